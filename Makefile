@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+export PATH := $(BIN):$(PATH)
+
+PROTOC = $(BIN)/python -m grpc_tools.protoc -I proto proto/arena/v1/*.proto \
+	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1)
+
+.PHONY: up test check format proto
+
+up: $(VENV)/installed ## Run the whole platform; pass options in ARGS="--port 8080"
+	exec $(BIN)/arena up $(ARGS)
+
+test: $(VENV)/installed-dev ## Run the tests; pass options in ARGS="-k cassino"
+	$(BIN)/pytest $(ARGS)
+
+check: $(VENV)/installed-dev ## Lint, check types and layers, and fail on stale generated code
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code
+	rm -rf build/proto && mkdir -p build/proto
+	$(call PROTOC,build/proto)
+	diff -r -x __init__.py -x __pycache__ build/proto/arena/v1 arena/v1 \
+		|| { echo "arena/v1 is stale: run make proto"; exit 1; }
+
+format: $(VENV)/installed-dev
+	$(BIN)/ruff format
+	$(BIN)/ruff check --fix
+	$(BIN)/buf format --write
+
+proto: $(VENV)/installed-dev ## Regenerate arena/v1
+	$(call PROTOC,.)
+
+$(VENV)/pyvenv.cfg:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+$(VENV)/installed-dev: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@ $(VENV)/installed

@@ -1,0 +1,58 @@
+"""Crapaud's moves and their notation."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from arena.games.cards import Card, parse_card
+from arena.games.errors import NotationError
+from arena.text import quoted
+
+
+class Verb(StrEnum):
+    TAKE_FACE_UP = "take"
+    TAKE_STOCK = "take stock"
+    TAKE_DISCARD = "take discard"
+    TAKE_NOTHING = "take nothing"
+    DISCARD = "discard"
+    KEEP = "keep"
+
+    @property
+    def ends_turn(self) -> bool:
+        return self is Verb.DISCARD or self is Verb.KEEP
+
+    @property
+    def names_a_card(self) -> bool:
+        return self is Verb.TAKE_FACE_UP or self is Verb.DISCARD
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """Half a turn: a take, or the discard and claim that follow it."""
+
+    verb: Verb
+    card: Card | None = None
+    """The face-up card taken, or the card discarded."""
+    claim: bool = False
+
+    def __str__(self) -> str:
+        action = self.verb if self.card is None else f"{self.verb} {self.card}"
+        return f"{action}, claim" if self.claim else str(action)
+
+
+_MOVE = re.compile(
+    r"(?:(?P<plain>take stock|take discard|take nothing|keep)"
+    r"|(?P<verb>take|discard) (?P<card>[^ ,]+))"
+    r"(?P<claim> ?, ?claim)?"
+)
+
+
+def parse_move(text: str) -> Move:
+    found = _MOVE.fullmatch(" ".join(text.lower().split()))
+    if not found:
+        raise NotationError(
+            f"{quoted(text)} is not a Crapaud move: write take 8S, take stock, take discard, "
+            'take nothing, discard 8S or keep, the last two with ", claim" if you wish'
+        )
+    card = parse_card(found["card"]) if found["card"] else None
+    return Move(Verb(found["plain"] or found["verb"]), card, claim=bool(found["claim"]))

@@ -1,0 +1,109 @@
+"""What one seat knows in Crapaud, and what it may do."""
+
+from dataclasses import dataclass
+
+from arena.games.cards import Card, Cards, spell, without
+from arena.games.crapaud.moves import Move, Verb
+from arena.games.crapaud.toad import is_toad, totals
+from arena.games.errors import IllegalMoveError
+from arena.games.game import LegalMoves
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerView:
+    """What everybody knows of one seat."""
+
+    lives: int
+    hand_size: int
+    known: Cards
+    """The cards of its hand that were seen to enter it, or were shown by a claim."""
+    is_toad: bool
+    turns: int
+    """The turns that it has finished in this round."""
+    out_in_round: int
+    """The round in which it lost its last life; 0 while it lives."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    seat: int
+    hand: Cards
+    must_discard: bool
+    """False at a turn's first decision, the take; true at its second."""
+    taken: Card | None
+    """The card that this seat has just taken, if any."""
+    face_up: Cards
+    discards: Cards
+    """The top card is the last."""
+    stock_size: int
+    reshuffled: Cards
+    """The discards that were last shuffled into a new stock, if that happened in this round."""
+    players: tuple[PlayerView, ...]
+    round: int
+    lead: int
+    """The seat that played first in this round."""
+    passes: int
+    """How many players have just passed in a row."""
+
+    def legal_moves(self) -> LegalMoves[Move]:
+        return LegalMoves(self._discards() if self.must_discard else self._takes())
+
+    def _takes(self) -> tuple[Move, ...]:
+        moves = [Move(Verb.TAKE_FACE_UP, card) for card in self.face_up]
+        if self.stock_size or len(self.discards) > 1:
+            moves.append(Move(Verb.TAKE_STOCK))
+        if self.discards:
+            moves.append(Move(Verb.TAKE_DISCARD))
+        return (*moves, Move(Verb.TAKE_NOTHING))
+
+    def _discards(self) -> tuple[Move, ...]:
+        """True claims come first and false ones last, so that the first move is never foolish."""
+        true_claims: list[Move] = []
+        false_claims: list[Move] = []
+        quiet = [*(Move(Verb.DISCARD, card) for card in self.hand), Move(Verb.KEEP)]
+        for move in quiet:
+            claims = true_claims if is_toad(self.hand_after(move)) else false_claims
+            claims.append(Move(move.verb, move.card, claim=True))
+        return (*true_claims, *quiet, *false_claims)
+
+    def hand_after(self, discard: Move) -> Cards:
+        return self.hand if discard.card is None else without(self.hand, discard.card)
+
+    def judge(self, move: Move) -> Move:
+        if move not in self.legal_moves().moves:
+            raise IllegalMoveError(f'"{move}" is not allowed: {self._objection(move)}')
+        return move
+
+    def _objection(self, move: Move) -> str:
+        if move.verb.ends_turn and not self.must_discard:
+            return 'a turn begins with a take, or with "take nothing"'
+        if self.must_discard and not move.verb.ends_turn:
+            return "the take is made, so now discard or keep"
+        if move.verb.names_a_card != (move.card is not None):
+            return "it must name a card" if move.card is None else "it cannot name a card"
+        if move.claim and not move.verb.ends_turn:
+            return "a claim goes with the discard, not with the take"
+        return {
+            Verb.TAKE_FACE_UP: f"the face-up cards are {self.table_text() or 'all gone'}",
+            Verb.TAKE_STOCK: "the stock is empty, with no discards to refill it",
+            Verb.TAKE_DISCARD: "there is no discard",
+            Verb.DISCARD: f"the hand is {spell(self.hand) or 'empty'}",
+        }[move.verb]
+
+    def table_text(self) -> str:
+        return spell(self.face_up)
+
+    def __str__(self) -> str:
+        red, black = totals(self.hand)
+        action = "discard or keep" if self.must_discard else "take"
+        lines = [
+            f"Round {self.round}, seat {self.seat} to {action}",
+            f"Hand: {spell(self.hand) or '-'} (red {red}, black {black})",
+            f"Face up: {self.table_text() or '-'}",
+            f"Top discard: {spell(self.discards[-1:]) or '-'}; stock: {self.stock_size}",
+        ]
+        for seat, player in enumerate(self.players):
+            hand = [*map(str, player.known), *["??"] * (player.hand_size - len(player.known))]
+            role = ", toad" if player.is_toad else ""
+            lines.append(f"Seat {seat}: lives {player.lives}{role}, holds {' '.join(hand) or '-'}")
+        return "\n".join(lines)

@@ -1,0 +1,131 @@
+"""What every game offers to the referee.
+
+A `State` is the whole truth and never leaves the server. A `View` is what one seat knows. Moves
+are listed and judged by the view, so neither a list nor an error message can betray a hidden card.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
+
+from arena.games.cards import Cards
+
+MoveT = TypeVar("MoveT")
+Move = Any
+"""A move of whichever game is being played. Its `str()` is the game's notation."""
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Seating:
+    """How many seats there are, and who plays with whom."""
+
+    seats: int
+    teams: bool = False
+
+    @property
+    def sides(self) -> int:
+        return 2 if self.teams else self.seats
+
+    def side_of(self, seat: int) -> int:
+        """Partners sit opposite each other."""
+        return seat % self.sides
+
+    def seats_from(self, first: int) -> list[int]:
+        """Every seat once, in order of play."""
+        return [(first + offset) % self.seats for offset in range(self.seats)]
+
+
+@dataclass(frozen=True, slots=True)
+class LegalMoves(Generic[MoveT]):
+    moves: tuple[MoveT, ...]
+    complete: bool = True
+    """False when there were too many to list. A legal move is accepted, listed or not."""
+    automatic: bool = False
+    """True when the rules have the referee play the only move without asking."""
+
+
+class Result(NamedTuple):
+    """A score and a place for each side. Equal sides share a place: 1, 1, 3."""
+
+    scores: tuple[int, ...]
+    places: tuple[int, ...]
+
+
+class Shuffle(Protocol):
+    """A game's only source of chance."""
+
+    def __call__(self, cards: Cards, round_number: int, reshuffle: int) -> Cards:
+        """`cards` in a new order, top card first. A round's first shuffle is reshuffle 0."""
+
+
+class View(Protocol[MoveT]):
+    """All that one seat would know with a perfect memory. Its `str()` is a readable position."""
+
+    @property
+    def seat(self) -> int: ...
+
+    @property
+    def hand(self) -> Cards: ...
+
+    def table_text(self) -> str:
+        """The cards on offer in the middle, in the game's notation."""
+
+    def legal_moves(self) -> LegalMoves[MoveT]:
+        """The seat's moves, when it is its turn."""
+
+    def judge(self, move: MoveT) -> MoveT:
+        """`move` as it should be recorded. Raises `IllegalMoveError`, saying why, if forbidden."""
+
+
+class State(Protocol[MoveT]):
+    """An immutable position."""
+
+    @property
+    def to_play(self) -> int | None:
+        """The seat that must decide, or None once the game is over."""
+
+    def view(self, seat: int) -> View[MoveT]: ...
+
+    def play(self, move: MoveT, shuffle: Shuffle) -> Self:
+        """The position after `move`, which is not judged: old logs outlive corrected rules."""
+
+    def result(self) -> Result:
+        """How the sides stand: the result of the game, once it is over."""
+
+
+class Game(Protocol[MoveT]):
+    """One set of rules."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def family(self) -> str:
+        """Games of one family share their types of view and move."""
+
+    @property
+    def rules_version(self) -> int:
+        """Raised whenever a correction changes what is legal or what scores."""
+
+    @property
+    def seatings(self) -> tuple[Seating, ...]: ...
+
+    def start(self, seating: Seating, shuffle: Shuffle) -> State[MoveT]: ...
+
+    def parse_move(self, text: str) -> MoveT:
+        """The inverse of `str(move)`. Raises `NotationError`."""
+
+
+def places_by(merits: Sequence[int] | Sequence[tuple[int, ...]]) -> tuple[int, ...]:
+    """Each side's place, the greatest merit first."""
+    best_first = sorted(merits, reverse=True)
+    return tuple(best_first.index(merit) + 1 for merit in merits)
+
+
+def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    return (*items[:index], item, *items[index + 1 :])

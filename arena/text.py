@@ -1,0 +1,37 @@
+"""Handling text that other people wrote."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+# Control characters, lone surrogates and the marks that reorder what follows them.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+
+def clean(text: str, max_bytes: int) -> str:
+    """`text` made safe for a database and a terminal, and cut to `max_bytes` of UTF-8."""
+    printable = _UNPRINTABLE.sub("", text[:max_bytes])
+    return printable.encode()[:max_bytes].decode(errors="ignore")
+
+
+def clean_line(text: str, max_bytes: int) -> str:
+    """As `clean`, on a single line."""
+    return " ".join(clean(text, max_bytes).split())
+
+
+def quoted(text: str) -> str:
+    """A short quotation of `text` for an error message."""
+    line = clean_line(text, 200)
+    return f'"{line}"' if len(line) <= 60 else f'"{line[:60]}..."'
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The cure for a misspelt `word`: the nearest right one, or else all of them."""
+    choices = list(known)
+    nearest = difflib.get_close_matches(word.lower()[:100], choices, n=1)
+    return f'did you mean "{nearest[0]}"?' if nearest else f"choose from {', '.join(choices)}"
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 game`, `2 games`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

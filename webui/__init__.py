@@ -1,0 +1,1 @@
+"""The Django site: accounts, leagues, pages and the API."""

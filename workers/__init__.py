@@ -1,0 +1,1 @@
+"""The processes that keep a league running, and the commands that start them."""
