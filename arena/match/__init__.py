@@ -1,0 +1,1 @@
+"""Refereeing a match between any `Player`s, recording it, and checking a record."""

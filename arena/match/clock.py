@@ -1,0 +1,52 @@
+"""How much time a bot may take. All times are in seconds."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True)
+class TimeControl:
+    move_time: float = 0.2
+    """Allowed for each decision."""
+    network_time: float = 0.3
+    """Allowed on top, for each call."""
+    bank: float = 10.0
+    """Pays for overruns, in the whole match."""
+    match_time: float = 600.0
+    """Once a bot has been charged this much, its move time drops to a tenth."""
+
+
+class Terms(NamedTuple):
+    """What a bot is told of its clock in one call."""
+
+    allowed: float
+    charged: float
+    bank: float
+
+
+class Clock:
+    """One bot's time in one match."""
+
+    def __init__(self, control: TimeControl) -> None:
+        self.control = control
+        self.charged = 0.0
+        self.bank = control.bank
+
+    def allowed(self, decisions: int) -> float:
+        hurried = self.charged >= self.control.match_time
+        return decisions * self.control.move_time / (10 if hurried else 1)
+
+    def limit(self, decisions: int) -> float:
+        """How long a call may last before the bank is spent."""
+        return self.allowed(decisions) + self.control.network_time + self.bank
+
+    def terms(self, decisions: int, elapsed: float = 0.0) -> Terms:
+        """The terms of a call, of which failed tries may already have used `elapsed`."""
+        return Terms(
+            allowed=max(0.0, self.allowed(decisions) - elapsed),
+            charged=self.charged + elapsed,
+            bank=max(0.0, min(self.bank, self.limit(decisions) - elapsed)),
+        )
+
+    def charge(self, decisions: int, elapsed: float) -> None:
+        _, self.charged, self.bank = self.terms(decisions, elapsed)

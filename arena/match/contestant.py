@@ -1,0 +1,143 @@
+"""Getting moves out of one bot: its clock, its retries, and the blame when it fails."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from arena.games.errors import IllegalMoveError
+from arena.games.game import Move
+from arena.match.clock import Clock, TimeControl
+from arena.match.player import Answer, Call, CallFailedError, ConnectionLostError, Player, Question
+from arena.match.record import Entrant, FaultKind, Note
+from arena.match.stopwatch import Stopwatch
+from arena.text import clean, clean_line, counted
+
+RETRY_PAUSE = 0.1
+MAX_NOTE_BYTES = 1024
+MAX_NOTES_BYTES = 64 * 1024
+MAX_REASON_BYTES = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Chosen:
+    move: Move
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Blame:
+    kind: FaultKind
+    reason: str
+
+
+Verdicts = dict[int, Chosen | Blame]
+"""By game number."""
+
+
+class Contestant:
+    def __init__(self, player: Player, control: TimeControl, stopwatch: Stopwatch) -> None:
+        self.player = player
+        self.notes: list[Note] = []
+        self.out_of_time: Blame | None = None
+        """Set once the bank is spent, which forfeits every unfinished game."""
+        self._clock = Clock(control)
+        self._stopwatch = stopwatch
+        self._decisions = 0
+        self._disconnected = False
+        # Errors have room of their own, so that a talkative bot still learns why it lost.
+        self._room = {False: MAX_NOTES_BYTES, True: MAX_NOTES_BYTES}
+
+    @property
+    def entrant(self) -> Entrant:
+        seconds = round(self._clock.charged, 6)
+        return replace(self.player.entrant, decisions=self._decisions, seconds=seconds)
+
+    async def ask(self, calls: Sequence[Call]) -> Verdicts:
+        """A verdict for each question, but for those that the bot ran out of time on."""
+        verdicts: Verdicts = {}
+        for call in calls:
+            try:
+                verdicts |= await self._ask(call)
+            except TimeoutError:
+                break
+        return verdicts
+
+    async def _ask(self, call: Call) -> Verdicts:
+        count = len(call.questions)
+        self._decisions += count
+        self._disconnected = False
+        started = self._stopwatch.now()
+        try:
+            answers = await self._stopwatch.within(
+                self._clock.limit(count), self._insist(call, started)
+            )
+        except TimeoutError:
+            self.out_of_time = self._blame_for_lateness(count)
+            raise
+        except CallFailedError as failure:
+            self._keep(call.questions[0], failure.private_detail, is_error=True)
+            blame = Blame(FaultKind.ERROR, str(failure))
+            return {question.game_number: blame for question in call.questions}
+        finally:
+            elapsed = self._stopwatch.now() - started
+            self._clock.charge(count, elapsed)
+        by_turn = {(answer.game_number, answer.step): answer for answer in answers}
+        share = round(elapsed / count, 6)
+        return {
+            q.game_number: self._judge(q, by_turn.get((q.game_number, q.step)), share)
+            for q in call.questions
+        }
+
+    async def _insist(self, call: Call, started: float) -> Sequence[Answer]:
+        terms = self._clock.terms(len(call.questions))
+        while True:
+            try:
+                return await call.send(terms)
+            except ConnectionLostError:
+                self._disconnected = True
+            await asyncio.sleep(RETRY_PAUSE)
+            terms = self._clock.terms(len(call.questions), self._stopwatch.now() - started)
+
+    def _blame_for_lateness(self, count: int) -> Blame:
+        bank = f"its {self._clock.control.bank:g} s time bank"
+        if self._disconnected:
+            reason = f"lost its connection, and had not answered when {bank} ran out"
+            return Blame(FaultKind.CONNECTION_LOST, reason)
+        return Blame(
+            FaultKind.TIMEOUT,
+            f"ran out of time: it was allowed {self._clock.allowed(count):.3g} s for "
+            f"{counted(count, 'decision')}, and had not answered when {bank} ran out",
+        )
+
+    def _judge(self, question: Question, answer: Answer | None, seconds: float) -> Chosen | Blame:
+        if answer is None:
+            reason = "gave no answer: each must repeat its decision's game_number and step"
+            return Blame(FaultKind.NO_ANSWER, reason)
+        self._keep(question, answer.note, is_error=False)
+        if answer.error is not None:
+            self._keep(question, answer.error, is_error=True)
+            return Blame(FaultKind.ERROR, "reported an error instead of a move")
+        try:
+            move = _chosen_move(question, answer)
+        except IllegalMoveError as objection:
+            reason = clean_line(f"made an illegal move: {objection}", MAX_REASON_BYTES)
+            return Blame(FaultKind.ILLEGAL_MOVE, reason)
+        if move is None:
+            return Blame(FaultKind.NO_ANSWER, "sent an empty answer: set its index or its move")
+        return Chosen(move, seconds)
+
+    def _keep(self, question: Question, text: str, *, is_error: bool) -> None:
+        if text and (text := clean(text, min(MAX_NOTE_BYTES, self._room[is_error]))):
+            self._room[is_error] -= len(text.encode())
+            self.notes.append(Note(question.game_number, question.step, text, is_error))
+
+
+def _chosen_move(question: Question, answer: Answer) -> Move | None:
+    moves = question.legal.moves
+    if answer.unreadable is not None:
+        raise IllegalMoveError(answer.unreadable)
+    if answer.index is None:
+        return None if answer.move is None else question.view.judge(answer.move)
+    if answer.index >= len(moves):
+        raise IllegalMoveError(f"index {answer.index}, of moves numbered 0 to {len(moves) - 1}")
+    return moves[answer.index]

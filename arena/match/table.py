@@ -1,0 +1,96 @@
+"""One game of a match, while it is being played."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from arena.games.cards import Cards
+from arena.games.game import Move, View
+from arena.match.plan import Plan
+from arena.match.player import PlayedMove, Question
+from arena.match.record import (
+    Chooser,
+    Fault,
+    FaultKind,
+    GameRecord,
+    GameResult,
+    Shuffled,
+    Step,
+    places_after_forfeits,
+)
+
+StandIn = Callable[[View[Move], Sequence[Move], Random], Move]
+"""Finishes the seats of a side that has forfeited, so that the other places are still earned."""
+
+
+class Table:
+    def __init__(self, plan: Plan, number: int, stand_in: StandIn) -> None:
+        self.number = number
+        self._seating = plan.seating
+        self._lineup = plan.seed.lineup(number, plan.seating.sides)
+        self._seeded_shuffle = plan.seed.shuffle_for(number)
+        self._stand_in = stand_in
+        self._stand_in_chance = Random(plan.seed.derive(f"stand-in/{number}"))
+        self._shuffles: list[Shuffled] = []
+        self._steps: list[Step] = []
+        self._faults: dict[int, Fault] = {}
+        self._last_decided = [0] * plan.seating.seats
+        self._state = plan.game.start(plan.seating, self._shuffle)
+
+    @property
+    def _seat_to_play(self) -> int | None:
+        contested = self._seating.sides - len(self._faults) > 1
+        return self._state.to_play if contested else None
+
+    @property
+    def waiting_for(self) -> int | None:
+        """The entrant whose turn it is."""
+        seat = self._seat_to_play
+        return None if seat is None else self._lineup[self._seating.side_of(seat)]
+
+    def advance(self) -> tuple[int, Question] | None:
+        """Play on until a bot must decide: which entrant, and on what. None once it is over."""
+        while (seat := self._seat_to_play) is not None:
+            side = self._seating.side_of(seat)
+            view = self._state.view(seat)
+            legal = view.legal_moves()
+            if legal.automatic:
+                self._play(Step(seat, legal.moves[0], Chooser.RULES))
+            elif side in self._faults:
+                move = self._stand_in(view, legal.moves, self._stand_in_chance)
+                self._play(Step(seat, move, Chooser.STAND_IN))
+            else:
+                unseen = self._steps[self._last_decided[seat] :]
+                recent = tuple(PlayedMove(step.seat, step.move) for step in unseen)
+                question = Question(self.number, len(self._steps) + 1, view, recent, legal)
+                return self._lineup[side], question
+        return None
+
+    def play(self, move: Move, seconds: float) -> None:
+        """Make the move that a bot chose, which has been judged."""
+        seat = self._seat_to_play
+        assert seat is not None
+        self._play(Step(seat, move, Chooser.BOT, seconds))
+        self._last_decided[seat] = len(self._steps)
+
+    def forfeit(self, entrant: int, kind: FaultKind, reason: str) -> None:
+        """Nothing happens if the game is over, or the entrant has forfeited it already."""
+        if self._seat_to_play is not None:
+            side = self._lineup.index(entrant)
+            self._faults.setdefault(side, Fault(side, len(self._steps) + 1, kind, reason))
+
+    def result(self) -> GameResult:
+        scores, places = self._state.result()
+        places = places_after_forfeits(places, self._faults)
+        return GameResult(self.number, self._lineup, scores, places, tuple(self._faults.values()))
+
+    def record(self) -> GameRecord:
+        return GameRecord(tuple(self._shuffles), tuple(self._steps))
+
+    def _play(self, step: Step) -> None:
+        self._steps.append(step)
+        self._state = self._state.play(step.move, self._shuffle)
+
+    def _shuffle(self, cards: Cards, round_number: int, reshuffle: int) -> Cards:
+        shuffled = self._seeded_shuffle(cards, round_number, reshuffle)
+        self._shuffles.append(Shuffled(round_number, reshuffle, shuffled))
+        return shuffled

@@ -1,0 +1,44 @@
+"""What a match came to for each entrant."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from arena.match.record import Header
+
+
+@dataclass
+class Tally:
+    points: list[float]
+    """Against each entrant: 1 for each game finished ahead of it, ½ for each finished level."""
+    wins: int = 0
+    """First places, alone."""
+    draws: int = 0
+    """First places, shared."""
+    losses: int = 0
+    """All other games, forfeits among them."""
+    faults: Counter[str] = field(default_factory=Counter)
+    """How many games were forfeited for each reason."""
+
+    @property
+    def forfeits(self) -> int:
+        return self.faults.total()
+
+
+def tally(header: Header) -> list[Tally]:
+    tallies = [Tally([0.0] * len(header.entrants)) for _ in header.entrants]
+    for result in header.results:
+        places = dict(zip(result.entrants, result.places, strict=True))
+        for entrant, place in places.items():
+            own = tallies[entrant]
+            if place > 1:
+                own.losses += 1
+            elif result.places.count(1) > 1:
+                own.draws += 1
+            else:
+                own.wins += 1
+            for other, other_place in places.items():
+                if other != entrant:
+                    own.points[other] += 0.5 if place == other_place else place < other_place
+        for fault in result.faults:
+            tallies[result.entrants[fault.side]].faults[fault.reason] += 1
+    return tallies
