@@ -1,0 +1,39 @@
+"""All the house bots behind one address, told apart by a header."""
+
+import grpc
+
+from arena.bots import HOUSE_BOTS
+from arena.sdk.service import BotService
+from arena.v1 import bot_pb2, bot_pb2_grpc
+from arena.wire.channel import HOUSE_BOT_HEADER
+
+MATCHES_AT_ONCE = 16
+
+
+class HouseService(bot_pb2_grpc.BotServiceServicer):
+    def __init__(self) -> None:
+        self._services = {
+            name: BotService(bot, max_matches=MATCHES_AT_ONCE) for name, bot in HOUSE_BOTS.items()
+        }
+
+    def Describe(
+        self, request: bot_pb2.DescribeRequest, context: grpc.ServicerContext
+    ) -> bot_pb2.DescribeResponse:
+        return self._service_for(context).Describe(request, context)
+
+    def Decide(
+        self, request: bot_pb2.DecideRequest, context: grpc.ServicerContext
+    ) -> bot_pb2.DecideResponse:
+        return self._service_for(context).Decide(request, context)
+
+    def Finish(
+        self, request: bot_pb2.FinishRequest, context: grpc.ServicerContext
+    ) -> bot_pb2.FinishResponse:
+        return bot_pb2.FinishResponse()
+
+    def _service_for(self, context: grpc.ServicerContext) -> BotService:
+        name = str(dict(context.invocation_metadata()).get(HOUSE_BOT_HEADER, ""))
+        if name not in self._services:
+            choices = ", ".join(self._services)
+            context.abort(grpc.StatusCode.NOT_FOUND, f"set {HOUSE_BOT_HEADER} to one of {choices}")
+        return self._services[name]

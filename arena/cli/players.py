@@ -1,0 +1,102 @@
+"""What a PLAYER on the command line stands for: a house bot, a Python file or an endpoint."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from arena.bots import HOUSE_BOTS
+from arena.errors import InputError
+from arena.match.record import Entrant
+from arena.match.seed import Seed
+from arena.sdk.bot import Bot, load_bot
+from arena.text import quoted, suggestion
+from arena.wire.channel import Route
+from arena.wire.describe import describe
+from arena.wire.endpoint import Endpoint, parse_endpoint
+from arena.wire.remote import RemoteBot
+from arena.wire.vetting import ANYWHERE, vet
+
+LOAD_TIMEOUT = 120
+
+
+def is_endpoint(player: str) -> bool:
+    return ":" in player and not _is_file(player)
+
+
+def _is_file(player: str) -> bool:
+    try:
+        return player.lower().endswith(".py") or Path(player).is_file()
+    except OSError:
+        return False
+
+
+def load_player(player: str) -> Bot:
+    """A house bot or a Python file, in this process."""
+    if player.lower() in HOUSE_BOTS:
+        return HOUSE_BOTS[player.lower()]
+    if _is_file(player):
+        return load_bot(Path(player))
+    raise InputError(
+        f"{quoted(player)} is neither a Python file nor a house bot: "
+        f"{suggestion(player, HOUSE_BOTS)}"
+    )
+
+
+@contextmanager
+def started(players: Sequence[str], game_id: str, seed: Seed) -> Iterator[list[RemoteBot]]:
+    """Each player at an endpoint, as in a league. Those that we start stop when this ends."""
+    with ThreadPoolExecutor(len(players)) as readers, ExitStack() as processes:
+        announcements = {}
+        for index, player in enumerate(players):
+            if not is_endpoint(player):
+                process = processes.enter_context(_hosted(player, seed.derive(f"bot/{index}")))
+                announcements[index] = readers.submit(_announced_endpoint, player, process)
+        bots: list[RemoteBot] = []
+        for index, player in enumerate(players):
+            try:
+                hosted = announcements.get(index)
+                endpoint = hosted.result(LOAD_TIMEOUT) if hosted else parse_endpoint(player)
+            except TimeoutError:
+                raise InputError(
+                    f"{player} took over {LOAD_TIMEOUT} s to load: start it with arena bot serve, "
+                    "and give its endpoint"
+                ) from None
+            bots.append(_meet(player, endpoint, game_id, [bot.entrant.name for bot in bots]))
+        yield bots
+
+
+@contextmanager
+def _hosted(player: str, random_seed: int) -> Iterator[subprocess.Popen[bytes]]:
+    # -P keeps the current folder off the path, where a random.py would hide Python's own.
+    command = [sys.executable, "-P", "-u", "-m", "arena.cli.host", player, str(random_seed)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def _announced_endpoint(player: str, process: subprocess.Popen[bytes]) -> Endpoint:
+    assert process.stdout is not None
+    line = process.stdout.readline()
+    if not line:
+        raise InputError(f"{player} ended while it was loading: it must only define decide")
+    announcement = json.loads(line)
+    if "error" in announcement:
+        raise InputError(announcement["error"])
+    return Endpoint("127.0.0.1", announcement["port"])
+
+
+def _meet(player: str, endpoint: Endpoint, game_id: str, names_taken: list[str]) -> RemoteBot:
+    route = Route(vet(endpoint, ANYWHERE))
+    description = describe(route)
+    if game_id not in description.games:
+        raise InputError(f"{player} does not play {game_id}: add that to the games that it lists")
+    name = description.name or str(endpoint)
+    numbered = (name, *(f"{name} {n}" for n in range(2, len(names_taken) + 2)))
+    unique = next(choice for choice in numbered if choice not in names_taken)
+    return RemoteBot(route, Entrant(unique, description.label), description.max_batch)

@@ -1,0 +1,59 @@
+"""What a bot's `decide` function is given."""
+
+import time
+from functools import cached_property
+from typing import Any
+
+from arena.games import find_game
+from arena.games.game import Move
+from arena.match.player import PlayedMove
+from arena.v1 import bot_pb2
+from arena.wire.codec import codec_for
+
+
+class Decision:
+    """One turn to move. Its `str()` is a readable position.
+
+    The view and the recent moves are decoded only if they are used.
+    """
+
+    def __init__(self, message: bot_pb2.Decision, match_id: str, seconds: float) -> None:
+        self.game: str = message.game
+        """The id of the rules, such as `cassino`."""
+        self.match_id = match_id
+        self.game_number: int = message.game_number
+        self.step: int = message.step
+        self.seat: int = message.seat
+        self.seats: int = message.seats
+        self.teams: bool = message.teams
+        self.complete: bool = message.complete
+        """False when there were too many legal moves for `moves` to hold them all."""
+        self.note = ""
+        """Set this to leave a remark that only the bot's owners see."""
+        self._message = message
+        self._codec = codec_for(find_game(message.game))
+        self._deadline = time.monotonic() + seconds
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        """The legal moves; never empty."""
+        return [self._codec.decode_move(move) for move in self._message.moves]
+
+    @cached_property
+    def view(self) -> Any:
+        """What the seat knows: a `CassinoView` or a `CrapaudView`."""
+        return self._codec.decode_view(self._message)
+
+    @cached_property
+    def recent(self) -> list[PlayedMove]:
+        """Each `(seat, move)` since this seat last decided, oldest first."""
+        played = self._message.recent
+        return [PlayedMove(each.seat, self._codec.decode_move(each.move)) for each in played]
+
+    @property
+    def time_left(self) -> float:
+        """Seconds left of this decision's share of the call."""
+        return max(0.0, self._deadline - time.monotonic())
+
+    def __str__(self) -> str:
+        return f"{self.game}, game {self.game_number}, step {self.step}\n{self.view}"

@@ -1,0 +1,1 @@
+"""Where the games meet protobuf and gRPC."""

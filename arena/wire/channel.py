@@ -1,0 +1,54 @@
+"""Opening a gRPC channel to a bot."""
+
+from dataclasses import dataclass, field
+
+import grpc
+
+from arena.wire.vetting import VettedEndpoint
+
+MAX_MESSAGE_BYTES = 2**20
+HOUSE_BOT_HEADER = "arena-house-bot"
+"""Names the bot that a call is for, where all the house bots share an address."""
+
+Metadata = tuple[tuple[str, str], ...]
+
+
+def bearer(secret: str) -> tuple[str, str]:
+    return "authorization", f"Bearer {secret}"
+
+
+@dataclass(frozen=True)
+class Route:
+    """Where a bot is, and the headers to send it."""
+
+    vetted: VettedEndpoint
+    metadata: Metadata = field(default=(), repr=False)
+
+    def __str__(self) -> str:
+        return str(self.vetted.endpoint)
+
+    def open(self) -> grpc.Channel:
+        if self.vetted.endpoint.tls:
+            credentials = grpc.ssl_channel_credentials()
+            return grpc.secure_channel(self.vetted.target, credentials, self._options)
+        return grpc.insecure_channel(self.vetted.target, self._options)
+
+    def open_async(self) -> grpc.aio.Channel:
+        if self.vetted.endpoint.tls:
+            credentials = grpc.ssl_channel_credentials()
+            return grpc.aio.secure_channel(self.vetted.target, credentials, self._options)
+        return grpc.aio.insecure_channel(self.vetted.target, self._options)
+
+    @property
+    def _options(self) -> list[tuple[str, int | str]]:
+        return [
+            # We dial an address, but TLS and virtual hosts need the name.
+            ("grpc.default_authority", self.vetted.endpoint.authority),
+            # A proxy would resolve the name again, past our vetting.
+            ("grpc.enable_http_proxy", 0),
+            ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+            # A bot that comes back must be noticed at once, because its clock is running.
+            ("grpc.use_local_subchannel_pool", 1),
+            ("grpc.initial_reconnect_backoff_ms", 100),
+            ("grpc.max_reconnect_backoff_ms", 250),
+        ]

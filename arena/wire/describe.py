@@ -1,0 +1,68 @@
+"""Asking a bot who it is, which also shows whether it is there."""
+
+from dataclasses import dataclass
+
+import grpc
+
+from arena.errors import InputError
+from arena.games import GAMES
+from arena.text import clean_line
+from arena.v1 import bot_pb2, bot_pb2_grpc
+from arena.wire.channel import Route
+
+TIMEOUT = 5.0
+MAX_MATCHES = 64
+MAX_TEXT_BYTES = 60
+
+# What answered may be anybody's server, so its own words are not passed on.
+_EXPLANATIONS = {
+    grpc.StatusCode.UNAVAILABLE: (
+        "cannot be reached: start the bot, open its port, and write grpcs:// if it uses TLS"
+    ),
+    grpc.StatusCode.DEADLINE_EXCEEDED: (
+        f"did not answer Describe within {TIMEOUT:g} s: restart the bot, and check its firewall"
+    ),
+    grpc.StatusCode.UNIMPLEMENTED: "is not a bot: it must serve arena.v1.BotService",
+    grpc.StatusCode.UNAUTHENTICATED: (
+        "refused our secret: restart the bot with its newest secret, or with none"
+    ),
+}
+
+
+class BotUnavailableError(InputError):
+    """The bot cannot play now."""
+
+
+@dataclass(frozen=True)
+class Description:
+    name: str
+    label: str
+    games: frozenset[str]
+    max_batch: int | None
+    max_matches: int
+    claim_code: str
+
+    def require_game(self, game_id: str) -> None:
+        if game_id not in self.games:
+            raise BotUnavailableError(
+                f"the bot does not play {game_id}: add that to the games that it lists"
+            )
+
+
+def describe(route: Route) -> Description:
+    try:
+        with route.open() as channel:
+            reply = bot_pb2_grpc.BotServiceStub(channel).Describe(
+                bot_pb2.DescribeRequest(), timeout=TIMEOUT, metadata=route.metadata
+            )
+    except grpc.RpcError as error:
+        fallback = f"answered Describe with {error.code().name}: look in the bot's own log"
+        raise BotUnavailableError(f"{route} {_EXPLANATIONS.get(error.code(), fallback)}") from None
+    return Description(
+        name=clean_line(reply.name, MAX_TEXT_BYTES),
+        label=clean_line(reply.label, MAX_TEXT_BYTES),
+        games=frozenset(GAMES).intersection(reply.games or GAMES),
+        max_batch=reply.max_batch or None,
+        max_matches=min(reply.max_matches or 1, MAX_MATCHES),
+        claim_code=clean_line(reply.claim_code, MAX_TEXT_BYTES),
+    )

@@ -1,0 +1,67 @@
+"""Reading the address of a bot, as people write it."""
+
+import re
+from dataclasses import dataclass
+from ipaddress import IPv6Address
+
+from arena.errors import InputError
+from arena.text import quoted
+
+MAX_LENGTH = 280
+
+_SCHEMES_WITH_TLS = {"grpc": False, "http": False, "grpcs": True, "https": True}
+_ENDPOINT = re.compile(
+    r"(?:(?P<scheme>[a-z][a-z0-9+.-]*)://)?"
+    r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[^\[\]:/@?#,%\\]+?))"
+    r"(?: ?: ?(?P<port>[0-9]+))?/*"
+)
+_HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?")
+
+
+class EndpointError(InputError):
+    """An endpoint that we cannot, or will not, dial."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    host: str
+    port: int
+    tls: bool = False
+
+    @property
+    def authority(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    def __str__(self) -> str:
+        return f"grpcs://{self.authority}" if self.tls else self.authority
+
+
+def parse_endpoint(text: str) -> Endpoint:
+    def refusal(problem: str) -> EndpointError:
+        return EndpointError(f"the endpoint {quoted(text)} {problem}")
+
+    if len(text) > MAX_LENGTH:
+        raise refusal(f"is too long: the limit is {MAX_LENGTH} characters")
+    found = _ENDPOINT.fullmatch(text.strip().lower())
+    host = _host(found["ipv6"], found["name"]) if found else None
+    if not found or not host:
+        raise refusal("is not a host and a port: write bots.example.org:50051 or [::1]:50051")
+    tls = _SCHEMES_WITH_TLS.get(found["scheme"] or "grpc")
+    if tls is None:
+        raise refusal("has an unknown scheme: leave it out, or write grpcs:// for TLS")
+    if not found["port"] and not tls:
+        raise refusal(f"has no port: add it, as in {Endpoint(host, 50051)}")
+    port = int(found["port"] or 443)
+    if not 1 <= port <= 65535:
+        raise refusal("has an impossible port: ports run from 1 to 65535")
+    return Endpoint(host, port, tls)
+
+
+def _host(ipv6: str | None, name: str) -> str | None:
+    try:
+        if ipv6:
+            return str(IPv6Address(ipv6))
+        ascii_name = name.encode("idna").decode()
+    except ValueError:
+        return None
+    return ascii_name if _HOST_NAME.fullmatch(ascii_name) else None

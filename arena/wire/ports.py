@@ -1,0 +1,24 @@
+"""Finding out whether we can listen somewhere. gRPC and Granian would share a port in silence."""
+
+import errno
+import os
+import socket
+
+from arena.errors import InputError
+
+
+def free_port(host: str, port: int = 0) -> int:
+    """`port`, if nothing listens on it; for 0, one that is free."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        with socket.create_server((host, port), family=family) as probe:
+            return int(probe.getsockname()[1])
+    except (OSError, UnicodeError, TypeError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            problem = f"port {port} is busy: stop what uses it, or choose another with --port"
+        elif code == errno.EACCES:
+            problem = f"port {port} is not allowed ({os.strerror(code)}): try --port above 1023"
+        else:
+            problem = f"cannot listen on {host}: give --host an address of this machine"
+        raise InputError(problem) from None

@@ -1,0 +1,118 @@
+"""The referee's `Player` for a bot at the other end of a gRPC channel."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+
+import grpc
+
+from arena.match.clock import Terms
+from arena.match.plan import Plan
+from arena.match.player import Answer, CallFailedError, ConnectionLostError, Question
+from arena.match.record import Entrant, Header
+from arena.text import counted
+from arena.v1 import bot_pb2, bot_pb2_grpc
+from arena.wire.channel import MAX_MESSAGE_BYTES, Route
+from arena.wire.decisions import decode_answer, encode_question, milliseconds, state_terms
+from arena.wire.results import encode_result
+
+FINISH_TIMEOUT = 1.0
+_ROOM_FOR_DECISIONS = MAX_MESSAGE_BYTES - 1024
+_FRAMING = 4
+"""The most bytes that a decision takes in a request, besides its own."""
+_MAX_BATCH = 512
+"""So that a reply with a full note on every answer still fits in a message."""
+
+
+@dataclass(frozen=True)
+class RemoteBot:
+    """A bot that has answered `Describe`, and is about to play."""
+
+    route: Route
+    entrant: Entrant
+    max_batch: int | None = None
+    is_ours: bool = False
+
+
+class RemotePlayer:
+    def __init__(self, bot: RemoteBot, channel: grpc.aio.Channel) -> None:
+        self.entrant = bot.entrant
+        self.is_ours = bot.is_ours
+        self._metadata = bot.route.metadata
+        self._max_batch = min(bot.max_batch or _MAX_BATCH, _MAX_BATCH)
+        self._stub = bot_pb2_grpc.BotServiceStub(channel)
+
+    def prepare(self, plan: Plan, questions: Sequence[Question]) -> list["_Call"]:
+        calls: list[_Call] = []
+        room = 0
+        for question in questions:
+            decision = encode_question(plan, question)
+            size = decision.ByteSize() + _FRAMING
+            if size > room or len(calls[-1].questions) == self._max_batch:
+                calls.append(_Call(self, plan))
+                room = _ROOM_FOR_DECISIONS
+            calls[-1].add(question, decision)
+            room -= size
+        return calls
+
+    async def decide(self, request: bot_pb2.DecideRequest) -> bot_pb2.DecideResponse:
+        try:
+            reply = await self._stub.Decide(request, metadata=self._metadata)
+        except grpc.aio.AioRpcError as error:
+            if error.code() is grpc.StatusCode.UNAVAILABLE:
+                raise ConnectionLostError from None
+            raise CallFailedError(_reason_for(error.code()), error.details() or "") from None
+        # This is how grpc.aio reports bytes that it could not parse.
+        if reply is None:
+            raise CallFailedError("sent a reply that is not a DecideResponse")
+        return reply
+
+    async def finish(self, header: Header, entrant: int) -> None:
+        request = bot_pb2.FinishRequest(
+            match_id=header.match_id,
+            seed=header.seed.secret.hex(),
+            entrants=[other.name for other in header.entrants],
+            entrant=entrant,
+            results=map(encode_result, header.results),
+            time_charged_ms=milliseconds(header.entrants[entrant].seconds),
+        )
+        with suppress(grpc.aio.AioRpcError):
+            await self._stub.Finish(request, timeout=FINISH_TIMEOUT, metadata=self._metadata)
+
+
+class _Call:
+    def __init__(self, player: RemotePlayer, plan: Plan) -> None:
+        self.questions: list[Question] = []
+        self._player = player
+        self._game = plan.game
+        self._request = bot_pb2.DecideRequest(match_id=plan.match_id, seed_hash=plan.seed.hash)
+
+    def add(self, question: Question, decision: bot_pb2.Decision) -> None:
+        self.questions.append(question)
+        self._request.decisions.append(decision)
+
+    async def send(self, terms: Terms) -> list[Answer]:
+        state_terms(self._request, terms)
+        answers = (await self._player.decide(self._request)).answers
+        if len(answers) > len(self.questions):
+            asked = counted(len(self.questions), "decision")
+            raise CallFailedError(f"sent {len(answers)} answers to {asked}: send one for each")
+        return [decode_answer(self._game, answer) for answer in answers]
+
+
+def _reason_for(status: grpc.StatusCode) -> str:
+    hint = {
+        grpc.StatusCode.UNIMPLEMENTED: ": it must implement Decide",
+        grpc.StatusCode.RESOURCE_EXHAUSTED: ": its reply may have been over the limit of 1 MiB",
+        grpc.StatusCode.UNAUTHENTICATED: ": it refused the site's secret",
+    }.get(status, "")
+    return f"failed the call with the gRPC status {status.name}{hint}"
+
+
+@asynccontextmanager
+async def connected(bots: Sequence[RemoteBot]) -> AsyncIterator[list[RemotePlayer]]:
+    async with AsyncExitStack() as channels:
+        yield [
+            RemotePlayer(bot, await channels.enter_async_context(bot.route.open_async()))
+            for bot in bots
+        ]
