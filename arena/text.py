@@ -10,7 +10,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202
 
 def clean(text: str, max_bytes: int) -> str:
     """`text` made safe for a database and a terminal, and cut to `max_bytes` of UTF-8."""
-    printable = _UNPRINTABLE.sub("", text[:max_bytes])
+    printable = _UNPRINTABLE.sub("", text[: 2 * max_bytes])
     return printable.encode()[:max_bytes].decode(errors="ignore")
 
 

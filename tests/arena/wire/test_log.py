@@ -1,0 +1,78 @@
+import gzip
+from contextlib import suppress
+from random import Random
+
+import pytest
+import zstandard
+
+from arena.errors import InputError
+from arena.match.replay import positions
+from arena.match.verify import VerificationError, verify
+from arena.wire.log import MAX_BYTES, LogError, decode_header, decode_log, encode_log, pack, unpack
+from tests.support.bots import plan_for, referee
+
+
+@pytest.fixture(params=["cassino", "crapaud"])
+def log(request, serve):
+    def fails_in_game_2(decision):
+        assert decision.game_number != 2, "a private thought"
+        decision.note = "a private thought"
+        return decision.moves[0]
+
+    return referee(plan_for(request.param), serve(fails_in_game_2), serve("greedy")).log
+
+
+def test_a_log_round_trips_and_holds_nothing_that_a_bot_wrote(log):
+    data = encode_log(log)
+    assert decode_log(data) == log
+    assert decode_header(data) == log.header
+    assert b"private" not in zstandard.decompress(data)
+
+
+def test_a_log_cut_anywhere_or_with_a_changed_byte_is_refused(log):
+    data = encode_log(log)
+    for length in range(4, len(data), 7):
+        with pytest.raises(LogError, match="cut short or damaged"):
+            decode_log(data[:length])
+    with pytest.raises(LogError, match="cut short or damaged"):
+        decode_log(data[:-1] + bytes([data[-1] ^ 1]))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"", b"<html>", gzip.compress(b"log"), zstandard.compress(b""), zstandard.compress(b"hello")],
+)
+def test_a_foreign_file_is_refused(data):
+    with pytest.raises(LogError, match="not a match log"):
+        decode_log(data)
+
+
+@pytest.mark.parametrize(("size", "complaint"), [(MAX_BYTES + 1, "inflates"), (-1, "not a match")])
+def test_a_bomb_is_refused_whether_it_states_its_size_or_not(size, complaint):
+    packer = zstandard.ZstdCompressor(level=1).compressobj(size)
+    chunks = [packer.compress(bytes(2**20)) for _ in range(MAX_BYTES >> 20)]
+    with pytest.raises(LogError, match=complaint):
+        decode_log(b"".join([*chunks, packer.compress(b"\0"), packer.flush()]))
+
+
+@pytest.mark.parametrize(("field", "value"), [("format_version", 2), ("game", "whist")])
+def test_a_log_from_a_later_release_asks_for_an_upgrade(log, field, value):
+    message = unpack(encode_log(log))
+    setattr(message.header, field, value)
+    with pytest.raises(LogError, match="upgrade Card Arena"):
+        decode_log(pack(message))
+
+
+def test_no_corruption_gets_a_traceback(log):
+    plain, chance, opened = zstandard.decompress(encode_log(log)), Random(0), 0
+    for _ in range(600):
+        corrupt = bytearray(plain)
+        corrupt[chance.randrange(len(plain))] = chance.randrange(64)
+        with suppress(InputError):
+            read = decode_log(zstandard.compress(corrupt))
+            opened += 1
+            with suppress(VerificationError):
+                verify(read)
+            for result in read.header.results:
+                positions(read, result.number)
+    assert 100 < opened < 600

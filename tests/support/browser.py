@@ -1,0 +1,41 @@
+"""A Chromium page that fails its test on any console error, or any request to another host."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.programs import require
+
+
+# Playwright runs an event loop in this thread, which asyncio.run and Django's ORM both refuse to
+# share, so it lasts no longer than one module.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = require("chromium", "chromium-browser", "google-chrome")
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        launched = playwright.chromium.launch(executable_path=chromium)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def page(browser):
+    problems = []
+
+    def keep_on_this_machine(route):
+        if urlsplit(route.request.url).hostname in ("127.0.0.1", "localhost"):
+            route.continue_()
+        else:
+            problems.append(f"request to {route.request.url}")
+            route.abort()
+
+    context = browser.new_context(viewport={"width": 1280, "height": 900})
+    context.route("**/*", keep_on_this_machine)
+    opened = context.new_page()
+    opened.on("console", lambda line: line.type == "error" and problems.append(line.text))
+    opened.on("pageerror", lambda error: problems.append(str(error)))
+    yield opened
+    context.close()
+    assert problems == []

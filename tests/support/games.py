@@ -1,0 +1,68 @@
+"""Seeded play, and what the conformance suite must know of each family's hidden cards."""
+
+from random import Random
+
+from arena.games import GAMES
+from arena.games.cards import in_order, without
+from arena.match.seed import Seed
+
+TABLES = [(game, seating) for game in GAMES.values() for seating in game.seatings]
+TABLE_IDS = [f"{game.id}-{s.seats}{'-teams' * s.teams}" for game, s in TABLES]
+
+
+def random_play(game, seating, seed):
+    """Yields each position, with the move made in it; the last comes with None."""
+    chance = Random(seed)
+    shuffle = Seed.from_text(str(seed)).shuffle_for(1)
+    state = game.start(seating, shuffle)
+    while state.to_play is not None:
+        move = chance.choice(state.view(state.to_play).legal_moves().moves)
+        yield state, move
+        state = state.play(move, shuffle)
+    yield state, None
+
+
+def _deal_again(hidden, chance):
+    """The same number of cards in each place, mixed."""
+    pool = [card for cards in hidden for card in cards]
+    chance.shuffle(pool)
+    return [tuple(pool.pop() for _ in cards) for cards in hidden]
+
+
+class CrapaudCards:
+    @staticmethod
+    def everywhere(state):
+        hands = [card for player in state.players for card in player.hand]
+        return [*hands, *state.face_up, *state.stock, *state.discards]
+
+    @staticmethod
+    def redeal(state, seat, chance):
+        unseen = [
+            () if i == seat else without(p.hand, *p.known) for i, p in enumerate(state.players)
+        ]
+        stock, *drawn = _deal_again([state.stock, *unseen], chance)
+        players = tuple(
+            player._replace(hand=in_order([*without(player.hand, *old), *new]))
+            for player, old, new in zip(state.players, unseen, drawn, strict=True)
+        )
+        taken = state.taken
+        if taken and taken in unseen[state.to_play]:
+            taken = drawn[state.to_play][0]
+        return state._replace(stock=stock, players=players, taken=taken)
+
+
+class CassinoCards:
+    @staticmethod
+    def everywhere(state):
+        places = [*state.hands, *state.piles, *(b.cards for b in state.builds)]
+        return [card for cards in [*places, state.loose, state.stock] for card in cards]
+
+    @staticmethod
+    def redeal(state, seat, chance):
+        unseen = [() if other == seat else hand for other, hand in enumerate(state.hands)]
+        stock, *hands = _deal_again([state.stock, *unseen], chance)
+        hands[seat] = state.hands[seat]
+        return state._replace(stock=stock, hands=tuple(map(in_order, hands)))
+
+
+FAMILIES = {"crapaud": CrapaudCards, "cassino": CassinoCards}
