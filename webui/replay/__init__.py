@@ -1,0 +1,1 @@
+"""The replay viewer: the server makes the frames, and the browser only draws them."""

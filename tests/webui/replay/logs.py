@@ -1,0 +1,69 @@
+"""Logs to replay, played at the referee's own table with no bots to start."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, datetime
+from random import Random
+
+from arena.bots import greedy
+from arena.games import find_game
+from arena.games.game import Move, Seating, View
+from arena.match.plan import Plan
+from arena.match.record import Entrant, FaultKind, Header, Log
+from arena.match.seed import Seed
+from arena.match.table import Table
+
+Strategy = Callable[[View[Move], Sequence[Move], Random], Move]
+
+NAMES = ("Heron", "Otter", "Magpie", "Badger", "Newt", "Stoat")
+REASON = "made an illegal move: <i>{0}</i> is not a card"
+
+
+def at_random(view: View[Move], moves: Sequence[Move], chance: Random) -> Move:
+    return chance.choice(moves)
+
+
+def preferring(*beginnings: str) -> Strategy:
+    """Plays the first move that begins with the earliest of `beginnings` that any does."""
+
+    def choose(view: View[Move], moves: Sequence[Move], chance: Random) -> Move:
+        return next(move for text in beginnings for move in moves if str(move).startswith(text))
+
+    return choose
+
+
+def played(
+    game: str,
+    seats: int = 2,
+    *,
+    teams: bool = False,
+    strategy: Strategy = greedy.stand_in,
+    names: Sequence[str] = NAMES,
+    forfeits: Mapping[int, int] | None = None,
+    games: int = 1,
+    seed: str = "replay",
+) -> Log:
+    """`forfeits` gives, for a step, the side that forfeits just before it."""
+    plan = Plan(find_game(game), Seating(seats, teams), seed=Seed.from_text(seed))
+    tables = [Table(plan, number, greedy.stand_in) for number in range(1, games + 1)]
+    for table in tables:
+        chance, due = Random(seed), dict(forfeits or {})
+        while waiting := table.advance():
+            question = waiting[1]
+            if question.step in due:
+                entrant = table.result().entrants[due.pop(question.step)]
+                table.forfeit(entrant, FaultKind.ILLEGAL_MOVE, REASON)
+            else:
+                table.play(strategy(question.view, question.legal.moves, chance), 0.0125)
+    header = Header(
+        match_id=plan.match_id,
+        game=plan.game,
+        rules_version=plan.game.rules_version,
+        seating=plan.seating,
+        entrants=tuple(map(Entrant, names[: plan.seating.sides])),
+        seed=plan.seed,
+        seed_hash=plan.seed.hash,
+        time_control=plan.time_control,
+        started_at=datetime(2026, 1, 1, tzinfo=UTC),
+        results=tuple(table.result() for table in tables),
+    )
+    return Log(header, tuple(table.record() for table in tables))

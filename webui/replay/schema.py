@@ -1,0 +1,100 @@
+"""What the browser is sent."""
+
+from typing import Literal, NotRequired, TypedDict
+
+Sentence = str
+"""Our own words, with the placeholders of `webui.replay.sentences` for players and cards."""
+
+
+class Cluster(TypedDict):
+    """Groups of cards that lie together, as in a build or a capture."""
+
+    groups: list[str]
+    seat: int
+    value: NotRequired[int]
+    played: NotRequired[str]
+
+
+Table = dict[str, str | int | list[int] | list[Cluster]]
+"""All that a family's layout draws. Cards are in the rules' notation; `hand2` is seat 2's hand."""
+
+Kind = Literal["deal", "move", "round", "fault", "result"]
+
+
+class Decision(TypedDict):
+    """What a bot was asked in a frame's position."""
+
+    seat: int
+    legal: list[int]
+    """Indexes into the replay's `notations`."""
+    incomplete: NotRequired[bool]
+    chosen: NotRequired[int]
+    """Missing, like `ms`, if the bot forfeited instead."""
+    ms: NotRequired[float]
+
+
+class Frame(TypedDict):
+    step: int
+    """The last step played, from 1; in a fault's frame, the step that was owed."""
+    say: Sentence
+    changes: Table
+    """The entries of the table that differ from the frame before."""
+    kind: NotRequired[Kind]
+    """Missing for a move, as nearly all frames are."""
+    seat: NotRequired[int]
+    midTurn: NotRequired[bool]
+    """The next move belongs to the same turn, and its sentence tells the whole of it."""
+    standIn: NotRequired[bool]
+    highlight: NotRequired[bool]
+    chapter: NotRequired[str]
+    """The title of the chapter that starts here."""
+    reason: NotRequired[str]
+    """Of a fault. It may quote a bot, so it is plain text and no `Sentence`."""
+    decision: NotRequired[Decision]
+
+
+class Seat(TypedDict):
+    name: str
+    side: int
+
+
+class Cell(TypedDict):
+    text: str
+    note: NotRequired[str]
+    tone: NotRequired[Literal["gain", "loss"]]
+
+
+class Column(TypedDict):
+    """One part of the score, with a cell for each side."""
+
+    title: str
+    cells: list[Cell]
+
+
+class Standing(TypedDict):
+    side: int
+    name: str
+    place: int
+    score: int
+    forfeited: bool
+    cells: list[Cell]
+
+
+class Outcome(TypedDict):
+    headline: str
+    winners: list[str]
+    unit: str
+    """What the score counts."""
+    columns: list[str]
+    standings: list[Standing]
+    """The best first."""
+
+
+class Replay(TypedDict):
+    family: str
+    game: str
+    seats: list[Seat]
+    frames: list[Frame]
+    notations: list[str]
+    outcome: Outcome
+    words: dict[str, str]

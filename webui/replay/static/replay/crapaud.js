@@ -1,0 +1,83 @@
+// The table of Crapaud: stock, face-up cards, discards and pot, and each hand with its totals.
+
+import { cardsOf, suitIcon } from "./cards.js";
+import { element, labelled, svg } from "./dom.js";
+import { fan, figure, spot, stack, stock } from "./furniture.js";
+
+/** The part of a card's width that its corner needs. */
+const CORNER = 0.34;
+
+const range = (from, count) => Array.from({ length: count }, (_, i) => from + i);
+const life = (pieces, number, which) => pieces.token(`life/${number}/${which}`);
+
+function total(colour, suits, value, words) {
+  return figure(`replay-sum-${colour}`, words[colour], value, ...[...suits].map(suitIcon), value);
+}
+
+function bubble(role, words) {
+  const box = { viewBox: "0 0 24 24", "aria-hidden": true };
+  const toad = role === "toad" ? svg("svg", box, svg("use", { href: "#replay-toad" })) : null;
+  return element("span", `replay-bubble replay-bubble-${role}`, toad, words[role]);
+}
+
+export function seat({ table, replay: { words }, pieces, sees }, number) {
+  const held = cardsOf(table[`hand${number}`]);
+  const shown = sees(number) ? held : cardsOf(table[`known${number}`]);
+  const hidden = held.filter((card) => !shown.includes(card));
+  const hand = [
+    ...hidden.map((card) => pieces.card(card, false)),
+    ...shown.map((card) => pieces.card(card)),
+  ];
+  hand.find((card) => card.dataset.card === table.taken)?.classList.add("card-marked");
+
+  const [red, black] = table[`totals${number}`];
+  const [lives] = table[`lives${number}`];
+  const role = table[`role${number}`];
+  const tokens = range(0, lives).map((which) => life(pieces, number, which));
+  const totals = [total("red", "HD", red, words), total("black", "SC", black, words)];
+  return {
+    role,
+    figures: [
+      figure("replay-lives", words.unit, lives, ...tokens),
+      ...(hidden.length || role === "out" ? [] : totals),
+    ],
+    cards: [fan("replay-hand", hand), role ? bubble(role, words) : null],
+  };
+}
+
+export function middle({ table, replay: { words, seats }, pieces }) {
+  const faceUp = cardsOf(table.faceUp).map((card) => pieces.card(card));
+  const discards = cardsOf(table.discards);
+  const top = discards.slice(-3).map((card) => pieces.card(card));
+  const pile = stack(top, top.at(-1)?.title ?? words.discards);
+  const lost = seats.flatMap((_, number) =>
+    range(...table[`lives${number}`]).map((which) => life(pieces, number, which)),
+  );
+  const pot = labelled(element("div", "replay-bowl", ...lost), `${words.pot}: ${table.pot}`);
+  return [
+    stock(table.stock, words),
+    spot("replay-face-up", element("div", "replay-row", ...faceUp), words.faceUp),
+    spot("replay-discards", pile, words.discards, discards.length || null),
+    spot("replay-pot", pot, words.pot, table.pot),
+  ];
+}
+
+/** A hand too long to show every corner goes into two rows. */
+export function fit(felt) {
+  const crowded = [...felt.querySelectorAll(".replay-hand")].filter((hand) => {
+    const width = hand.firstElementChild?.offsetWidth ?? 0;
+    return width * (1 + CORNER * (hand.children.length - 1)) > hand.parentElement.clientWidth;
+  });
+  for (const hand of crowded) {
+    hand.classList.add("replay-two-rows");
+    hand.style.setProperty("--overlaps", Math.ceil(hand.children.length / 2) - 1);
+  }
+}
+
+export function memory({ table, replay: { words } }) {
+  return [
+    [[words.discards], table.discards],
+    [[words.reshuffled], table.reshuffled],
+    [[`${words.passes}: ${table.passes}`], null],
+  ];
+}

@@ -1,0 +1,45 @@
+// Through one seat's eyes: its legal moves, its answer and time, and what it could remember.
+
+import { cardChip, cardsOf } from "./cards.js";
+import { element, fill } from "./dom.js";
+
+const milliseconds = new Intl.NumberFormat(document.documentElement.lang || undefined, {
+  style: "unit",
+  unit: "millisecond",
+  maximumFractionDigits: 2,
+});
+
+function asked({ legal, chosen, ms, incomplete }, { notations, words }) {
+  const count = fill(incomplete ? words.someLegalMoves : words.legalMoves, { count: legal.length });
+  const answered = chosen !== undefined;
+  const answer = answered ? fill(words.answeredIn, { time: milliseconds.format(ms) }) : words.noMove;
+  const moves = answered && !legal.includes(chosen) ? [chosen, ...legal] : legal;
+  const item = (move) => element("li", "", element(move === chosen ? "mark" : "span", "", notations[move]));
+  return [
+    element("p", "replay-asked", element("b", "", count), element("span", "", answer)),
+    element("ul", "replay-legal", ...moves.map(item)),
+  ];
+}
+
+function remembered([label, cards], words) {
+  if (cards === "") return [];
+  const chips = cardsOf(cards).flatMap((card) => [" ", cardChip(card, words)]);
+  return [element("p", "replay-memory", ...label, ...chips)];
+}
+
+export function mountDecision(root, replay, playhead, layout) {
+  const box = root.querySelector(".replay-decision");
+  const { words } = replay;
+  return () => {
+    box.hidden = playhead.eyes === null;
+    if (box.hidden) return;
+    const { frame, table } = playhead.moment;
+    const isAsked = frame.decision?.seat === playhead.eyes;
+    box.replaceChildren(
+      ...(isAsked ? asked(frame.decision, replay) : [element("p", "replay-idle", words.notAsked)]),
+      ...layout.memory({ table, replay }).flatMap((entry) => remembered(entry, words)),
+    );
+    const top = box.querySelector("mark")?.offsetTop ?? 0;
+    box.scrollTop = top > box.clientHeight - 30 ? top - box.clientHeight / 2 : 0;
+  };
+}

@@ -1,0 +1,85 @@
+// The things that move. A layout puts each one where it belongs, and it glides from where it was.
+
+import { faceDownCard, faceUpCard } from "./cards.js";
+import { element } from "./dom.js";
+
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const EASING = "cubic-bezier(.3, .1, .2, 1)";
+
+export class Pieces {
+  #words;
+  #made = new Map();
+  #placed = new Map();
+  #copies = new Map();
+
+  constructor(words) {
+    this.#words = words;
+  }
+
+  card(card, faceUp = true) {
+    const copy = (this.#copies.get(card) ?? 0) + 1;
+    this.#copies.set(card, copy);
+    const make = () => (faceUp ? faceUpCard(card, this.#words) : faceDownCard(this.#words));
+    return this.#place(`${card}/${copy}`, faceUp, make);
+  }
+
+  token(key) {
+    return this.#place(key, true, () => element("span", "replay-token"));
+  }
+
+  #place(key, faceUp, make) {
+    const look = `${key}/${faceUp}`;
+    if (!this.#made.has(look)) this.#made.set(look, make());
+    const piece = this.#made.get(look);
+    piece.classList.remove("card-marked");
+    this.#placed.set(key, piece);
+    return piece;
+  }
+
+  /**
+   * Runs `draw`, which returns the stock's element: new cards come from there, and so do all
+   * cards if the pack has been `gathered`.
+   */
+  rearrange(draw, { duration, gathered }) {
+    const moving = duration > 0 && !stillness.matches;
+    const before = moving ? this.#boxes() : null;
+    for (const piece of this.#placed.values()) {
+      for (const animation of piece.getAnimations()) animation.cancel();
+    }
+    this.#placed = new Map();
+    this.#copies.clear();
+    const stock = draw();
+    if (!moving) return;
+
+    const stockBox = stock.getBoundingClientRect();
+    const after = this.#boxes();
+    const isDealt = (key) =>
+      !before.has(key) || (gathered && this.#placed.get(key).matches(".card-piece"));
+    const dealt = [...after.keys()].filter(isDealt);
+    for (const [key, box] of after) {
+      const order = dealt.indexOf(key);
+      const delay = (Math.max(order, 0) * duration) / Math.max(dealt.length, 1);
+      glide(this.#placed.get(key), order < 0 ? before.get(key) : stockBox, box, duration, delay);
+    }
+  }
+
+  #boxes() {
+    return new Map([...this.#placed].map(([key, piece]) => [key, piece.getBoundingClientRect()]));
+  }
+}
+
+function glide(piece, from, to, duration, delay) {
+  const x = from.left + from.width / 2 - (to.left + to.width / 2);
+  const y = from.top + from.height / 2 - (to.top + to.height / 2);
+  const scale = from.width / to.width;
+  if (!to.width || (Math.hypot(x, y) < 1 && Math.abs(scale - 1) < 0.02)) return;
+  // A card that only makes room must stay in its place in the fan.
+  const zIndex = Math.abs(y) > to.height / 2 ? 3 : "auto";
+  piece.animate(
+    [
+      { transform: `translate(${x}px, ${y}px) scale(${scale})`, zIndex },
+      { transform: "none", zIndex },
+    ],
+    { duration, delay, easing: EASING, fill: "backwards" },
+  );
+}

@@ -1,0 +1,30 @@
+// The server's sentences, with names and cards put in their places.
+
+import { cardChip } from "./cards.js";
+import { element } from "./dom.js";
+
+const PLACEHOLDER = /\{([^{}]+)\}/;
+
+export function nameOf(replay, seat) {
+  const { name, side } = replay.seats[seat];
+  const made = element("bdi", "replay-name", name);
+  made.dataset.side = side;
+  made.title = name;
+  return made;
+}
+
+function expand(placeholder, replay, eyes) {
+  if (/^\d+$/.test(placeholder)) return nameOf(replay, Number(placeholder));
+  const [card, holder] = placeholder.split("@");
+  const hidden = holder !== undefined && eyes !== null && eyes !== Number(holder);
+  return hidden ? replay.words.aCard : cardChip(card, replay.words);
+}
+
+/** What `frame` says, as nodes. `eyes` is a seat, or null with all hands open. */
+export function sentence(frame, replay, eyes) {
+  const parts = frame.say.split(PLACEHOLDER);
+  const nodes = parts.map((part, i) => (i % 2 ? expand(part, replay, eyes) : part));
+  if (frame.reason) nodes.push(" ", element("span", "replay-reason", frame.reason));
+  if (frame.standIn) nodes.push(" ", element("span", "replay-tag", replay.words.standIn));
+  return nodes;
+}

@@ -1,0 +1,21 @@
+"""Putting a replay into a page."""
+
+from django import template
+from django.core.serializers.json import DjangoJSONEncoder
+from django.utils.html import json_script
+from django.utils.safestring import SafeString
+
+from webui.replay.schema import Replay
+
+register = template.Library()
+
+
+class _CompactEncoder(DjangoJSONEncoder):
+    item_separator = ","
+    key_separator = ":"
+
+
+@register.filter
+def replay_script(replay: Replay) -> SafeString:
+    """As `json_script`, less the spaces, which would be a tenth of a long game."""
+    return json_script(replay, encoder=_CompactEncoder)
