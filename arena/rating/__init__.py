@@ -1,0 +1,1 @@
+"""Ratings, pairing and tournament formats: pure functions of results."""

@@ -1,0 +1,34 @@
+"""Every entrant faces the same reference bots, and no other entrant."""
+
+from arena.rating.formats.tournament import Draw, Placing, Table, Tournament, draw_from, mean_score
+
+DEPENDS_ON_RESULTS = False
+
+
+def next_draw(tournament: Tournament) -> Draw | None:
+    return draw_from(_schedule(tournament), tournament)
+
+
+def ranking(tournament: Tournament) -> list[Placing]:
+    """By the share of games won, as a percentage. The references are not ranked."""
+    scores = {
+        bot: mean_score(bot, results)
+        for bot, results in tournament.results_by_bot().items()
+        if bot not in tournament.references
+    }
+    placings = [Placing(bot, round(100 * score, 6), score) for bot, score in scores.items()]
+    return sorted(placings, key=lambda placing: -placing.points)
+
+
+def outline(tournament: Tournament) -> list[int]:
+    return list(map(len, _schedule(tournament))) * (tournament.rounds or 1)
+
+
+def _schedule(tournament: Tournament) -> list[list[Table]]:
+    """A round for each panel of references. Each reference is on equally many panels."""
+    references = [bot for bot in tournament.seeds if bot in tournament.references]
+    entrants = [bot for bot in tournament.seeds if bot not in tournament.references]
+    size = tournament.sides - 1
+    starts = range(len(references) if len(references) > size else 1)
+    panels = [(references * 2)[start : start + size] for start in starts]
+    return [[(entrant, *panel) for entrant in entrants] for panel in panels]

@@ -1,0 +1,101 @@
+"""What every tournament format is given, and what it answers."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+BotId = int
+Table = tuple[BotId, ...]
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """A match that has been drawn up, with its result if it has one that counts."""
+
+    round: int
+    table: Table
+    scores: tuple[float, ...] | None = None
+    """Each bot's share of the points that it could have had in the games, from 0 to 1."""
+    absent: frozenset[BotId] = frozenset()
+
+    def score(self, bot: BotId) -> float:
+        return self.scores[self.table.index(bot)] if self.scores else 0.0
+
+    def points(self, bot: BotId) -> float:
+        """1 for outscoring the whole table, and a share of that for each opponent; ties halve it."""
+        if self.scores is None or bot in self.absent:
+            return 0.0
+        own, others = self.score(bot), [self.score(rival) for rival in self.table if rival != bot]
+        return sum(0.5 if own == other else own > other for other in others) / len(others)
+
+
+@dataclass(frozen=True)
+class Tournament:
+    seeds: Sequence[BotId]
+    """Every entrant, the best seed first."""
+    sides: int
+    meetings: Sequence[Meeting] = ()
+    rounds: int | None = None
+    """Swiss: how many rounds. Round robin and gauntlet: how many times through the schedule."""
+    references: Collection[BotId] = ()
+    withdrawn: Collection[BotId] = ()
+
+    @property
+    def last_round(self) -> int:
+        return max((meeting.round for meeting in self.meetings), default=0)
+
+    def results_by_bot(self) -> dict[BotId, list[Meeting]]:
+        results: dict[BotId, list[Meeting]] = {bot: [] for bot in self.seeds}
+        for meeting in self.meetings:
+            for bot in meeting.table if meeting.scores else ():
+                results[bot].append(meeting)
+        return results
+
+
+class Draw(NamedTuple):
+    """Matches to play next. A knockout may add some to the round that it is in."""
+
+    round: int
+    tables: Sequence[Table]
+
+
+class Placing(NamedTuple):
+    bot: BotId
+    points: float
+    """The first thing that the format ranks by."""
+    score: float
+    """The mean of its scores."""
+    tie_break: float = 0.0
+
+
+class Format(Protocol):
+    """A module that runs one kind of tournament."""
+
+    DEPENDS_ON_RESULTS: bool
+    """Whether a draw must wait until every match before it is over."""
+
+    def next_draw(self, tournament: Tournament) -> Draw | None:
+        """None once there is nothing more to play."""
+
+    def ranking(self, tournament: Tournament) -> list[Placing]:
+        """The best first. Where all else is equal the better seed is ahead."""
+
+    def outline(self, tournament: Tournament) -> list[int]:
+        """How many matches each round will have, if none is drawn."""
+
+
+def total(values: Collection[float]) -> float:
+    """A sum in which thirds and fifths that ought to tie do."""
+    return round(sum(values), 9)
+
+
+def mean_score(bot: BotId, results: Sequence[Meeting]) -> float:
+    return total([meeting.score(bot) / len(results) for meeting in results])
+
+
+def draw_from(schedule: Sequence[Sequence[Table]], tournament: Tournament) -> Draw | None:
+    """The next round of a schedule that is known in advance."""
+    played = tournament.last_round
+    if played >= len(schedule) * (tournament.rounds or 1):
+        return None
+    return Draw(played + 1, schedule[played % len(schedule)])

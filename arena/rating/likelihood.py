@@ -1,0 +1,77 @@
+"""The Bradley-Terry likelihood of many blocks, as arrays."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.rating.blocks import Block
+
+Array = NDArray[np.float64]
+
+
+def logistic(gap: Array) -> Array:
+    return (1 + np.tanh(gap / 2)) / 2
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Blocks of one shape. Axes: b for the block, c for its comparisons, m and n for its bots."""
+
+    members: NDArray[np.intp]
+    design: Array
+    points: Array
+    games: Array
+
+    def gaps(self, strengths: Array) -> Array:
+        gaps: Array = np.einsum("bcm,bm->bc", self.design, strengths[self.members])
+        return gaps
+
+    def log_likelihood(self, strengths: Array) -> float:
+        gaps = self.gaps(strengths)
+        return float((self.points * gaps - self.games * np.logaddexp(0, gaps)).sum())
+
+    def gradients(self, strengths: Array) -> Array:
+        surprise = self.points - self.games * logistic(self.gaps(strengths))
+        gradients: Array = np.einsum("bc,bcm->bm", surprise, self.design)
+        return gradients
+
+    def information(self, strengths: Array) -> Array:
+        chance = logistic(self.gaps(strengths))
+        weighted = self.design * (self.games * chance * (1 - chance))[..., None]
+        return weighted.transpose(0, 2, 1) @ self.design
+
+    def pick(self, matrix: Array) -> Array:
+        """For each block, the rows and columns of its own bots."""
+        return matrix[self.members[:, :, None], self.members[:, None, :]]
+
+    def add_to(self, total: Array, parts: Array) -> None:
+        """Add each block's vector or matrix into one over all bots."""
+        if parts.ndim == 2:
+            np.add.at(total, self.members, parts)
+        else:
+            np.add.at(total, (self.members[:, :, None], self.members[:, None, :]), parts)
+
+
+def batches_of(blocks: Iterable[Block], index: dict[Hashable, int]) -> list[Batch]:
+    """Bots that `index` does not know yet are added to it."""
+    shapes: dict[tuple[int, int], tuple[list[int], list[float], list[float]]]
+    shapes = defaultdict(lambda: ([], [], []))
+    for block in filter(None, blocks):
+        bots = list(dict.fromkeys(bot for each in block for bot in each.first + each.second))
+        members, design, totals = shapes[len(block), len(bots)]
+        members += [index.setdefault(bot, len(index)) for bot in bots]
+        for first, second, points, games in block:
+            design += [first.count(b) / len(first) - second.count(b) / len(second) for b in bots]
+            totals += (points, games)
+    return [
+        Batch(
+            members=np.array(members, dtype=np.intp).reshape(-1, bot_count),
+            design=np.array(design).reshape(-1, comparisons, bot_count),
+            points=np.array(totals[0::2], dtype=float).reshape(-1, comparisons),
+            games=np.array(totals[1::2], dtype=float).reshape(-1, comparisons),
+        )
+        for (comparisons, bot_count), (members, design, totals) in shapes.items()
+    ]

@@ -1,0 +1,103 @@
+"""Choosing the ladder's next table: the one that we expect to learn most from."""
+
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from itertools import combinations
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.rating.fit import Fit
+from arena.rating.likelihood import Array, logistic
+
+RANDOM_SHARE = 0.2
+"""Random tables find what the model cannot foresee, such as a bot that beats only the best."""
+
+Mask = NDArray[np.bool_]
+
+
+class Matchmaker:
+    def __init__(
+        self,
+        fit: Fit,
+        owners: Mapping[Hashable, Collection[Hashable]],
+        sides: int,
+        games: int,
+        chance: Random,
+    ) -> None:
+        """`owners` has each bot on the ladder. Those that share an owner are never opposed."""
+        self._bots = list(owners)
+        self._position = {bot: position for position, bot in enumerate(self._bots)}
+        self._sides = sides
+        self._chance = chance
+        rows = [fit.index[bot] for bot in self._bots]
+        self._covariance = fit.covariance[np.ix_(rows, rows)]
+        self._groups = fit.groups[rows]
+        self._may_meet = _may_meet(list(owners.values()))
+        # Half the gap: the whole of it is so often noise that it does worse than chance.
+        odds = logistic(np.subtract.outer(fit.strengths[rows], fit.strengths[rows]) / 2)
+        self._information = odds * (1 - odds) * games / (sides - 1) / fit.dispersion
+
+    def expect(self, table: Sequence[Hashable]) -> None:
+        """Count a match that has no result yet as if it had told us what it will."""
+        seated = [self._position[bot] for bot in table if bot in self._position]
+        for i, j in combinations(seated, 2):
+            spread = self._covariance[i] - self._covariance[j]
+            gain = 1 / (1 / self._information[i, j] + spread[i] - spread[j])
+            self._covariance -= gain * np.outer(spread, spread)
+            self._groups[self._groups == self._groups[j]] = self._groups[i]
+
+    def next_table(
+        self, free: Collection[Hashable], unsettled: Collection[Hashable]
+    ) -> list[Hashable] | None:
+        """Bots that are `free`, at least one of them `unsettled`; None if there is no such table."""
+        is_free, is_unsettled = (self._mask(bots) for bots in (free, unsettled))
+        allowed = self._may_meet & np.outer(is_free, is_free)
+        # Groups that have never met come first, and a new version is such a group.
+        strangers = np.not_equal.outer(self._groups, self._groups)
+        openings = np.argwhere(allowed & (strangers | is_unsettled[:, None]))
+        if not len(openings):
+            return None
+        gains = self._random_gains() if self._chance.random() < RANDOM_SHARE else self._gains()
+        rows, columns = openings.T
+        for opening in openings[np.lexsort((gains[rows, columns], strangers[rows, columns]))[::-1]]:
+            if table := self._fill(list(opening), allowed, gains):
+                self._chance.shuffle(table)
+                return [self._bots[position] for position in table]
+        return None
+
+    def _fill(self, table: list[int], allowed: Mask, gains: Array) -> list[int] | None:
+        while len(table) < self._sides:
+            (candidates,) = allowed[table].all(axis=0).nonzero()
+            if not len(candidates):
+                return None
+            table.append(candidates[gains[table].sum(axis=0)[candidates].argmax()])
+        return table
+
+    def _gains(self) -> Array:
+        """By how much a match of each pair would lower the summed variance of the ratings."""
+        centred = self._covariance - self._covariance.mean(axis=0)
+        learnt = self._information * _between_pairs(centred.T @ centred)
+        return learnt / (1 + self._information * _between_pairs(self._covariance))
+
+    def _random_gains(self) -> Array:
+        return np.random.default_rng(self._chance.getrandbits(64)).random(self._may_meet.shape)
+
+    def _mask(self, bots: Collection[Hashable]) -> Mask:
+        return np.array([bot in bots for bot in self._bots], dtype=bool)
+
+
+def _between_pairs(matrix: Array) -> Array:
+    """x'Mx for the contrast x of each pair."""
+    return np.add.outer(matrix.diagonal(), matrix.diagonal()) - 2 * matrix
+
+
+def _may_meet(owners: Sequence[Collection[Hashable]]) -> Mask:
+    allowed = ~np.eye(len(owners), dtype=bool)
+    stables: dict[Hashable, list[int]] = {}
+    for position, its_owners in enumerate(owners):
+        for owner in its_owners:
+            stables.setdefault(owner, []).append(position)
+    for stable in stables.values():
+        allowed[np.ix_(stable, stable)] = False
+    return allowed
