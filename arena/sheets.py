@@ -1,0 +1,250 @@
+"""Text files and tables as Notepad and spreadsheets save them, and tables for them to open.
+
+An error here names a line but no file: the caller knows what the file is called.
+"""
+
+import codecs
+import csv
+import difflib
+import io
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from numbers import Number
+
+from arena.errors import InputError
+from arena.text import quoted
+
+MAX_BYTES = 64 * 2**20
+MAX_LINES = 2**20
+"""As many rows as a spreadsheet holds."""
+MAX_LINE_LENGTH = 50_000
+HEADER_WITHIN = 50
+"""The header is looked for in this many lines at the top."""
+
+_SIGNATURES = {
+    b"PK\x03\x04": "a workbook (.xlsx, .ods) or another zip file",
+    b"\xd0\xcf\x11\xe0": "an old Office file (.xls, .doc)",
+    b"%PDF-": "a PDF file",
+    b"{\\rtf": "a rich text file",
+    b"\x1f\x8b": "a compressed file",
+}
+# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_SAVE_AS_TEXT = 'save it as plain text (in a spreadsheet, as "CSV UTF-8")'
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\n])"?[,;\t ]*$', re.IGNORECASE)
+# No decoded text holds this, so splitting by it leaves each line whole.
+_NO_SEPARATOR = "\x1f"
+# Apostrophes of the text's own are matched too, so that ours can always be told from them.
+_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@])")
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    """Where the row starts in the file, from 1."""
+    cells: dict[str, str]
+    """Every column that was asked for, stripped; "" where the file has nothing."""
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8, UTF-16 or Windows-1252 as text, with every line ending turned into a line feed."""
+    if len(data) > MAX_BYTES:
+        raise InputError(f"the file is larger than {MAX_BYTES >> 20} MiB: split it")
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            raise InputError(f"this is {kind}: {_SAVE_AS_TEXT}")
+    for encoding in _likely_encodings(data):
+        try:
+            # Files joined by `copy` keep each one's byte-order mark, and end in Ctrl-Z.
+            text = data.decode(encoding).replace("\ufeff", "").removesuffix("\x1a")
+        except UnicodeDecodeError:
+            continue
+        if not _CONTROL.search(text):
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"this is a binary file, or text in an unknown encoding: {_SAVE_AS_TEXT}")
+
+
+def _likely_encodings(data: bytes) -> tuple[str, ...]:
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            return (encoding,)
+    start = data[:400]
+    for offset, encoding in enumerate(("utf-16-be", "utf-16-le")):
+        if start[offset::2].count(0) > len(start) / 4:
+            return (encoding,)
+    return ("utf-8", "cp1252")
+
+
+def read_sheet(
+    data: bytes, columns: Mapping[str, Sequence[str]], required: Collection[str]
+) -> Iterator[Row]:
+    """The rows under the header that have something in one of `columns`.
+
+    `columns` maps our name for a column to its other headings, the most wanted first. A fault in
+    the file as a whole or in its header is raised at once; one in a row, when that row is reached.
+    """
+    lines = _lines(decode_text(data))
+    names = {_key(other): name for name, others in columns.items() for other in (name, *others)}
+    header = _find_header(lines, names, required)
+    places = _place_columns(header, names)
+    _check_spelling(header, columns, required, places)
+    return _rows(lines, header, {name: places.get(name) for name in columns})
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    separator: str
+    headings: list[str]
+
+
+def _lines(text: str) -> list[str]:
+    if not text.strip():
+        raise InputError("the file is empty: give it a line of headings and some rows")
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"the file has more than {MAX_LINES:,} lines: split it")
+    lines = list(io.StringIO(text))
+    for number, line in enumerate(lines, start=1):
+        if len(line) > MAX_LINE_LENGTH:
+            raise InputError(
+                f"line {number} is longer than {MAX_LINE_LENGTH:,} characters:"
+                " put each row on a line of its own"
+            )
+    return lines
+
+
+def _key(heading: str) -> str:
+    """A heading without its case, accents, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading[:100]).casefold()))
+
+
+def _find_header(lines: list[str], names: Mapping[str, str], required: Collection[str]) -> _Header:
+    """The first of the lines that hold the most of our headings, under any separator."""
+    declared = _SEPARATOR_LINE.match(lines[0])
+    separators = declared[1] if declared else ",;\t"
+    candidates = [
+        _Header(number, separator, headings)
+        for number, line in islice(enumerate(lines, start=1), bool(declared), HEADER_WITHIN)
+        for separator in separators
+        if any(headings := next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
+    ]
+
+    def merit(header: _Header) -> tuple[int, int, int]:
+        found = {names[key] for key in map(_key, header.headings) if key in names}
+        return len(found.intersection(required)), len(found), bool(found) * len(header.headings)
+
+    def near_misses(header: _Header) -> int:
+        return sum(_nearest(name, header.headings, 0.7) is not None for name in names)
+
+    if candidates:
+        if any(merit(best := max(candidates, key=merit))):
+            return best
+        if near_misses(best := max(candidates, key=near_misses)):
+            return best
+    wanted = ",".join(name for name in dict.fromkeys(names.values()) if name in required)
+    raise InputError(
+        f'no headings were found: put the line "{wanted or ",".join(names)}" above the first row'
+    )
+
+
+def _nearest(wanted: str, headings: Sequence[str], likeness: float) -> str | None:
+    by_key = {_key(heading): heading for heading in headings[:200]}
+    nearest = difflib.get_close_matches(_key(wanted), by_key, n=1, cutoff=likeness)
+    return by_key[nearest[0]] if nearest else None
+
+
+def _place_columns(header: _Header, names: Mapping[str, str]) -> dict[str, int]:
+    keys = list(map(_key, header.headings))
+    places: dict[str, int] = {}
+    for key, name in names.items():
+        if key in keys and name not in places:
+            places[name] = keys.index(key)
+            if keys.count(key) > 1:
+                heading = quoted(header.headings[places[name]])
+                raise InputError(f"line {header.line}: two columns are {heading}: rename one")
+    return places
+
+
+def _check_spelling(
+    header: _Header,
+    columns: Mapping[str, Sequence[str]],
+    required: Collection[str],
+    places: Mapping[str, int],
+) -> None:
+    spare = [text for place, text in enumerate(header.headings) if place not in places.values()]
+    for name in (name for name in columns if name not in places):
+        # A misspelt optional heading would lose its column in silence, so a close one is refused.
+        likeness = 0.6 if name in required else 0.8
+        for spelling in (name, *columns[name]):
+            if heading := _nearest(spelling, spare, likeness):
+                raise InputError(
+                    f"line {header.line}: unknown heading {quoted(heading)}:"
+                    f' did you mean "{spelling}"?'
+                )
+        if name in required:
+            raise InputError(f'line {header.line}: there is no "{name}" column: add one')
+
+
+def _rows(lines: list[str], header: _Header, places: Mapping[str, int | None]) -> Iterator[Row]:
+    width = len(header.headings)
+    # With one column nothing shows the separator, and "Lovelace, Ada" may well be unquoted.
+    separator = header.separator if width > 1 else _NO_SEPARATOR
+    reader = csv.reader(
+        islice(lines, header.line, None), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    line = header.line + 1
+    try:
+        for texts in reader:
+            if any(map(str.strip, texts[width:])):
+                raise InputError(
+                    f"line {line}: there are {len(texts)} cells under {width} headings:"
+                    f" put double quotes round a cell that holds {separator!r}"
+                )
+            cells = {
+                name: "" if place is None or place >= len(texts) else _restored(texts[place])
+                for name, place in places.items()
+            }
+            repeats_header = width > 1 and texts == header.headings
+            if any(cells.values()) and not repeats_header:
+                yield Row(line, cells)
+            line = header.line + reader.line_num + 1
+    except csv.Error:
+        raise InputError(
+            f"line {line}: a cell opens with a double quote and does not end with one:"
+            " close it, and double any quote inside it"
+        ) from None
+
+
+def _restored(text: str) -> str:
+    if text.startswith("'") and _FORMULA.match(text):
+        text = text[1:]
+    return text.strip()
+
+
+def write_sheet(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+    """CSV in pieces. Text that a spreadsheet would run gets an apostrophe, which reading drops."""
+    buffer = io.StringIO()
+    buffer.write("\ufeff")
+    writer = csv.writer(buffer)
+    for row in chain([headings], rows):
+        writer.writerow(map(_neutralised, row))
+        if buffer.tell() >= 2**16:
+            yield buffer.getvalue().encode()
+            buffer.seek(0)
+            buffer.truncate()
+    yield buffer.getvalue().encode()
+
+
+def _neutralised(value: object) -> str:
+    text = "" if value is None else _CONTROL.sub("", str(value))
+    return f"'{text}" if _FORMULA.match(text) and not isinstance(value, Number) else text
