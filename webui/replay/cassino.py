@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from arena.games.cards import Cards, spell, without
 from arena.games.cassino.moves import Move, Verb
@@ -13,7 +13,7 @@ from webui.replay.family import Scene
 from webui.replay.schema import Cell, Cluster, Column, Sentence, Table
 from webui.replay.sentences import card, listed, player
 
-BIG_CAPTURE = 5
+BIG_CAPTURE = 4
 """Cards, the played one included."""
 
 AWARD_TITLES = {
@@ -30,7 +30,7 @@ class CassinoNarrator:
         self._deals = 0
 
     def opening(self, state: State) -> Scene:
-        return self._deal(state, _("The cards are dealt. %(player)s leads."))
+        return self._deal(state)
 
     def scenes(self, before: State, seat: int, move: Move, after: State) -> Iterator[Scene]:
         laid = before.lay(seat, move)
@@ -43,11 +43,11 @@ class CassinoNarrator:
             table["capture"] = [_capture(seat, move)]
         yield Scene("move", _sentence(seat, move), table, highlight=len(taken) >= BIG_CAPTURE)
         if len(after.stock) < len(laid.stock):
-            yield self._deal(after, _("New cards are dealt. %(player)s plays."))
+            yield self._deal(after)
 
-    def _deal(self, state: State, sentence: str) -> Scene:
+    def _deal(self, state: State) -> Scene:
         self._deals += 1
-        say = sentence % {"player": player(state.to_play or 0)}
+        say = _("The cards are dealt. %(player)s leads.") % {"player": player(state.to_play or 0)}
         if not state.stock:
             say += " " + _("This is the last deal.")
         chapter = _("Deal %(number)d") % {"number": self._deals}
@@ -67,7 +67,8 @@ class CassinoNarrator:
             table[f"hand{seat}"] = spell(hand)
         for side, (pile, points) in enumerate(zip(state.piles, state.result().scores, strict=True)):
             table[f"pile{side}"] = spell(pile)
-            table[f"tally{side}"] = [len(pile), sum(c.suit == "S" for c in pile), points]
+            table[f"tally{side}"] = [len(pile), sum(c.suit == "S" for c in pile)]
+            table[f"points{side}"] = ngettext("%(n)d pt", "%(n)d pts", points) % {"n": points}
         return table
 
     def breakdown(self, last: State) -> list[Column]:
@@ -81,10 +82,10 @@ class CassinoNarrator:
             "captured": _("Cards captured"),
             "spades": _("Spades captured"),
             "pointsSoFar": _("Points, as the piles stand"),
-            "pts": _("pts"),
             "build": _("Build"),
             "capture": _("Capture"),
             "pile": _("Pile"),
+            "capturedBy": _("Captured by"),
         }
 
 
@@ -102,9 +103,9 @@ def _sentence(seat: int, move: Move) -> Sentence:
         groups += [_("the build of %(value)d") % {"value": build.value} for build in move.builds]
         sentence = _("%(player)s takes %(groups)s with %(card)s.")
     elif move.builds:
-        sentence = _("%(player)s plays %(card)s, adding %(groups)s to the build of %(value)d.")
+        sentence = _("%(player)s adds %(groups)s to the build of %(value)d.")
     else:
-        sentence = _("%(player)s plays %(card)s to build %(value)d: %(groups)s.")
+        sentence = _("%(player)s builds %(value)d with %(card)s: %(groups)s.")
     return sentence % {**parts, "groups": listed(groups or [_("nothing")])}
 
 

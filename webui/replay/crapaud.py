@@ -151,7 +151,7 @@ def _take_phrase(seat: int, move: Move, after: State) -> str:
     if move.verb is Verb.TAKE_STOCK:
         return _("draws %(card)s from the stock") % {"card": secret_card(after.taken, seat)}
     if move.verb is Verb.TAKE_DISCARD:
-        return _("takes %(card)s from the discards") % {"card": card(after.taken)}
+        return _("picks up the discarded %(card)s") % {"card": card(after.taken)}
     return _("takes %(card)s") % {"card": card(after.taken)}
 
 

@@ -30,6 +30,11 @@ def replay_of(log: Log, game_number: int) -> Replay:
         raise InputError(f"there is no game {game_number}: choose from 1 to {len(log.games)}")
     result, steps = header.results[game_number - 1], log.games[game_number - 1].steps
     states = positions(log, game_number)
+    if any(state.to_play != step.seat for state, step in zip(states, steps, strict=False)):
+        raise InputError(
+            f"game {game_number} has a move out of turn: "
+            "the log has been altered, and arena verify will say how"
+        )
     narrator = NARRATORS[header.game.family]()
     reel = _Reel(header.seating.side_of)
 
@@ -95,13 +100,13 @@ class _Reel:
     def add_faults(self, faults: Sequence[Fault], state: State[Move], table: Table) -> None:
         for fault in faults:
             # A spent time bank forfeits a game even while it is another side's turn.
-            to_play = state.to_play
-            was_asked = to_play is not None and self._side_of(to_play) == fault.side
-            seat = to_play if was_asked and to_play is not None else fault.side
+            seat = fault.side
+            if state.to_play is not None and self._side_of(state.to_play) == fault.side:
+                seat = state.to_play
             say = _("%(player)s forfeits.") % {"player": player(seat)}
             frame = self.add(Scene("fault", say, table), fault.step)
-            frame["seat"], frame["reason"] = seat, fault.reason
-            if was_asked:
+            frame["seat"], frame["reason"] = seat, f"It {fault.reason}."
+            if seat == state.to_play:
                 frame["decision"] = self._decision(state, seat)
 
     def _decision(self, state: State[Move], seat: int, answer: Step | None = None) -> Decision:

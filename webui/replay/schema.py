@@ -49,7 +49,7 @@ class Frame(TypedDict):
     chapter: NotRequired[str]
     """The title of the chapter that starts here."""
     reason: NotRequired[str]
-    """Of a fault. It may quote a bot, so it is plain text and no `Sentence`."""
+    """Of a fault. It is in the log's English and may quote a bot, so it is no `Sentence`."""
     decision: NotRequired[Decision]
 
 

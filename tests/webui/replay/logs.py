@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from random import Random
+from subprocess import Popen
 
 from arena.bots import greedy
 from arena.games import find_game
+from arena.games.crapaud.view import View as CrapaudView
 from arena.games.game import Move, Seating, View
 from arena.match.plan import Plan
 from arena.match.record import Entrant, FaultKind, Header, Log
@@ -13,6 +15,8 @@ from arena.match.seed import Seed
 from arena.match.table import Table
 
 Strategy = Callable[[View[Move], Sequence[Move], Random], Move]
+Watch = Callable[[Log], tuple[str, Popen[str]]]
+"""Serves a log, and gives the address and the server."""
 
 NAMES = ("Heron", "Otter", "Magpie", "Badger", "Newt", "Stoat")
 REASON = "made an illegal move: <i>{0}</i> is not a card"
@@ -67,3 +71,16 @@ def played(
         results=tuple(table.result() for table in tables),
     )
     return Log(header, tuple(table.record() for table in tables))
+
+
+def dawdling(view: View[Move], moves: Sequence[Move], chance: Random) -> Move:
+    """Makes Crapaud long: it throws back what it draws for half of every round."""
+    assert isinstance(view, CrapaudView)
+    if view.players[view.seat].turns >= 10:
+        return greedy.stand_in(view, moves, chance)
+    return preferring("take stock", f"discard {view.taken}")(view, moves, chance)
+
+
+def hoarding(view: View[Move], moves: Sequence[Move], chance: Random) -> Move:
+    """Draws in Crapaud until the cards run out, and never discards."""
+    return preferring("take stock", "take", "keep")(view, moves, chance)

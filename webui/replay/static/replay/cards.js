@@ -3,21 +3,21 @@
 import { element, fill, labelled, svg } from "./dom.js";
 
 const HALF_TURN = "rotate(180 50 70)";
-const pair = (y) => [[37, y], [63, y]];
+const pair = (y) => [[35.5, y], [64.5, y]];
 const single = (y) => [[50, y]];
-const CORNERS = [...pair(29), ...pair(111)];
+const CORNERS = [...pair(25), ...pair(115)];
 const SIX = [...CORNERS, ...pair(70)];
-const EIGHT = [...CORNERS, ...pair(56.3), ...pair(83.7)];
+const EIGHT = [...CORNERS, ...pair(55), ...pair(85)];
 const PIPS = {
-  2: [...single(29), ...single(111)],
-  3: [...single(29), ...single(70), ...single(111)],
+  2: [...single(25), ...single(115)],
+  3: [...single(25), ...single(70), ...single(115)],
   4: CORNERS,
   5: [...CORNERS, ...single(70)],
   6: SIX,
-  7: [...SIX, ...single(49.5)],
-  8: [...SIX, ...single(49.5), ...single(90.5)],
+  7: [...SIX, ...single(47.5)],
+  8: [...SIX, ...single(47.5), ...single(92.5)],
   9: [...EIGHT, ...single(70)],
-  T: [...EIGHT, ...single(42.6), ...single(97.4)],
+  T: [...EIGHT, ...single(40), ...single(100)],
 };
 
 export const cardsOf = (text) => (text ? text.split(" ") : []);
@@ -36,19 +36,19 @@ function pip(suit, x, y, scale, upsideDown = false) {
 }
 
 function corner([rank, suit], words, { x, y, size }) {
-  const squeezed = rank === "T" ? { textLength: size * 0.86, lengthAdjust: "spacingAndGlyphs" } : {};
+  const squeezed = rank === "T" ? { textLength: size * 0.9, lengthAdjust: "spacingAndGlyphs" } : {};
   return svg(
     "g",
     {},
     svg("text", { x, y, "font-size": size, ...squeezed }, indexOf(rank, words)),
-    pip(suit, x, y + size * 0.47, size / 33),
+    pip(suit, x, y + size * 0.52, size / 35),
   );
 }
 
 function centre([rank, suit]) {
   if (rank === "A") return [pip(suit, 50, 70, suit === "S" ? 2.7 : 2.2)];
   if (rank in PIPS) {
-    const scale = PIPS[rank].length > 8 ? 0.98 : 1.1;
+    const scale = PIPS[rank].length > 8 ? 0.9 : 1.02;
     return PIPS[rank].map(([x, y]) => pip(suit, x, y, scale, y > 70));
   }
   const href = `#card-${rank}`;
@@ -61,7 +61,7 @@ function centre([rank, suit]) {
 
 /** Two drawings, of which cards.css shows the one that suits the card's size. */
 function face(card, words) {
-  const index = corner(card, words, { x: 15, y: 28, size: 27 });
+  const index = corner(card, words, { x: 13.5, y: 26, size: 25 });
   const inverted = svg("g", { transform: HALF_TURN }, index.cloneNode(true));
   return svg(
     "svg",
@@ -70,8 +70,8 @@ function face(card, words) {
     svg(
       "g",
       { class: "card-small" },
-      corner(card, words, { x: 22, y: 41, size: 43 }),
-      pip(card[1], 64, 102, 2.6),
+      corner(card, words, { x: 24, y: 43, size: 46 }),
+      pip(card[1], 67, 107, 2.4),
     ),
   );
 }

@@ -11,7 +11,8 @@ export function seat({ table, replay, pieces, sees }, number) {
   const { words } = replay;
   const { side } = replay.seats[number];
   const hand = cardsOf(table[`hand${number}`]).map((card) => pieces.card(card, sees(number)));
-  const [cards, spades, points] = table[`tally${side}`];
+  const [cards, spades] = table[`tally${side}`];
+  const points = table[`points${side}`];
   // Partners share one pile, which lies by the first of them.
   const captured = number === side ? cardsOf(table[`pile${side}`]) : null;
   const pile = captured && stack(captured.map((card) => pieces.card(card, false)), words.pile);
@@ -19,7 +20,7 @@ export function seat({ table, replay, pieces, sees }, number) {
     figures: [
       figure("", words.captured, cards, element("i", "replay-card-icon"), cards),
       figure("", words.spades, spades, suitIcon("S"), spades),
-      figure("replay-points", words.pointsSoFar, points, element("b", "", points), words.pts),
+      figure("replay-points", words.pointsSoFar, points, points),
     ],
     cards: [fan("replay-hand", hand), pile],
   };
@@ -69,7 +70,7 @@ export function fit(felt) {
 export function memory({ table, replay }) {
   const sides = replay.seats.filter(({ side }, number) => side === number);
   return sides.map(({ side }) => [
-    [replay.words.pile, " ", nameOf(replay, side)],
+    [replay.words.capturedBy, " ", nameOf(replay, side)],
     [table[`pile${side}`], ...capturedNow(table, replay, side)].filter(Boolean).join(" "),
   ]);
 }

@@ -5,7 +5,7 @@ import { element, labelled, svg } from "./dom.js";
 import { fan, figure, spot, stack, stock } from "./furniture.js";
 
 /** The part of a card's width that its corner needs. */
-const CORNER = 0.34;
+const CORNER = 0.36;
 
 const range = (from, count) => Array.from({ length: count }, (_, i) => from + i);
 const life = (pieces, number, which) => pieces.token(`life/${number}/${which}`);
@@ -39,7 +39,7 @@ export function seat({ table, replay: { words }, pieces, sees }, number) {
     role,
     figures: [
       figure("replay-lives", words.unit, lives, ...tokens),
-      ...(hidden.length || role === "out" ? [] : totals),
+      ...(hidden.length || (role === "out" && !held.length) ? [] : totals),
     ],
     cards: [fan("replay-hand", hand), role ? bubble(role, words) : null],
   };
@@ -48,8 +48,8 @@ export function seat({ table, replay: { words }, pieces, sees }, number) {
 export function middle({ table, replay: { words, seats }, pieces }) {
   const faceUp = cardsOf(table.faceUp).map((card) => pieces.card(card));
   const discards = cardsOf(table.discards);
-  const top = discards.slice(-3).map((card) => pieces.card(card));
-  const pile = stack(top, top.at(-1)?.title ?? words.discards);
+  const discarded = discards.map((card) => pieces.card(card));
+  const pile = stack(discarded, discarded.at(-1)?.title ?? words.discards);
   const lost = seats.flatMap((_, number) =>
     range(...table[`lives${number}`]).map((which) => life(pieces, number, which)),
   );

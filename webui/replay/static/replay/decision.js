@@ -14,7 +14,8 @@ function asked({ legal, chosen, ms, incomplete }, { notations, words }) {
   const answered = chosen !== undefined;
   const answer = answered ? fill(words.answeredIn, { time: milliseconds.format(ms) }) : words.noMove;
   const moves = answered && !legal.includes(chosen) ? [chosen, ...legal] : legal;
-  const item = (move) => element("li", "", element(move === chosen ? "mark" : "span", "", notations[move]));
+  const item = (move) =>
+    element("li", "", element(move === chosen ? "mark" : "span", "", notations[move]));
   return [
     element("p", "replay-asked", element("b", "", count), element("span", "", answer)),
     element("ul", "replay-legal", ...moves.map(item)),
@@ -30,13 +31,22 @@ function remembered([label, cards], words) {
 export function mountDecision(root, replay, playhead, layout) {
   const box = root.querySelector(".replay-decision");
   const { words } = replay;
+  const isOwn = (frame) => frame.decision?.seat === playhead.eyes;
+  const skip = element("button", "", words.nextDecision);
+  skip.type = "button";
+  skip.addEventListener("click", () => {
+    playhead.jump(1, isOwn);
+    box.focus({ preventScroll: true });
+  });
+  const idle = element("p", "replay-idle", words.notAsked, " ", skip);
+
   return () => {
     box.hidden = playhead.eyes === null;
     if (box.hidden) return;
     const { frame, table } = playhead.moment;
-    const isAsked = frame.decision?.seat === playhead.eyes;
+    skip.hidden = playhead.find(1, isOwn) < 0;
     box.replaceChildren(
-      ...(isAsked ? asked(frame.decision, replay) : [element("p", "replay-idle", words.notAsked)]),
+      ...(isOwn(frame) ? asked(frame.decision, replay) : [idle]),
       ...layout.memory({ table, replay }).flatMap((entry) => remembered(entry, words)),
     );
     const top = box.querySelector("mark")?.offsetTop ?? 0;

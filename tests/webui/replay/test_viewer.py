@@ -1,0 +1,127 @@
+import re
+from collections.abc import Callable
+
+import pytest
+from playwright.sync_api import Locator, Page, expect
+
+from arena.games.crapaud.view import View
+from arena.match.record import Log
+from arena.match.replay import positions
+from tests.webui.replay.logs import REASON, Strategy, Watch, at_random, hoarding, played, preferring
+
+pytestmark = pytest.mark.browser
+
+Open = Callable[..., Locator]
+AWKWARD_NAMES = [f"<img src=x>{{1}}🐸 {letter}".ljust(60, "W") for letter in "abcdef"]
+
+
+@pytest.fixture
+def open_replay(page: Page, watching: Watch) -> Open:
+    def open_at(log: Log, fragment: str = "") -> Locator:
+        page.goto(watching(log)[0] + fragment)
+        replay = page.locator(".replay[data-frame]")
+        replay.wait_for()
+        return replay
+
+    return open_at
+
+
+def press(page: Page, name: str) -> None:
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def faces(place: Locator) -> list[str]:
+    cards: list[str] = place.locator("[data-card]").evaluate_all("a => a.map(c => c.dataset.card)")
+    return cards
+
+
+def test_buttons_keys_and_links_move_through_a_game(page: Page, open_replay: Open) -> None:
+    replay = open_replay(played("cassino"), "#step-2")
+    expect(page.locator(".replay-caption")).to_have_text("Otter takes J with J.")
+    press(page, "Previous move")
+    assert faces(page.locator(".replay-capture .replay-group")) == ["6S", "2S"]
+    page.keyboard.press("ArrowRight")
+    press(page, "Next move")
+    expect(replay).to_have_attribute("data-frame", "3")
+    expect(page).to_have_url(re.compile("#step-3$"))
+    expect(page.locator(".replay-result")).to_be_hidden()
+    press(page, "Last move")
+    expect(page.locator(".replay-result-names")).to_have_text("Heron")
+    expect(page.locator(".replay-score table")).to_be_visible()
+    press(page, "First move")
+    expect(replay).to_have_attribute("data-frame", "0")
+
+
+def test_play_runs_to_the_end_and_stops(page: Page, open_replay: Open) -> None:
+    open_replay(played("cassino"), "#step-44")
+    page.get_by_label("Speed").select_option("10")
+    press(page, "Play")
+    expect(page.locator(".replay-result")).to_be_visible()
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+
+
+def test_cards_glide_unless_motion_is_reduced(page: Page, open_replay: Open) -> None:
+    open_replay(played("cassino"))
+    step = """() => {
+        document.querySelector("[data-action=next]").click();
+        return document.getAnimations().length;
+    }"""
+    page.emulate_media(reduced_motion="no-preference")
+    assert page.evaluate(step) > 0
+    page.emulate_media(reduced_motion="reduce")
+    assert page.evaluate(step) == 0
+
+
+def test_a_seat_sees_its_own_view_and_no_more(page: Page, open_replay: Open) -> None:
+    log = played("crapaud", 3, strategy=at_random)
+    open_replay(log)
+    page.locator(".replay-eyes select").select_option("2")
+    views = [(step, s.view(2)) for step, s in enumerate(positions(log, 1)) if s.to_play == 2]
+    for step, view in views[:8]:
+        assert isinstance(view, View)
+        page.evaluate("step => location.hash = `step-${step}`", step)
+        expect(page.locator(".replay-legal li")).to_have_text([*map(str, view.legal_moves().moves)])
+        for seat, player in enumerate(view.players):
+            place = page.locator(".replay-seat").nth(seat)
+            seen = view.hand if seat == 2 else player.known
+            assert faces(place) == [*map(str, seen)]
+            assert place.locator(".card-piece").count() == player.hand_size
+            assert place.locator(".replay-sum-red").count() == (len(seen) == player.hand_size)
+    others_draw = page.locator(".replay-turn:not(:has([data-side='2']))", has_text="from the stock")
+    expect(others_draw.first).to_contain_text("draws a card from the stock")
+
+
+def test_a_crapaud_turn_is_one_step_and_a_fault_is_marked(page: Page, open_replay: Open) -> None:
+    open_replay(played("crapaud", 3, forfeits={5: 2}))
+    press(page, "Next move")
+    expect(page.locator(".replay-link")).to_contain_text("Step 2 of")
+    page.locator(".replay-mark-fault").click()
+    expect(page.locator(".replay-caption")).to_contain_text(REASON)
+    press(page, "Next move")
+    expect(page.locator(".replay-caption")).to_contain_text("stand-in")
+
+
+@pytest.mark.parametrize(
+    ("game", "seats", "strategy", "step", "cards"),
+    [("cassino", 2, preferring("trail"), 40, 44), ("crapaud", 6, hoarding, 72, 52)],
+)
+def test_a_crowded_table_with_awkward_names_stays_on_the_felt(
+    page: Page, open_replay: Open, game: str, seats: int, strategy: Strategy, step: int, cards: int
+) -> None:
+    open_replay(played(game, seats, strategy=strategy, names=AWKWARD_NAMES), f"#step-{step}")
+    assert len(faces(page.locator(".replay-felt"))) == cards
+    assert page.locator(".replay img").count() == 0
+    assert sorted(page.locator(".replay-who bdi").all_text_contents()) == AWKWARD_NAMES[:seats]
+    for width in (390, 1280):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.wait_for_function(
+            """() => document.documentElement.scrollWidth <= innerWidth &&
+            [...document.querySelectorAll("[data-card]")].every((card) => {
+                const box = card.getBoundingClientRect();
+                const place = card.closest(".replay-holding, .replay-middle");
+                const room = place.getBoundingClientRect();
+                return box.width > 20 && box.left >= room.left - 1 && box.right <= room.right + 1
+                    && box.top >= room.top - 1 && box.bottom <= room.bottom + 1;
+            })""",
+            timeout=3000,
+        )
