@@ -48,7 +48,8 @@ export function seat({ table, replay: { words }, pieces, sees }, number) {
 export function middle({ table, replay: { words, seats }, pieces }) {
   const faceUp = cardsOf(table.faceUp).map((card) => pieces.card(card));
   const discards = cardsOf(table.discards);
-  const discarded = discards.map((card) => pieces.card(card));
+  // A face is costly to lay out, and those deep in the pile cannot be seen.
+  const discarded = discards.map((card, i) => pieces.card(card, i >= discards.length - 3));
   const pile = stack(discarded, discarded.at(-1)?.title ?? words.discards);
   const lost = seats.flatMap((_, number) =>
     range(...table[`lives${number}`]).map((which) => life(pieces, number, which)),

@@ -75,10 +75,12 @@ function glide(piece, from, to, duration, delay) {
   if (!to.width || (Math.hypot(x, y) < 1 && Math.abs(scale - 1) < 0.02)) return;
   // A card that only makes room must stay in its place in the fan.
   const zIndex = Math.abs(y) > to.height / 2 ? 3 : "auto";
+  // A card that waits to be dealt must not lie face up on the stock.
+  const visibility = delay ? "hidden" : "visible";
   piece.animate(
     [
-      { transform: `translate(${x}px, ${y}px) scale(${scale})`, zIndex },
-      { transform: "none", zIndex },
+      { transform: `translate(${x}px, ${y}px) scale(${scale})`, zIndex, visibility },
+      { transform: "none", zIndex, visibility: "visible" },
     ],
     { duration, delay, easing: EASING, fill: "backwards" },
   );

@@ -77,10 +77,8 @@ export class Playhead extends EventTarget {
     const index = Math.max(0, Math.min(wanted, this.lastIndex));
     const frame = this.frames[index];
     const duration = this.playing ? GLIDE_MS / Math.max(1, this.speed * 0.7) : GLIDE_MS;
-    this.motion = {
-      duration: glide ? duration : 0,
-      gathered: index > this.index && this.frames[index - 1].kind === "round",
-    };
+    const startsRound = frame.kind === "deal" && this.frames[index - 1]?.kind === "round";
+    this.motion = { duration: glide ? duration : 0, gathered: startsRound && index > this.index };
     this.index = index;
     this.playing &&= index < this.lastIndex;
     clearTimeout(this.#timer);

@@ -3,7 +3,7 @@
 import { cardChip } from "./cards.js";
 import { element } from "./dom.js";
 
-const PLACEHOLDER = /\{([^{}]+)\}/;
+const PLACEHOLDER = /\{([^{}]+)\}([.,:…]?)/;
 
 export function nameOf(replay, seat) {
   const { name, side } = replay.seats[seat];
@@ -22,8 +22,13 @@ function expand(placeholder, replay, eyes) {
 
 /** What `frame` says, as nodes. `eyes` is a seat, or null with all hands open. */
 export function sentence(frame, replay, eyes) {
-  const parts = frame.say.split(PLACEHOLDER);
-  const nodes = parts.map((part, i) => (i % 2 ? expand(part, replay, eyes) : part));
+  const [opening, ...rest] = frame.say.split(PLACEHOLDER);
+  const nodes = [opening];
+  while (rest.length) {
+    const [placeholder, punctuation, words] = rest.splice(0, 3);
+    const filled = expand(placeholder, replay, eyes);
+    nodes.push(element("span", "replay-unbroken", filled, punctuation), words);
+  }
   if (frame.reason) nodes.push(" ", element("span", "replay-reason", frame.reason));
   if (frame.standIn) nodes.push(" ", element("span", "replay-tag", replay.words.standIn));
   return nodes;
