@@ -94,7 +94,7 @@ def read_sheet(
     the file as a whole or in its header is raised at once; one in a row, when that row is reached.
     """
     lines = _lines(decode_text(data))
-    names = {_key(other): name for name, others in columns.items() for other in (name, *others)}
+    names = {loosely(other): name for name, others in columns.items() for other in (name, *others)}
     header = _find_header(lines, names, required)
     places = _place_columns(header, names)
     _check_spelling(header, columns, required, places)
@@ -123,9 +123,9 @@ def _lines(text: str) -> list[str]:
     return lines
 
 
-def _key(heading: str) -> str:
-    """A heading without its case, accents, spaces and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading[:100]).casefold()))
+def loosely(text: str) -> str:
+    """The start of `text`, without its case, accents, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text[:100]).casefold()))
 
 
 def _find_header(lines: list[str], names: Mapping[str, str], required: Collection[str]) -> _Header:
@@ -140,7 +140,7 @@ def _find_header(lines: list[str], names: Mapping[str, str], required: Collectio
     ]
 
     def merit(header: _Header) -> tuple[int, int, int]:
-        found = {names[key] for key in map(_key, header.headings) if key in names}
+        found = {names[key] for key in map(loosely, header.headings) if key in names}
         return len(found.intersection(required)), len(found), bool(found) * len(header.headings)
 
     def near_misses(header: _Header) -> int:
@@ -158,13 +158,13 @@ def _find_header(lines: list[str], names: Mapping[str, str], required: Collectio
 
 
 def _nearest(wanted: str, headings: Sequence[str], likeness: float) -> str | None:
-    by_key = {_key(heading): heading for heading in headings[:200]}
-    nearest = difflib.get_close_matches(_key(wanted), by_key, n=1, cutoff=likeness)
+    by_key = {loosely(heading): heading for heading in headings[:200]}
+    nearest = difflib.get_close_matches(loosely(wanted), by_key, n=1, cutoff=likeness)
     return by_key[nearest[0]] if nearest else None
 
 
 def _place_columns(header: _Header, names: Mapping[str, str]) -> dict[str, int]:
-    keys = list(map(_key, header.headings))
+    keys = list(map(loosely, header.headings))
     places: dict[str, int] = {}
     for key, name in names.items():
         if key in keys and name not in places:
