@@ -27,10 +27,12 @@ def block_of(
 ) -> Block:
     """From a match's pairwise totals, `points[i][j]` being i's against j. None was absent.
 
-    A game among k sides holds k − 1 comparisons for each, which together weigh as one.
+    A game among k sides present holds k − 1 comparisons for each, which together weigh as one.
     """
-    weight = 1 / (len(bots) - 1)
     present = [(i, bot) for i, bot in enumerate(bots) if bot is not None]
+    if len(present) < 2:
+        return []
+    weight = 1 / (len(present) - 1)
     return [
         Comparison((first,), (second,), points[i][j] * weight, games * weight)
         for (i, first), (j, second) in combinations(present, 2)

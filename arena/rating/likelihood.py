@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.rating.blocks import Block
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
 
 
 def logistic(gap: Array) -> Array:
-    return (1 + np.tanh(gap / 2)) / 2
+    chance: Array = (1 + np.tanh(gap / 2)) / 2
+    return chance
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,10 @@ class Batch:
         gradients: Array = np.einsum("bc,bcm->bm", surprise, self.design)
         return gradients
 
-    def information(self, strengths: Array) -> Array:
+    def information(self, strengths: Array, least: float = 0) -> Array:
+        """Each game is taken to tell at `least` so much, however one-sided it is."""
         chance = logistic(self.gaps(strengths))
-        weighted = self.design * (self.games * chance * (1 - chance))[..., None]
+        weighted = self.design * (self.games * np.maximum(chance * (1 - chance), least))[..., None]
         return weighted.transpose(0, 2, 1) @ self.design
 
     def pick(self, matrix: Array) -> Array:

@@ -31,9 +31,10 @@ class Matchmaker:
         self._sides = sides
         self._chance = chance
         rows = [fit.index[bot] for bot in self._bots]
-        self._covariance = fit.covariance[np.ix_(rows, rows)]
+        self._covariance = fit.pairing_covariance[np.ix_(rows, rows)]
         self._groups = fit.groups[rows]
-        self._may_meet = _may_meet(list(owners.values()))
+        self._owners = list(map(frozenset, owners.values()))
+        self._may_meet = _may_meet(self._owners)
         # Half the gap: the whole of it is so often noise that it does worse than chance.
         odds = logistic(np.subtract.outer(fit.strengths[rows], fit.strengths[rows]) / 2)
         self._information = odds * (1 - odds) * games / (sides - 1) / fit.dispersion
@@ -50,7 +51,7 @@ class Matchmaker:
     def next_table(
         self, free: Collection[Hashable], unsettled: Collection[Hashable]
     ) -> list[Hashable] | None:
-        """Bots that are `free`, at least one of them `unsettled`; None if there is no such table."""
+        """`free` bots, one of them `unsettled` or new to another; None if there are none such."""
         is_free, is_unsettled = (self._mask(bots) for bots in (free, unsettled))
         allowed = self._may_meet & np.outer(is_free, is_free)
         # Groups that have never met come first, and a new version is such a group.
@@ -60,15 +61,21 @@ class Matchmaker:
             return None
         gains = self._random_gains() if self._chance.random() < RANDOM_SHARE else self._gains()
         rows, columns = openings.T
-        for opening in openings[np.lexsort((gains[rows, columns], strangers[rows, columns]))[::-1]]:
-            if table := self._fill(list(opening), allowed, gains):
+        best_first = np.lexsort((gains[rows, columns], strangers[rows, columns]))[::-1]
+        # Owners decide whether a table fills. A ladder with too few would try every pair in vain.
+        tried = set()
+        for first, second in openings[best_first]:
+            if (owners := (self._owners[first], self._owners[second])) in tried:
+                continue
+            tried.add(owners)
+            if table := self._fill([first, second], allowed, gains):
                 self._chance.shuffle(table)
                 return [self._bots[position] for position in table]
         return None
 
     def _fill(self, table: list[int], allowed: Mask, gains: Array) -> list[int] | None:
         while len(table) < self._sides:
-            (candidates,) = allowed[table].all(axis=0).nonzero()
+            candidates = np.flatnonzero(allowed[table].all(axis=0))
             if not len(candidates):
                 return None
             table.append(candidates[gains[table].sum(axis=0)[candidates].argmax()])
