@@ -1,7 +1,7 @@
 """Lose and go home.
 
 The first rounds, in which the best seeds have byes, bring the field down to a number that fills
-whole tables to the end. Whoever goes through takes over the best seed at its table, so that the
+whole tables to the end. Whoever goes through takes over the best place at its table, so that the
 bracket is fixed from the start.
 """
 
@@ -28,7 +28,7 @@ class Tie(NamedTuple):
     """One table of one round."""
 
     table: Table
-    """The best seed first."""
+    """The best place in the bracket first."""
     places: int
     """How many go through."""
     order: Table | None
@@ -44,7 +44,7 @@ class Round(NamedTuple):
 def bracket(tournament: Tournament) -> Iterator[Round]:
     """Every round up to the first that is undecided."""
     field, number = list(tournament.seeds), 1
-    while len(field) > 1:
+    while len(field) >= tournament.sides:
         layout = _layout(len(field), tournament.sides)
         ties = [
             _tie(tournament, number, tuple(field[seed] for seed in seeds), places)
@@ -61,9 +61,10 @@ def bracket(tournament: Tournament) -> Iterator[Round]:
 
 
 def next_draw(tournament: Tournament) -> Draw | None:
-    *_, latest = bracket(tournament)
-    tables = [tie.table for tie in latest.ties if tie.order is None]
-    return Draw(latest.number, tables) if tables else None
+    for stage in bracket(tournament):
+        if tables := [tie.table for tie in stage.ties if tie.order is None]:
+            return Draw(stage.number, tables)
+    return None
 
 
 def ranking(tournament: Tournament) -> list[Placing]:
@@ -86,7 +87,7 @@ def ranking(tournament: Tournament) -> list[Placing]:
 
 def outline(tournament: Tournament) -> list[int]:
     rounds, field = [], len(tournament.seeds)
-    while field > 1:
+    while field >= tournament.sides:
         layout = _layout(field, tournament.sides)
         rounds.append(len(layout))
         field -= sum(tournament.sides - places for _, places in layout)
@@ -121,7 +122,8 @@ def _tie(tournament: Tournament, number: int, table: Table, places: int) -> Tie:
     if not played:
         return Tie(table, places, None)
     merits = {bot: _merit(bot, played) for bot in table}
-    order = tuple(sorted(table, key=merits.__getitem__, reverse=True))
+    by_seed = sorted(table, key=tournament.seeds.index)
+    order = tuple(sorted(by_seed, key=merits.__getitem__, reverse=True))
     last_in, first_out = order[places - 1 : places + 1]
     drawn = merits[last_in] == merits[first_out] and last_in not in played[-1].absent
     return Tie(table, places, None if drawn and len(played) <= EXTRA_MATCHES else order)

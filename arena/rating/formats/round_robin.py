@@ -40,6 +40,8 @@ def outline(tournament: Tournament) -> list[int]:
 
 @lru_cache(maxsize=16)
 def _schedule(bots: Table, sides: int) -> list[list[Table]]:
+    if len(bots) < sides:
+        return []
     if sides == 2:
         return list(_circle(bots))
     if comb(len(bots), sides) <= EVERY_TABLE_UP_TO:

@@ -19,13 +19,20 @@ class Meeting:
     absent: frozenset[BotId] = frozenset()
 
     def score(self, bot: BotId) -> float:
-        return self.scores[self.table.index(bot)] if self.scores else 0.0
+        """The mean over its sides: a gauntlet's reference may fill several."""
+        if self.scores is None:
+            return 0.0
+        own = [
+            score for seated, score in zip(self.table, self.scores, strict=True) if seated == bot
+        ]
+        return sum(own) / len(own)
 
     def points(self, bot: BotId) -> float:
-        """1 for outscoring the whole table, and a share of that for each opponent; ties halve it."""
+        """An equal share of 1 for each opponent that was outscored or absent; half for a tie."""
         if self.scores is None or bot in self.absent:
             return 0.0
-        own, others = self.score(bot), [self.score(rival) for rival in self.table if rival != bot]
+        own = self.score(bot)
+        others = [-1 if b in self.absent else self.score(b) for b in self.table if b != bot]
         return sum(0.5 if own == other else own > other for other in others) / len(others)
 
 
@@ -39,6 +46,7 @@ class Tournament:
     """Swiss: how many rounds. Round robin and gauntlet: how many times through the schedule."""
     references: Collection[BotId] = ()
     withdrawn: Collection[BotId] = ()
+    """Swiss draws these no more. The other formats keep their seats, for walkovers."""
 
     @property
     def last_round(self) -> int:
@@ -47,7 +55,7 @@ class Tournament:
     def results_by_bot(self) -> dict[BotId, list[Meeting]]:
         results: dict[BotId, list[Meeting]] = {bot: [] for bot in self.seeds}
         for meeting in self.meetings:
-            for bot in meeting.table if meeting.scores else ():
+            for bot in set(meeting.table) if meeting.scores else ():
                 results[bot].append(meeting)
         return results
 
@@ -75,7 +83,7 @@ class Format(Protocol):
     """Whether a draw must wait until every match before it is over."""
 
     def next_draw(self, tournament: Tournament) -> Draw | None:
-        """None once there is nothing more to play."""
+        """None once there is nothing more to play, or if the field cannot fill a table."""
 
     def ranking(self, tournament: Tournament) -> list[Placing]:
         """The best first. Where all else is equal the better seed is ahead."""
