@@ -1,0 +1,113 @@
+"""`arena rate`: standings from a file of results, by the fit that ladders use."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from arena.cli.output import JsonFlag, print_json, print_table, progress_bar
+from arena.errors import InputError
+from arena.rating.results import COLUMNS, Results, read_results
+from arena.sheets import MAX_BYTES, Row, read_sheet
+from arena.text import counted, quoted
+
+app = typer.Typer()
+
+
+class Standing(NamedTuple):
+    bot: str
+    rating: float
+    low: float
+    high: float
+    games: int
+
+
+@app.command()
+def rate(
+    path: Annotated[
+        Path, typer.Argument(metavar="RESULTS.csv", help="Rows of match,game,side,bot,place.")
+    ],
+    no_prior: Annotated[
+        bool, typer.Option("--no-prior", help="Do not pull the ratings towards their mean.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Rate the bots in a file of results."""
+    results = _read(path)
+    groups = _ranked_groups(results, no_prior)
+    for warning in _warnings(results):
+        typer.echo(warning, err=True)
+    if as_json:
+        standings = [
+            {**standing._asdict(), "rank": rank, "group": number}
+            for number, group in enumerate(groups, start=1)
+            for rank, standing in enumerate(group, start=1)
+        ]
+        print_json({"standings": standings, "groups": len(groups)})
+    else:
+        _print(groups)
+
+
+def _read(path: Path) -> Results:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        with progress_bar("Reading", data.count(b"\n")) as show_progress:
+            return read_results(_reported(read_sheet(data, COLUMNS, COLUMNS), show_progress))
+    except OSError as error:
+        raise InputError(f"cannot read {path} ({error.strerror}): check the path") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _reported(rows: Iterable[Row], show_progress: Callable[[int], None]) -> Iterator[Row]:
+    for row in rows:
+        if row.line % 1000 == 0:
+            show_progress(row.line)
+        yield row
+
+
+def _warnings(results: Results) -> Iterator[str]:
+    if results.unopposed:
+        games = counted(len(results.unopposed), "game")
+        yield f"Left out {games} with only one side, the first on line {results.unopposed[0]}."
+    for names in results.lookalikes():
+        yield f"{' and '.join(map(quoted, names))} are rated apart: if one bot, spell it one way."
+
+
+def _ranked_groups(results: Results, no_prior: bool) -> list[list[Standing]]:
+    """The largest group first, and each by the low end of its intervals."""
+    # NumPy would slow the start of every other command.
+    from arena.rating.fit import PRIOR_SD, fit
+
+    bots = sorted(results.games)
+    fitted = fit(results.blocks, bots, math.inf if no_prior else PRIOR_SD)
+    groups = defaultdict(list)
+    for bot in bots:
+        # Rounded, so that equal records are not told apart by the order of their rows.
+        rating, low, high = (round(value, 4) for value in fitted.rating(bot))
+        groups[fitted.group(bot)].append(Standing(bot, rating, low, high, results.games[bot]))
+    ranked = [sorted(group, key=lambda standing: -standing.low) for group in groups.values()]
+    return sorted(ranked, key=len, reverse=True)
+
+
+def _print(groups: list[list[Standing]]) -> None:
+    for number, group in enumerate(groups, start=1):
+        if len(groups) > 1:
+            typer.echo(f"Group {number}")
+        print_table(
+            ["#", "Bot", "Rating", "Low", "High", "Games"],
+            (
+                [rank, each.bot, round(each.rating), round(each.low), round(each.high), each.games]
+                for rank, each in enumerate(group, start=1)
+            ),
+        )
+        typer.echo()
+    typer.echo("Ranked by the low end of the 95% interval.")
+    if len(groups) > 1:
+        typer.echo(
+            f"These {len(groups)} groups never met, so a rating counts only within its own group."
+        )
