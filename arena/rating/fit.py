@@ -62,11 +62,6 @@ class Fit:
         margin = Z_95 * ELO * math.sqrt(self._variances[self.index[bot]])
         return Rating(rating, rating - margin, rating + margin)
 
-    def is_settled(self, bot: Hashable, margin: float) -> bool:
-        """Whether it is known to ± `margin` Elo, or would be had its games been less one-sided."""
-        contrast = self._centring[self.index[bot]]
-        return Z_95 * ELO * math.sqrt(contrast @ self.pairing_covariance @ contrast) <= margin
-
     def chance_stronger(self, bot: Hashable, other: Hashable) -> float:
         if bot == other:
             return 0.5

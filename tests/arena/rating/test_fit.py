@@ -169,12 +169,3 @@ def test_a_block_is_weighed_by_the_sides_present():
     assert block_of(["a", None, "c"], points, 8) == [Comparison(("a",), ("c",), 6, 8)]
     assert [each.games for each in block_of("abc", points, 8)] == [4, 4, 4]
     assert block_of(["a", None, None], points, 8) == []
-
-
-def test_a_bot_that_always_loses_settles_though_its_interval_stays_wide():
-    def league(rounds):
-        return fit([duel("a", "b", 18, 14), duel("a", "c", 32, 0), duel("b", "c", 32, 0)] * rounds)
-
-    assert not league(1).is_settled("c", 30)
-    assert league(20).is_settled("c", 30)
-    assert width(league(20), "c") > 100
