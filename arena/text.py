@@ -33,5 +33,6 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """`1 game`, `2 games`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """`1 game`, `2 games`, `3 matches`."""
+    ending = "" if number == 1 else "es" if noun.endswith("ch") else "s"
+    return f"{number:,} {noun}{ending}"

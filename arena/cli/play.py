@@ -4,7 +4,7 @@ import asyncio
 import os
 import textwrap
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -16,12 +16,12 @@ from arena.cli.players import started
 from arena.errors import InputError
 from arena.games import find_game, find_seating
 from arena.match.plan import DEFAULT_GAMES, MAX_GAMES, Plan
-from arena.match.referee import PlayedMatch, play_match
+from arena.match.referee import PlayedMatch
 from arena.match.seed import Seed
 from arena.match.tally import tally
 from arena.text import counted
 from arena.wire.log import encode_log
-from arena.wire.remote import RemoteBot, connected
+from arena.wire.remote import play_remotely
 
 app = typer.Typer()
 
@@ -56,18 +56,11 @@ def play(
         progress_bar("Playing", len(plan.game_numbers)) as show_progress,
     ):
         start = time.perf_counter()
-        match = asyncio.run(_play(plan, bots, show_progress))
+        match = asyncio.run(play_remotely(plan, bots, greedy.stand_in, show_progress))
         seconds = time.perf_counter() - start
     if log:
         _save(log, encode_log(match.log))
     _report(match, seconds, as_json=as_json)
-
-
-async def _play(
-    plan: Plan, bots: Sequence[RemoteBot], on_wave: Callable[[int], None]
-) -> PlayedMatch:
-    async with connected(bots) as players:
-        return await play_match(plan, players, greedy.stand_in, on_wave)
 
 
 def _check_writable(log: Path, players: Sequence[str]) -> None:
@@ -104,7 +97,7 @@ def _report(match: PlayedMatch, seconds: float, *, as_json: bool) -> None:
     else:
         print_table([key.title() for key in rows[0]], ([*row.values()] for row in rows))
         typer.echo(f"{games:,} games, {counted(decisions, 'decision')}, {seconds:.2f} s")
-    for entrant, own, notes in zip(header.entrants, tallies, match.notes, strict=True):
+    for entrant, own, notes in zip(header.entrants, tallies, match.notes.values(), strict=True):
         for reason, count in own.faults.most_common(REASONS_SHOWN):
             typer.echo(f"{entrant.name} forfeited {counted(count, 'game')}: it {reason}", err=True)
         if error := next((note for note in notes if note.is_error), None):

@@ -75,3 +75,10 @@ class Player(Protocol):
 
     async def finish(self, header: Header, entrant: int) -> None:
         """Tell the bot the results, if it will listen."""
+
+
+@dataclass(frozen=True)
+class Absentee:
+    """An entrant that did not come. It forfeits every game, and the others play on."""
+
+    entrant: Entrant

@@ -18,6 +18,7 @@ class FaultKind(Enum):
     ERROR = auto()
     TIMEOUT = auto()
     CONNECTION_LOST = auto()
+    ABSENT = auto()
 
 
 class Chooser(Enum):

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 
 from arena.match.contestant import Blame, Chosen, Contestant, Verdicts
 from arena.match.plan import Plan
-from arena.match.player import Player, Question
-from arena.match.record import Header, Log, Note
+from arena.match.player import Absentee, Player, Question
+from arena.match.record import FaultKind, Header, Log, Note
 from arena.match.stopwatch import running_stopwatch
 from arena.match.table import StandIn, Table
 
@@ -20,54 +20,62 @@ class PlatformError(Exception):
 @dataclass(frozen=True)
 class PlayedMatch:
     log: Log
-    notes: tuple[tuple[Note, ...], ...]
-    """For each entrant."""
+    notes: dict[int, tuple[Note, ...]]
+    """For each entrant that was present."""
 
 
 async def play_match(
     plan: Plan,
-    players: Sequence[Player],
+    players: Sequence[Player | Absentee],
     stand_in: StandIn,
-    on_wave: Callable[[int], None] = lambda games_over: None,
+    on_wave: Callable[[int], None] | None = None,
 ) -> PlayedMatch:
-    """Referee `players`, one for each side, and tell them the results."""
+    """Referee `players`, one for each side, and tell them the results.
+
+    `on_wave` is told how many games are over.
+    """
     started_at = datetime.now(UTC)
     tables = {number: Table(plan, number, stand_in) for number in plan.game_numbers}
+    present = {i: player for i, player in enumerate(players) if not isinstance(player, Absentee)}
+    for table in tables.values():
+        for entrant in sorted(set(range(len(players))) - set(present)):
+            table.forfeit(entrant, FaultKind.ABSENT, "was absent")
     async with running_stopwatch() as stopwatch:
-        contestants = [Contestant(player, plan.time_control, stopwatch) for player in players]
-        while any(shares := _waiting_questions(tables, len(players))):
-            on_wave(len(tables) - sum(map(len, shares)))
-            calls = [p.prepare(plan, share) for p, share in zip(players, shares, strict=True)]
-            verdicts = await asyncio.gather(*map(Contestant.ask, contestants, calls))
-            _settle(tables, contestants, verdicts)
+        contestants = {i: Contestant(p, plan.time_control, stopwatch) for i, p in present.items()}
+        while shares := _waiting_questions(tables):
+            if on_wave:
+                on_wave(len(tables) - sum(map(len, shares.values())))
+            calls = {i: present[i].prepare(plan, share) for i, share in shares.items()}
+            verdicts = await asyncio.gather(*(contestants[i].ask(calls[i]) for i in calls))
+            _settle(tables, contestants, dict(zip(calls, verdicts, strict=True)))
     header = Header(
         match_id=plan.match_id,
         game=plan.game,
         rules_version=plan.game.rules_version,
         seating=plan.seating,
-        entrants=tuple(contestant.entrant for contestant in contestants),
+        entrants=tuple(contestants.get(i, player).entrant for i, player in enumerate(players)),
         seed=plan.seed,
         seed_hash=plan.seed.hash,
         time_control=plan.time_control,
         started_at=started_at,
         results=tuple(table.result() for table in tables.values()),
     )
-    await asyncio.gather(*(player.finish(header, i) for i, player in enumerate(players)))
+    await asyncio.gather(*(player.finish(header, i) for i, player in present.items()))
     return PlayedMatch(
         log=Log(header, tuple(table.record() for table in tables.values())),
-        notes=tuple(tuple(contestant.notes) for contestant in contestants),
+        notes={i: tuple(contestant.notes) for i, contestant in contestants.items()},
     )
 
 
-def _waiting_questions(tables: dict[int, Table], entrants: int) -> list[list[Question]]:
-    shares: list[list[Question]] = [[] for _ in range(entrants)]
+def _waiting_questions(tables: dict[int, Table]) -> dict[int, list[Question]]:
+    shares: dict[int, list[Question]] = {}
     for entrant, question in filter(None, map(Table.advance, tables.values())):
-        shares[entrant].append(question)
+        shares.setdefault(entrant, []).append(question)
     return shares
 
 
 def _settle(
-    tables: dict[int, Table], contestants: Sequence[Contestant], verdicts: Sequence[Verdicts]
+    tables: dict[int, Table], contestants: dict[int, Contestant], verdicts: dict[int, Verdicts]
 ) -> None:
     def forfeit(table: Table, entrant: int, blame: Blame) -> None:
         player = contestants[entrant].player
@@ -75,13 +83,13 @@ def _settle(
             raise PlatformError(f"the house bot {player.entrant.name} {blame.reason}")
         table.forfeit(entrant, blame.kind, blame.reason)
 
-    for entrant, share in enumerate(verdicts):
+    for entrant, share in verdicts.items():
         for number, verdict in share.items():
             if isinstance(verdict, Chosen):
                 tables[number].play(verdict.move, verdict.seconds)
             else:
                 forfeit(tables[number], entrant, verdict)
-    late = [(i, c.out_of_time) for i, c in enumerate(contestants) if c.out_of_time]
+    late = [(i, c.out_of_time) for i, c in contestants.items() if c.out_of_time]
     for table in tables.values() if late else ():
         # When several bots run out together, the one that kept this table waiting goes first.
         for entrant, blame in sorted(late, key=lambda bot: bot[0] != table.waiting_for):

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from arena.match.record import Header
+from arena.match.record import FaultKind, Header
 
 
 @dataclass
@@ -18,6 +18,7 @@ class Tally:
     """All other games, forfeits among them."""
     faults: Counter[str] = field(default_factory=Counter)
     """How many games were forfeited for each reason."""
+    absent: bool = False
 
     @property
     def forfeits(self) -> int:
@@ -40,5 +41,7 @@ def tally(header: Header) -> list[Tally]:
                 if other != entrant:
                     own.points[other] += 0.5 if place == other_place else place < other_place
         for fault in result.faults:
-            tallies[result.entrants[fault.side]].faults[fault.reason] += 1
+            own = tallies[result.entrants[fault.side]]
+            own.faults[fault.reason] += 1
+            own.absent |= fault.kind is FaultKind.ABSENT
     return tallies

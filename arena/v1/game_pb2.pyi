@@ -39,6 +39,10 @@ class _FaultKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_FaultKind.V
     """The bot spent its time bank."""
     FAULT_KIND_CONNECTION_LOST: _FaultKind.ValueType  # 5
     """The bot spent its time bank while it could not be reached."""
+    FAULT_KIND_ABSENT: _FaultKind.ValueType  # 6
+    """The bot did not come to a tournament's match, which the others played without it. No rating
+    counts such a game for or against it.
+    """
 
 class FaultKind(_FaultKind, metaclass=_FaultKindEnumTypeWrapper):
     """The ways to forfeit a game."""
@@ -55,6 +59,10 @@ FAULT_KIND_TIMEOUT: FaultKind.ValueType  # 4
 """The bot spent its time bank."""
 FAULT_KIND_CONNECTION_LOST: FaultKind.ValueType  # 5
 """The bot spent its time bank while it could not be reached."""
+FAULT_KIND_ABSENT: FaultKind.ValueType  # 6
+"""The bot did not come to a tournament's match, which the others played without it. No rating
+counts such a game for or against it.
+"""
 Global___FaultKind: _TypeAlias = FaultKind  # noqa: Y015
 
 @_typing.final

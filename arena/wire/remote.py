@@ -1,15 +1,17 @@
 """The referee's `Player` for a bot at the other end of a gRPC channel."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 
 import grpc
 
 from arena.match.clock import Terms
 from arena.match.plan import Plan
-from arena.match.player import Answer, CallFailedError, ConnectionLostError, Question
+from arena.match.player import Absentee, Answer, CallFailedError, ConnectionLostError, Question
 from arena.match.record import Entrant, Header
+from arena.match.referee import PlayedMatch, play_match
+from arena.match.table import StandIn
 from arena.text import counted
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.channel import MAX_MESSAGE_BYTES, Route
@@ -109,10 +111,18 @@ def _reason_for(status: grpc.StatusCode) -> str:
     return f"failed the call with the gRPC status {status.name}{hint}"
 
 
-@asynccontextmanager
-async def connected(bots: Sequence[RemoteBot]) -> AsyncIterator[list[RemotePlayer]]:
+async def play_remotely(
+    plan: Plan,
+    bots: Sequence[RemoteBot | Absentee],
+    stand_in: StandIn,
+    on_wave: Callable[[int], None] | None = None,
+) -> PlayedMatch:
+    """Referee a match over channels that last as long as it does."""
     async with AsyncExitStack() as channels:
-        yield [
-            RemotePlayer(bot, await channels.enter_async_context(bot.route.open_async()))
+        players = [
+            bot
+            if isinstance(bot, Absentee)
+            else RemotePlayer(bot, await channels.enter_async_context(bot.route.open_async()))
             for bot in bots
         ]
+        return await play_match(plan, players, stand_in, on_wave)

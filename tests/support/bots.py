@@ -12,7 +12,6 @@ from arena.games import GAMES
 from arena.games.game import Seating
 from arena.match.plan import Plan
 from arena.match.record import Entrant
-from arena.match.referee import play_match
 from arena.match.seed import Seed
 from arena.sdk.bot import Bot
 from arena.sdk.server import start_server
@@ -20,7 +19,7 @@ from arena.sdk.service import BotService
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.channel import Route
 from arena.wire.endpoint import Endpoint
-from arena.wire.remote import RemoteBot, connected
+from arena.wire.remote import RemoteBot, play_remotely
 from arena.wire.vetting import LOOPBACK, vet
 from tests.support.programs import ARENA
 
@@ -126,10 +125,5 @@ def plan_for(game="cassino", seats=2, games=2, teams=False, seed="tests", **opti
 
 def referee(plan, *bots):
     """Play `plan` between `RemoteBot`s or `Served` ones."""
-    named = [b if isinstance(b, RemoteBot) else b.as_bot(f"bot {i}") for i, b in enumerate(bots)]
-
-    async def play():
-        async with connected(named) as players:
-            return await play_match(plan, players, greedy.stand_in)
-
-    return asyncio.run(play())
+    named = [b.as_bot(f"bot {i}") if isinstance(b, Served) else b for i, b in enumerate(bots)]
+    return asyncio.run(play_remotely(plan, named, greedy.stand_in))

@@ -1,0 +1,1 @@
+"""Accounts: signing up and in, organisers, and tokens for the API."""

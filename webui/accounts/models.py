@@ -2,7 +2,7 @@
 
 import secrets
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, AnonymousUser
 from django.contrib.auth.models import UserManager as BaseUserManager
 from django.db import models
 from django.db.models.functions import Lower
@@ -29,6 +29,15 @@ class User(AbstractUser):
         constraints = [models.UniqueConstraint(Lower("username"), name="one_user_per_name")]
 
 
+Visitor = User | AnonymousUser
+
+
+def signed_in(visitor: Visitor) -> User:
+    """In a view that requires it."""
+    assert isinstance(visitor, User)
+    return visitor
+
+
 class OrganiserInvitation(models.Model):
     """A link that makes one organiser. Only its hash is kept, and using it deletes it."""
 
@@ -37,3 +46,15 @@ class OrganiserInvitation(models.Model):
 
     def __str__(self) -> str:
         return f"invitation of {self.created_at:%Y-%m-%d}"
+
+
+class ApiToken(models.Model):
+    """Acts as its user over the API. Only its hash is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=60)
+    token_hash = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,1 @@
+"""Leagues, bots and matches: the models, and every operation on them."""

@@ -49,7 +49,10 @@ def test_a_wrong_table_size_gets_the_right_ones():
         find_seating(GAMES["crapaud"], 4, teams=True)
 
 
-WORDS = ["take", "trail", "build", "with", "discard", "keep", "stock", "claim", "8", "8S", "5H", "10d", ":", ",", "+", "[", "]", "[8:", "*"]
+WORDS = [
+    *("take", "trail", "build", "with", "discard", "keep", "stock", "claim"),
+    *("8", "8S", "5H", "10d", ":", ",", "+", "[", "]", "[8:", "*"),
+]
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)

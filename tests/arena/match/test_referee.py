@@ -9,7 +9,8 @@ import pytest
 
 from arena.games import GAMES
 from arena.games.crapaud.view import View as CrapaudView
-from arena.match.record import Chooser, FaultKind
+from arena.match.player import Absentee
+from arena.match.record import Chooser, Entrant, FaultKind
 from arena.match.referee import PlatformError
 from arena.match.tally import tally
 from arena.match.verify import verify
@@ -180,6 +181,17 @@ def test_with_sides_left_to_compete_a_seeded_stand_in_finishes_the_seat(serve):
         assert (len(game.steps), result.places[seat]) == (48, 3)
         assert sorted(result.places) in ([1, 2, 3], [1, 1, 3])
     assert play().header.results == log.header.results
+    verify(log)
+
+
+def test_the_others_play_on_without_an_absent_entrant(serve):
+    log = referee(
+        plan_for(seats=3), serve("random"), Absentee(Entrant("Late")), serve("greedy")
+    ).log
+    assert [(own.absent, own.forfeits) for own in tally(log.header)] == [
+        *((False, 0), (True, 3), (False, 0))
+    ]
+    assert [len(game.steps) for game in log.games] == [48] * 3
     verify(log)
 
 

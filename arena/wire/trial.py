@@ -1,0 +1,58 @@
+"""A few decisions that show whether a bot can play at all."""
+
+import asyncio
+from dataclasses import replace
+from random import Random
+
+from arena.match.contestant import Blame, Chosen, Contestant
+from arena.match.plan import Plan
+from arena.match.player import Question
+from arena.match.stopwatch import running_stopwatch
+from arena.match.table import Table
+from arena.text import clean_line
+from arena.wire.describe import BotUnavailableError
+from arena.wire.remote import RemoteBot, RemotePlayer
+
+GAMES = 3
+LONGEST_MOVE = 5.0
+"""Somebody is waiting for the verdict, however slow the league's clock is."""
+BANK = 5.0
+
+
+def try_out(bot: RemoteBot, plan: Plan) -> None:
+    """Raises `BotUnavailableError`, with the reason, unless the bot makes one legal move."""
+    control = plan.time_control
+    slow_league = control.move_time > LONGEST_MOVE
+    hurried = replace(control, move_time=min(control.move_time, LONGEST_MOVE), bank=BANK)
+    contestant, verdicts = asyncio.run(_ask(bot, replace(plan, time_control=hurried)))
+    if any(isinstance(verdict, Chosen) for verdict in verdicts):
+        return
+    if contestant.out_of_time and slow_league:
+        return
+    blame = contestant.out_of_time or next(v for v in verdicts if isinstance(v, Blame))
+    errors = (note.text.strip().splitlines() for note in contestant.notes if note.is_error)
+    detail = "".join(f" ({clean_line(line, 300)})" for line in next(errors, [])[-1:])
+    raise BotUnavailableError(
+        f"the bot failed every trial move: it {blame.reason}{detail}. "
+        f"Try it with: arena play {plan.game.id} {bot.route} random"
+    )
+
+
+async def _ask(bot: RemoteBot, plan: Plan) -> tuple[Contestant, list[Chosen | Blame]]:
+    async with bot.route.open_async() as channel, running_stopwatch() as stopwatch:
+        player = RemotePlayer(bot, channel)
+        contestant = Contestant(player, plan.time_control, stopwatch)
+        questions = [_question(plan, number) for number in range(1, GAMES + 1)]
+        verdicts = await contestant.ask(player.prepare(plan, questions))
+        return contestant, list(verdicts.values())
+
+
+def _question(plan: Plan, number: int) -> Question:
+    """Game n is asked about at its nth decision, so that the questions differ in kind."""
+    table = Table(plan, number, stand_in=lambda view, moves, chance: moves[0])
+    for _ in range(number):
+        waiting = table.advance()
+        assert waiting is not None
+        table.play(Random(number).choice(waiting[1].legal.moves), seconds=0)
+    assert waiting is not None
+    return waiting[1]

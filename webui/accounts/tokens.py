@@ -1,0 +1,54 @@
+"""Secrets that we show once, and then know only by their hash."""
+
+import hashlib
+import secrets
+
+from django.db import transaction
+from django.urls import reverse
+
+from arena.errors import InputError
+from webui.accounts.models import OrganiserInvitation, User
+
+MAX_API_TOKENS = 20
+
+
+def new_token() -> str:
+    return secrets.token_hex(20)
+
+
+def token_hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+@transaction.atomic
+def invite_organiser() -> str:
+    """The path of a link that makes one organiser. It replaces any that is still unused."""
+    token = new_token()
+    OrganiserInvitation.objects.all().delete()
+    OrganiserInvitation.objects.create(token_hash=token_hash(token))
+    return reverse("become-organiser", args=[token])
+
+
+def invites_organiser(token: str) -> bool:
+    return OrganiserInvitation.objects.filter(token_hash=token_hash(token)).exists()
+
+
+@transaction.atomic
+def become_organiser(user: User, token: str) -> None:
+    deleted, _ = OrganiserInvitation.objects.filter(token_hash=token_hash(token)).delete()
+    if not deleted:
+        raise InputError("this link has been used: get a new one with arena invite")
+    user.is_organiser = True
+    user.save(update_fields=["is_organiser"])
+
+
+def create_api_token(user: User, name: str) -> str:
+    if user.api_tokens.count() >= MAX_API_TOKENS:
+        raise InputError(f"you have {MAX_API_TOKENS} tokens already: revoke one")
+    token = new_token()
+    user.api_tokens.create(name=name, token_hash=token_hash(token))
+    return token
+
+
+def user_of_api_token(token: str) -> User | None:
+    return User.objects.filter(api_tokens__token_hash=token_hash(token), is_active=True).first()

@@ -1,0 +1,61 @@
+"""The pages of an account."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from arena.errors import InputError
+from webui.accounts import tokens
+from webui.accounts.forms import ApiTokenForm, SignUpForm
+from webui.accounts.invitations import invitation_page, sign_in_as, spent_link
+from webui.accounts.models import User, signed_in
+
+
+def sign_up(request: HttpRequest) -> HttpResponse:
+    form = SignUpForm(request.POST or None)
+    destination = request.GET.get("next", "")
+    if not (destination.startswith("/") and url_has_allowed_host_and_scheme(destination, None)):
+        destination = "submit"
+    if form.is_valid():
+        sign_in_as(request, form.save())
+        return redirect(destination)
+    return render(request, "accounts/sign_up.html", {"form": form})
+
+
+def become_organiser(request: HttpRequest, token: str) -> HttpResponse:
+    if not tokens.invites_organiser(token):
+        return spent_link(request)
+
+    def accept(user: User) -> str:
+        tokens.become_organiser(user, token)
+        messages.success(request, "You are an organiser of this arena.")
+        return "home"
+
+    return invitation_page(request, "Become this arena’s organiser", accept)
+
+
+@never_cache
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request.user)
+    form, new_token = ApiTokenForm(request.POST or None), None
+    if form.is_valid():
+        try:
+            new_token = tokens.create_api_token(user, form.cleaned_data["name"])
+            form = ApiTokenForm()
+        except InputError as error:
+            messages.error(request, str(error))
+    context = {"form": form, "new_token": new_token, "bots": user.bots.order_by("retired", "pk")}
+    return render(request, "accounts/account.html", context)
+
+
+@require_POST
+@login_required
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    get_object_or_404(signed_in(request.user).api_tokens, pk=token_id).delete()
+    messages.success(request, "The token is revoked.")
+    return redirect("account")

@@ -1,0 +1,58 @@
+"""Finding what a visitor asks for, if they may. What is hidden looks like what does not exist."""
+
+from django.core.exceptions import PermissionDenied
+from django.shortcuts import get_object_or_404
+
+from webui.accounts.models import User, Visitor
+from webui.leagues.models import Bot, League, Match
+
+
+def is_organiser(visitor: Visitor) -> bool:
+    return isinstance(visitor, User) and visitor.is_organiser
+
+
+def owns(visitor: Visitor, bot: Bot) -> bool:
+    return visitor in bot.owners.all()
+
+
+def may_inspect(visitor: Visitor, bot: Bot) -> bool:
+    """Whether they may see its endpoint, its owners and why it is paused."""
+    return is_organiser(visitor) or owns(visitor, bot)
+
+
+def organiser(visitor: Visitor) -> User:
+    if not (isinstance(visitor, User) and visitor.is_organiser):
+        raise PermissionDenied("only an organiser may do this")
+    return visitor
+
+
+def visible_league(visitor: Visitor, slug: str) -> League:
+    return get_object_or_404(League.objects.visible_to(visitor), slug=slug)
+
+
+def organised_league(visitor: Visitor, slug: str) -> League:
+    league = visible_league(visitor, slug)
+    organiser(visitor)
+    return league
+
+
+def visible_match(visitor: Visitor, match_id: int) -> Match:
+    return get_object_or_404(Match.objects.visible_to(visitor).with_bots(), pk=match_id)
+
+
+def organised_match(visitor: Visitor, match_id: int) -> Match:
+    match = visible_match(visitor, match_id)
+    organiser(visitor)
+    return match
+
+
+def visible_bot(visitor: Visitor, bot_id: int) -> Bot:
+    bots = Bot.objects.visible_to(visitor).select_related("version").prefetch_related("owners")
+    return get_object_or_404(bots, pk=bot_id)
+
+
+def owned_bot(visitor: Visitor, bot_id: int) -> Bot:
+    bot = visible_bot(visitor, bot_id)
+    if not owns(visitor, bot):
+        raise PermissionDenied("only the bot's owners may do this")
+    return bot

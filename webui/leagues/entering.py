@@ -1,0 +1,85 @@
+"""Entering a bot in a league."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from arena.errors import InputError
+from arena.match.record import Entrant
+from arena.text import quoted
+from arena.wire.endpoint import parse_endpoint
+from arena.wire.remote import RemoteBot
+from arena.wire.trial import try_out
+from webui.accounts.models import User
+from webui.leagues.locks import changing_leagues
+from webui.leagues.models import Bot, Entry, League
+from webui.leagues.models.bot import MAX_NAME_LENGTH
+from webui.leagues.names import name_key, tidy_name
+from webui.leagues.presence import Contact, contact, note_contact
+
+
+def submit_bot(owner: User, name: str, endpoint: str, leagues: Sequence[League]) -> Bot:
+    """Check the endpoint at once; if it can play, enter it in all of `leagues`."""
+    if not leagues:
+        raise InputError("no league is chosen: choose at least one")
+    draft = Bot(name=tidy_name(name, MAX_NAME_LENGTH), endpoint=str(parse_endpoint(endpoint)))
+    _check_entries(owner, draft.name, [owner], leagues)
+    reached = audition(draft, [owner], leagues)
+    with changing_leagues():
+        _check_entries(owner, draft.name, [owner], leagues)
+        bot = Bot.objects.create_with_version(name=draft.name, endpoint=draft.endpoint)
+        bot.owners.add(owner)
+        Entry.objects.bulk_create(Entry(league=league, bot=bot) for league in leagues)
+        note_contact(bot, reached)
+    return bot
+
+
+def enter(owner: User, bot: Bot, league: League) -> None:
+    """Enter a bot that the site already knows."""
+    if bot.retired:
+        raise InputError(f"{quoted(bot.name)} is retired: submit it again as a new bot")
+    owners = list(bot.owners.all())
+    _check_entries(owner, bot.name, owners, [league])
+    reached = audition(bot, owners, [league])
+    with changing_leagues():
+        _check_entries(owner, bot.name, owners, [league])
+        league.entries.create(bot=bot)
+        note_contact(bot, reached)
+        league.touch()
+
+
+def audition(bot: Bot, owners: Iterable[User], leagues: Iterable[League]) -> Contact:
+    """Raises `BotUnavailableError` unless the bot is its owners', and can move in each game."""
+    reached = contact(bot, [owner.claim_code for owner in owners])
+    player = RemoteBot(reached.route, Entrant(bot.name), reached.description.max_batch)
+    for league in {league.game: league for league in leagues}.values():
+        reached.description.require_game(league.game)
+        try_out(player, league.new_plan())
+    return reached
+
+
+def conflict(league: League, name: str, owners: Collection[User]) -> str | None:
+    """Why the league's present entries leave no room for this bot, if they do not."""
+    if name_key(name) in map(name_key, league.entries.values_list("bot__name", flat=True)):
+        return f"{league.name} already has a bot called {quoted(name)}: choose another name"
+    return stablemate_conflict(league, owners)
+
+
+def stablemate_conflict(league: League, owners: Collection[User]) -> str | None:
+    """A ladder keeps an owner's bots apart. A tournament cannot, so it takes only one."""
+    theirs = league.entries.filter(bot__owners__in=owners).exclude(state=Entry.State.RETIRED)
+    if not league.is_ladder and (other := theirs.first()):
+        return f"{league.name} takes one bot from each owner, and has {quoted(other.bot.name)}"
+    return None
+
+
+def _check_entries(
+    by: User, name: str, owners: Collection[User], leagues: Sequence[League]
+) -> None:
+    accepting = League.objects.taking_entries_from(by)
+    for league in leagues:
+        if league not in accepting:
+            raise InputError(
+                f"{league.name} takes no entry from you: it has started or closed, "
+                "or you need the organiser's invitation"
+            )
+        if problem := conflict(league, name, owners):
+            raise InputError(problem)

@@ -1,0 +1,19 @@
+from webui.leagues.models.bot import Bot, Entry, Version
+from webui.leagues.models.league import League, Member, Ruling
+from webui.leagues.models.match import Match, MatchLog, Notebook, Participation
+from webui.leagues.models.standing import RatingPoint, Standing
+
+__all__ = [
+    "Bot",
+    "Entry",
+    "League",
+    "Match",
+    "MatchLog",
+    "Member",
+    "Notebook",
+    "Participation",
+    "RatingPoint",
+    "Ruling",
+    "Standing",
+    "Version",
+]

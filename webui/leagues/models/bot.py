@@ -1,0 +1,132 @@
+"""A bot, its versions, and its entries in leagues."""
+
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from webui.accounts.models import User, Visitor
+from webui.leagues.models.league import League, new_salt
+
+MAX_NAME_LENGTH = 60
+
+
+class BotQuerySet(models.QuerySet["Bot"]):
+    def visible_to(self, visitor: Visitor) -> Self:
+        seen = Q(entries__league__in=League.objects.visible_to(visitor))
+        if isinstance(visitor, User):
+            seen |= Q(owners=visitor)
+        return self.filter(pk__in=Bot.objects.filter(seen))
+
+    def create_with_version(self, **fields: object) -> "Bot":
+        bot = self.create(**fields)
+        bot.start_version(label="")
+        return bot
+
+
+class Bot(models.Model):
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    owners = models.ManyToManyField(User, related_name="bots")
+    listed_in = models.ForeignKey(League, models.CASCADE, null=True, related_name="listed_bots")
+    """Set if an organiser listed it in a league's settings. It is trusted, and has no owner."""
+    house = models.CharField(max_length=40, blank=True)
+    endpoint = models.CharField(max_length=300, blank=True)
+    salt = models.CharField(max_length=32, default=new_salt)
+    invitation_hash = models.CharField(max_length=64, blank=True)
+    """Of the link that makes a co-owner, while there is one."""
+    matches_per_day = models.PositiveIntegerField(null=True)
+    retired = models.BooleanField(default=False)
+
+    # What it last said of itself.
+    version = models.OneToOneField("Version", models.SET_NULL, null=True, related_name="+")
+    games = models.JSONField(default=list)
+    max_matches = models.PositiveSmallIntegerField(default=1)
+    described_at = models.DateTimeField(null=True)
+
+    paused_at = models.DateTimeField(null=True)
+    paused_reason = models.TextField(blank=True)
+    """For owners and organisers only, since it names the endpoint."""
+    probe_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    objects = BotQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("bot", args=[self.pk])
+
+    @property
+    def current_version(self) -> "Version":
+        assert self.version is not None
+        return self.version
+
+    @property
+    def secret(self) -> str:
+        """What we send with every call. The database alone does not reveal it."""
+        return salted_hmac("bot-bearer", self.salt, algorithm="sha256").hexdigest()[:32]
+
+    def start_version(self, label: str) -> None:
+        number = self.versions.count() + 1
+        self.version = self.versions.create(number=number, label=label)
+        self.save(update_fields=["version"])
+
+    def touch_leagues(self) -> None:
+        League.objects.filter(entries__bot=self).touch()
+
+
+class Version(models.Model):
+    """What a rating belongs to."""
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    label = models.CharField(max_length=60, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["bot", "number"], name="numbered_once")]
+
+    def __str__(self) -> str:
+        return f"version {self.number}"
+
+    @property
+    def is_used(self) -> bool:
+        """One that is not may simply take a new label."""
+        return self.participations.exists() or self.frozen_in.exists()
+
+
+class Entry(models.Model):
+    class State(models.TextChoices):
+        ACTIVE = "active", "Active"
+        RETIRED = "retired", "Retired"
+        DISQUALIFIED = "disqualified", "Disqualified"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="entries")
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="entries")
+    state = models.CharField(max_length=20, choices=State, default=State.ACTIVE)
+
+    # For tournaments.
+    seed = models.PositiveIntegerField(null=True)
+    """Given at the start, to those that take part."""
+    reference = models.BooleanField(default=False)
+    frozen = models.ForeignKey(Version, models.CASCADE, null=True, related_name="frozen_in")
+    absent_since = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["seed", "id"]
+        constraints = [models.UniqueConstraint(fields=["league", "bot"], name="entered_once")]
+
+    def __str__(self) -> str:
+        return f"{self.bot} in {self.league}"
+
+    @property
+    def is_active(self) -> bool:
+        return self.state == Entry.State.ACTIVE
+
+    @property
+    def version(self) -> Version:
+        """The one that plays here."""
+        return self.frozen or self.bot.current_version

@@ -1,0 +1,148 @@
+"""A match, from the queue to its log."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from django.db import models, transaction
+from django.db.models import Prefetch
+from django.urls import reverse
+
+from webui.accounts.models import Visitor
+from webui.leagues.models.bot import Bot, Version
+from webui.leagues.models.league import League
+
+
+class MatchQuerySet(models.QuerySet["Match"]):
+    def visible_to(self, visitor: Visitor) -> Self:
+        return self.filter(league__in=League.objects.visible_to(visitor))
+
+    def unfinished(self) -> Self:
+        return self.filter(state__in=[Match.State.QUEUED, Match.State.RUNNING, Match.State.HELD])
+
+    def counting(self) -> Self:
+        """Those whose results make the standings."""
+        decided = [Match.State.DONE, Match.State.WALKOVER]
+        return self.filter(state__in=decided, rated=True, void=False)
+
+    def with_bots(self) -> Self:
+        seats = Participation.objects.select_related("bot", "version")
+        return self.select_related("league").prefetch_related(Prefetch("participations", seats))
+
+    def queue(
+        self, league: League, bot_ids: Sequence[int], round_number: int = 0, *, rated: bool = True
+    ) -> "Match":
+        with transaction.atomic():
+            match = self.create(league=league, round=round_number, rated=rated)
+            Participation.objects.bulk_create(
+                Participation(match=match, position=position, bot_id=bot_id)
+                for position, bot_id in enumerate(bot_ids)
+            )
+        return match
+
+
+class Match(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued", "Queued"
+        RUNNING = "running", "Playing"
+        DONE = "done", "Done"
+        WALKOVER = "walkover", "Walkover"
+        CANCELLED = "cancelled", "Cancelled"
+        HELD = "held", "Waiting for an organiser"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="matches")
+    round = models.PositiveIntegerField(default=0)
+    """0 outside tournaments."""
+    rated = models.BooleanField(default=True)
+    """False for a challenge, which borrows the league's settings and nothing more."""
+    void = models.BooleanField(default=False)
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
+    remark = models.TextField(blank=True)
+    """Why it is not simply queued, running or done. Public."""
+    games = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+
+    attempts = models.PositiveSmallIntegerField(default=0)
+    token = models.UUIDField(null=True)
+    """Names the running attempt. A worker writes nothing unless it still has this."""
+    lease_until = models.DateTimeField(null=True)
+    not_before = models.DateTimeField(null=True)
+    sent_at = models.DateTimeField(null=True)
+    """When it was last sent to the broker."""
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["state", "league"]),
+            models.Index(fields=["league", "-id"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"match {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.pk])
+
+    @property
+    def can_be_voided(self) -> bool:
+        over = self.state in (Match.State.DONE, Match.State.WALKOVER, Match.State.HELD)
+        return over and not self.void
+
+
+class Participation(models.Model):
+    """One bot's part in a match: what came of it, and apart from that, why."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="participations")
+    position = models.PositiveSmallIntegerField()
+    """Its number among the log's entrants."""
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="participations")
+    version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="participations")
+    """Pinned just before the deal."""
+
+    points = models.JSONField(default=list)
+    """Against each position, so that a refit reads no log."""
+    wins = models.PositiveIntegerField(default=0)
+    draws = models.PositiveIntegerField(default=0)
+    losses = models.PositiveIntegerField(default=0)
+
+    absent = models.BooleanField(default=False)
+    forfeits = models.PositiveIntegerField(default=0)
+    fault = models.TextField(blank=True)
+    """The commonest reason for its forfeits."""
+    decisions = models.PositiveIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+
+    class Meta:
+        ordering = ["match_id", "position"]
+        constraints = [models.UniqueConstraint(fields=["match", "position"], name="one_a_side")]
+        indexes = [models.Index(fields=["bot", "-match"])]
+
+    def __str__(self) -> str:
+        return f"{self.bot} in {self.match}"
+
+    @property
+    def milliseconds_per_decision(self) -> float:
+        return 1000 * self.seconds / max(self.decisions, 1)
+
+
+class MatchLog(models.Model):
+    """In a table of its own, so that no list of matches drags the bytes along."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="log")
+    data = models.BinaryField()
+    sha256 = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"log of match {self.pk}"
+
+
+class Notebook(models.Model):
+    """A bot's notes and errors in one match, for its owners alone."""
+
+    participation = models.OneToOneField(Participation, models.CASCADE, primary_key=True)
+    notes = models.JSONField()
+    """Each has the fields of `arena.match.record.Note`."""
+
+    def __str__(self) -> str:
+        return f"notes of participation {self.pk}"

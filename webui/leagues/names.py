@@ -1,0 +1,22 @@
+"""The names that people give to leagues, bots and themselves."""
+
+import unicodedata
+
+from arena.errors import InputError
+from arena.text import clean_line
+
+
+def tidy_name(text: str, longest: int) -> str:
+    """Any characters will do, as long as something shows."""
+    name = unicodedata.normalize("NFC", clean_line(text, 8 * longest))
+    if not name_key(name):
+        raise InputError("the name is empty: give it at least one visible character")
+    if len(name) > longest:
+        raise InputError(f"the name is too long: keep it to {longest} characters")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that a reader would take for the same."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return " ".join("".join(c for c in plain if unicodedata.category(c) != "Cf").split())

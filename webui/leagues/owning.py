@@ -1,0 +1,129 @@
+"""What the owners of a bot can do with it."""
+
+from collections.abc import Sequence
+
+from arena.errors import InputError
+from arena.text import counted, quoted
+from arena.wire.endpoint import parse_endpoint
+from webui.accounts.models import User
+from webui.accounts.tokens import new_token, token_hash
+from webui.leagues.entering import audition, stablemate_conflict
+from webui.leagues.locks import changing_leagues
+from webui.leagues.models import Bot, Entry, League, Match
+from webui.leagues.models.league import new_salt
+from webui.leagues.presence import note_contact
+from webui.leagues.readiness import Allowances
+
+MAX_MATCHES_PER_DAY = 100_000
+
+
+def change_endpoint(bot: Bot, endpoint: str) -> None:
+    """The new one is checked as on submission. The rating carries on if the label is the same."""
+    moved = Bot(name=bot.name, salt=bot.salt, endpoint=str(parse_endpoint(endpoint)))
+    reached = audition(moved, bot.owners.all(), _current_leagues(bot))
+    with changing_leagues():
+        bot.endpoint = moved.endpoint
+        bot.save(update_fields=["endpoint"])
+        note_contact(bot, reached)
+
+
+def declare_version(bot: Bot) -> None:
+    """Start a new rating, for a change that the bot's label does not show."""
+    with changing_leagues():
+        bot.refresh_from_db()
+        if not bot.current_version.is_used:
+            raise InputError(f"{bot.current_version} has not played yet, so it is new already")
+        bot.start_version(bot.current_version.label)
+        bot.touch_leagues()
+
+
+def renew_secret(bot: Bot) -> str:
+    with changing_leagues():
+        bot.salt = new_salt()
+        bot.save(update_fields=["salt"])
+    return bot.secret
+
+
+def limit_matches(bot: Bot, per_day: int | None) -> None:
+    if per_day is not None and not 1 <= per_day <= MAX_MATCHES_PER_DAY:
+        raise InputError(f"the limit must be from 1 to {MAX_MATCHES_PER_DAY:,}, or none at all")
+    with changing_leagues():
+        bot.matches_per_day = per_day
+        bot.save(update_fields=["matches_per_day"])
+        bot.touch_leagues()
+
+
+def retire(bot: Bot) -> None:
+    """Its results stand, and it keeps its place in the leagues that have finished."""
+    with changing_leagues():
+        bot.retired = True
+        bot.save(update_fields=["retired"])
+        bot.touch_leagues()
+        playing = bot.entries.filter(league__in=_current_leagues(bot), state=Entry.State.ACTIVE)
+        playing.update(state=Entry.State.RETIRED)
+
+
+def invite_co_owner(bot: Bot) -> str:
+    """The token of a link that works once. Nobody is made an owner without agreeing to it."""
+    token = new_token()
+    with changing_leagues():
+        bot.invitation_hash = token_hash(token)
+        bot.save(update_fields=["invitation_hash"])
+    return token
+
+
+def bot_inviting(token: str) -> Bot | None:
+    return Bot.objects.filter(invitation_hash=token_hash(token)).first()
+
+
+def accept_co_ownership(user: User, token: str) -> Bot:
+    with changing_leagues():
+        bot = bot_inviting(token)
+        if bot is None:
+            raise InputError("this link has been used or replaced: ask the owner for a new one")
+        if bot.owners.contains(user):
+            raise InputError("you own this bot already: send the link to your co-owner")
+        for league in _current_leagues(bot):
+            welcome = user.is_organiser or league.members.filter(user=user).exists()
+            if league.access != League.Access.OPEN and not welcome:
+                raise InputError(
+                    "the bot plays in a league that you have not joined: join it first"
+                )
+            if problem := stablemate_conflict(league, [user]):
+                raise InputError(problem)
+        bot.owners.add(user)
+        bot.invitation_hash = ""
+        bot.save(update_fields=["invitation_hash"])
+        return bot
+
+
+def give_up_ownership(bot: Bot, owner: User) -> None:
+    with changing_leagues():
+        if not bot.owners.exclude(pk=owner.pk).exists():
+            raise InputError("you are its only owner: invite another first, or retire it")
+        bot.owners.remove(owner)
+
+
+def challenge(bot: Bot, league: League, opponents: Sequence[Bot]) -> Match:
+    """An unrated match, by `league`'s settings, against bots that play there."""
+    wanted = league.seating.sides - 1
+    if len({opponent.pk for opponent in opponents} - {bot.pk}) != wanted or len(opponents) > wanted:
+        raise InputError(f"a table in {league.name} needs {counted(wanted, 'other bot')}")
+    with changing_leagues():
+        for opponent in opponents:
+            if not league.entries.filter(bot=opponent, state=Entry.State.ACTIVE).exists():
+                raise InputError(f"{quoted(opponent.name)} is not in {league.name}: choose another")
+        allowances = Allowances([bot, *opponents])
+        for each in (bot, *opponents):
+            if each.retired or each.paused_at or allowances.out_of_matches(each):
+                raise InputError(
+                    f"{quoted(each.name)} is retired, paused or at its daily limit: try later"
+                )
+        waiting = Match.objects.filter(state__in=[Match.State.QUEUED, Match.State.RUNNING])
+        if waiting.filter(rated=False, participations__bot=bot, participations__position=0):
+            raise InputError("its last challenge is not over: wait for that one")
+        return Match.objects.queue(league, [each.pk for each in (bot, *opponents)], rated=False)
+
+
+def _current_leagues(bot: Bot) -> list[League]:
+    return list(League.objects.filter(entries__bot=bot).exclude(state=League.State.FINISHED))

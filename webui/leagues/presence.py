@@ -1,0 +1,112 @@
+"""Finding out whether a bot is there, and keeping what it says."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from arena.wire.channel import HOUSE_BOT_HEADER, Route, bearer
+from arena.wire.describe import BotUnavailableError, Description, describe
+from arena.wire.endpoint import EndpointError, parse_endpoint
+from arena.wire.vetting import ANYWHERE, vet
+from webui.leagues.locks import changing_leagues
+from webui.leagues.models import Bot, Entry, League
+
+PROBE_EVERY = timedelta(seconds=15)
+"""So that a ladder with nothing to play still notices a new version."""
+SOONEST_PROBE, LATEST_PROBE = timedelta(seconds=2), timedelta(minutes=2)
+
+
+@dataclass(frozen=True)
+class Contact:
+    route: Route
+    description: Description
+
+
+def contact(bot: Bot, claim_codes: Collection[str]) -> Contact:
+    """Vet, dial and check the claim, every time: a name may come to point anywhere.
+
+    Raises `BotUnavailableError`. It uses no database, so it may run in any thread.
+    """
+    try:
+        if bot.house:
+            house = vet(parse_endpoint(settings.HOUSE_ADDRESS), ANYWHERE)
+            route = Route(house, ((HOUSE_BOT_HEADER, bot.house),))
+        else:
+            allowed = ANYWHERE if bot.listed_in_id else settings.ALLOW_NETWORKS
+            route = Route(vet(parse_endpoint(bot.endpoint), allowed), (bearer(bot.secret),))
+    except EndpointError as error:
+        raise BotUnavailableError(str(error)) from None
+    description = describe(route)
+    if not bot.listed_in_id and description.claim_code not in claim_codes:
+        raise BotUnavailableError(
+            f"{route} answers, but not with your claim code: "
+            f"restart it with --claim {min(claim_codes)}"
+        )
+    return Contact(route, description)
+
+
+def attempt_contact(bot: Bot) -> Contact | BotUnavailableError:
+    """For a bot whose owners have been prefetched."""
+    try:
+        return contact(bot, [owner.claim_code for owner in bot.owners.all()])
+    except BotUnavailableError as error:
+        return error
+
+
+def note_contact(bot: Bot, outcome: Contact | BotUnavailableError) -> None:
+    """Pause the bot, or resume it and follow its label. `bot` is brought up to date."""
+    dialled = bot.endpoint
+    with changing_leagues():
+        bot.refresh_from_db()
+        if bot.endpoint != dialled:
+            return
+        if isinstance(outcome, Contact):
+            _note_present(bot, outcome.description)
+        elif not bot.house:
+            _note_absent(bot, str(outcome))
+
+
+def _note_present(bot: Bot, said: Description) -> None:
+    version, games = bot.current_version, sorted(said.games)
+    news = bot.paused_at or said.label != version.label or games != bot.games
+    if said.label != version.label:
+        if version.is_used:
+            bot.start_version(said.label)
+        else:
+            version.label = said.label
+            version.save(update_fields=["label"])
+    if bot.paused_at:
+        bot.entries.update(absent_since=None)
+    bot.games, bot.max_matches = games, said.max_matches
+    bot.paused_at, bot.paused_reason = None, ""
+    bot.described_at = timezone.now()
+    bot.probe_at = bot.described_at + PROBE_EVERY
+    bot.save()
+    if news:
+        bot.touch_leagues()
+
+
+def _note_absent(bot: Bot, reason: str) -> None:
+    now = timezone.now()
+    if bot.paused_at is None:
+        bot.paused_at = now
+        bot.touch_leagues()
+    bot.paused_reason = reason
+    bot.probe_at = now + min(max((now - bot.paused_at) / 10, SOONEST_PROBE), LATEST_PROBE)
+    bot.save()
+
+
+def take_bots_to_probe(leagues: QuerySet[League], most: int) -> list[Bot]:
+    """Those that are due. Each is put off at once, so that another scheduler leaves it alone."""
+    unfinished = leagues.exclude(state=League.State.FINISHED)
+    playing = Entry.objects.filter(league__in=unfinished, state=Entry.State.ACTIVE).values("bot")
+    due = Bot.objects.filter(pk__in=playing, house="", probe_at__lte=timezone.now())
+    bots = list(due.order_by("probe_at").prefetch_related("owners")[:most])
+    if bots:
+        taken = Bot.objects.filter(pk__in=[bot.pk for bot in bots])
+        taken.update(probe_at=timezone.now() + PROBE_EVERY)
+    return bots

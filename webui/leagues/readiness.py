@@ -1,0 +1,65 @@
+"""What keeps a bot from playing in a league, in words that its owner can act on."""
+
+from collections import Counter
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db.models import Count
+from django.utils import timezone
+
+from arena.text import counted, quoted
+from webui.leagues.models import Bot, Entry, Match, Participation, Version
+
+DAY = timedelta(days=1)
+
+
+def obstacle(entry: Entry) -> str | None:
+    """From the entry and its bot alone. A tournament counts the bot as absent."""
+    bot = entry.bot
+    if not entry.is_active:
+        return f"it is {entry.state}"
+    if bot.paused_at:
+        return bot.paused_reason
+    if bot.described_at and entry.league.game not in bot.games:
+        return f"it does not play {entry.league.game}: add that to the games that it lists"
+    if entry.frozen and entry.frozen.label != bot.current_version.label:
+        return (
+            f"this tournament froze it at the label {quoted(entry.frozen.label)}, and it now says "
+            f"{quoted(bot.current_version.label)}: serve the earlier code again"
+        )
+    return None
+
+
+class Allowances:
+    """What some bots have used of their daily limits. Ladders keep to them; tournaments do not."""
+
+    def __init__(self, bots: Collection[Bot]) -> None:
+        since = timezone.now() - DAY
+        versions = Version.objects.filter(bot__in=bots, created_at__gt=since, number__gt=1)
+        self._versions = Counter(dict(versions.values_list("bot").annotate(Count("id"))))
+        matches = Participation.objects.filter(
+            bot__in=[bot for bot in bots if bot.matches_per_day], match__created_at__gt=since
+        ).exclude(match__state=Match.State.CANCELLED)
+        self._matches = Counter(dict(matches.order_by().values_list("bot").annotate(Count("id"))))
+
+    def spend_match(self, bot: Bot) -> None:
+        self._matches[bot.pk] += 1
+
+    def out_of_matches(self, bot: Bot) -> str | None:
+        if bot.matches_per_day and self._matches[bot.pk] >= bot.matches_per_day:
+            return (
+                f"it has reached its owner's limit of {counted(bot.matches_per_day, 'match')} a day"
+            )
+        return None
+
+    def out_of_versions(self, entry: Entry) -> str | None:
+        if self._versions[entry.bot_id] > entry.league.versions_per_day:
+            cap = counted(entry.league.versions_per_day, "new version")
+            return f"this ladder rates {cap} a day: this one must wait its turn"
+        return None
+
+    def obstacle(self, entry: Entry) -> str | None:
+        """Anything at all that keeps the bot from its next match."""
+        if not entry.league.is_ladder:
+            return obstacle(entry)
+        return obstacle(entry) or self.out_of_versions(entry) or self.out_of_matches(entry.bot)

@@ -1,0 +1,39 @@
+"""Storing a match that has been played."""
+
+import hashlib
+
+from arena.match.referee import PlayedMatch
+from arena.match.tally import tally
+from arena.wire.log import encode_log
+from webui.leagues.leases import Lease
+from webui.leagues.locks import changing_leagues
+from webui.leagues.models import League, Match, MatchLog, Notebook, Participation
+
+
+def record(lease: Lease, played: PlayedMatch) -> None:
+    """The log and the result together, and only for the holder of the lease: so exactly once."""
+    header, data = played.log.header, encode_log(played.log)
+    seats = list(Participation.objects.filter(match=lease.match_id))
+    for seat, entrant, own in zip(seats, header.entrants, tally(header), strict=True):
+        seat.points, seat.wins, seat.draws, seat.losses = (
+            own.points,
+            own.wins,
+            own.draws,
+            own.losses,
+        )
+        seat.absent, seat.forfeits = own.absent, own.forfeits
+        seat.fault = max(own.faults, key=own.faults.__getitem__, default="")
+        seat.decisions, seat.seconds = entrant.decisions, entrant.seconds
+    with changing_leagues():
+        lease.close(Match.State.DONE, games=len(header.results))
+        League.objects.filter(matches=lease.match_id).touch()
+        MatchLog.objects.create(
+            match_id=lease.match_id, data=data, sha256=hashlib.sha256(data).hexdigest()
+        )
+        for seat in seats:
+            seat.save()
+        Notebook.objects.bulk_create(
+            Notebook(participation=seats[entrant], notes=[note._asdict() for note in notes])
+            for entrant, notes in played.notes.items()
+            if notes
+        )

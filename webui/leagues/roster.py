@@ -1,0 +1,119 @@
+"""Who belongs to a league: reading a class list, and the one-time links that it yields."""
+
+import secrets
+from collections.abc import Iterator
+from itertools import islice
+
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from arena.errors import InputError
+from arena.sheets import Row, read_sheet
+from arena.text import clean_line, quoted
+from webui.accounts.models import User
+from webui.leagues.locks import changing_leagues
+from webui.leagues.models import League, Member
+from webui.leagues.models.league import new_salt
+from webui.leagues.names import name_key
+
+MAX_MEMBERS = 5000
+
+_COLUMNS = {
+    "name": ["full name", "student", "student name", "last name", "surname", "family name", "nom"],
+    "first name": ["given name", "forename", "prenom"],
+    "id": ["student id", "student number", "id number", "number", "identifiant", "numero"],
+    "email": ["e-mail", "email address", "e-mail address", "mail", "courriel"],
+    "pseudonym": ["nickname", "alias", "pseudo", "pseudonyme"],
+}
+_COLOURS = "Amber Azure Bronze Copper Coral Crimson Golden Indigo Ivory Jade Olive Russet Silver"
+_ANIMALS = "Badger Beaver Crane Dragonfly Egret Heron Kingfisher Lynx Marten Newt Otter Pike Swan"
+
+
+def import_roster(league: League, data: bytes) -> int:
+    """Add those who are not on the roster yet, and say how many. Nobody is ever removed."""
+    rows = list(islice(read_sheet(data, _COLUMNS, required=["name"]), MAX_MEMBERS + 1))
+    if not rows:
+        raise InputError("the roster has headings and no people: add a line for each")
+    with changing_leagues():
+        members = list(league.members.all())
+        known = {_identity(member) for member in members}
+        taken = {name_key(member.pseudonym) for member in members}
+        new = [(row, m) for row, m in _distinct(league, rows) if _identity(m) not in known]
+        if len(members) + len(new) > MAX_MEMBERS:
+            raise InputError(f"a roster holds {MAX_MEMBERS:,} people: split it between leagues")
+        # Chosen pseudonyms first, so that no invented one takes theirs.
+        for row, member in sorted(new, key=lambda pair: not pair[1].pseudonym):
+            if name_key(member.pseudonym) in taken:
+                problem = f"the pseudonym {quoted(member.pseudonym)} is taken: change it"
+                raise InputError(f"line {row.line}: {problem}")
+            member.pseudonym = member.pseudonym or _invent_pseudonym(taken)
+            taken.add(name_key(member.pseudonym))
+        return len(Member.objects.bulk_create(member for _, member in new))
+
+
+def _distinct(league: League, rows: list[Row]) -> Iterator[tuple[Row, Member]]:
+    lines: dict[tuple[str, str], int] = {}
+    for row in rows:
+        cells = row.cells
+        if not cells["name"]:
+            raise InputError(f"line {row.line} has no name: fill it in, or delete the line")
+        member = Member(
+            league=league,
+            name=_cell(row, f"{cells['first name']} {cells['name']}", 200),
+            identifier=_cell(row, cells["id"] or cells["email"], 200),
+            pseudonym=_cell(row, cells["pseudonym"], 60),
+        )
+        if (first := lines.setdefault(_identity(member), row.line)) != row.line:
+            raise InputError(
+                f"lines {first} and {row.line} look like the same person: "
+                "delete one, or tell them apart in a column headed id"
+            )
+        yield row, member
+
+
+def _cell(row: Row, text: str, longest: int) -> str:
+    if len(text) > longest:
+        raise InputError(
+            f"line {row.line}: {quoted(text)} is too long: keep to {longest} characters"
+        )
+    return clean_line(text, 4 * longest)
+
+
+def _identity(member: Member) -> tuple[str, str]:
+    return ("id", name_key(member.identifier)) if member.identifier else ("", name_key(member.name))
+
+
+def _invent_pseudonym(taken: set[str]) -> str:
+    name = f"{secrets.choice(_COLOURS.split())} {secrets.choice(_ANIMALS.split())}"
+    numbered = (f"{name} {number}" if number > 1 else name for number in range(1, len(taken) + 2))
+    return next(candidate for candidate in numbered if name_key(candidate) not in taken)
+
+
+def link_token(member: Member) -> str:
+    """Organisers can look a link up until it is used, yet the database alone does not give it."""
+    return f"{member.pk}-{salted_hmac('roster', member.salt, algorithm='sha256').hexdigest()[:32]}"
+
+
+def invited_member(token: str) -> Member | None:
+    number = token.partition("-")[0]
+    if not (number.isascii() and number.isdecimal() and len(number) < 18):
+        return None
+    member = Member.objects.filter(pk=int(number), user=None).select_related("league").first()
+    return member if member and constant_time_compare(token, link_token(member)) else None
+
+
+def join(user: User, token: str) -> Member:
+    with changing_leagues():
+        member = invited_member(token)
+        if member is None:
+            raise InputError("this link has been used: ask the organiser for a new one")
+        if member.league.members.filter(user=user).exists():
+            raise InputError("you have joined this league already: this link is somebody else's")
+        member.user = user
+        member.save(update_fields=["user"])
+        return member
+
+
+def reissue_link(member: Member) -> None:
+    """For a link that went to the wrong person. Whoever used it stops being this member."""
+    member.user, member.salt = None, new_salt()
+    member.save(update_fields=["user", "salt"])

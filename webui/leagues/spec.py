@@ -1,0 +1,228 @@
+"""A league's settings, checked. A file, the site's form and the API all arrive here."""
+
+from collections.abc import Callable, Collection, Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Any, Self
+
+import pydantic
+from django.utils.text import slugify
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
+
+from arena.bots import HOUSE_BOTS
+from arena.errors import InputError
+from arena.games import GAMES, find_seating
+from arena.match.clock import TimeControl
+from arena.match.plan import DEFAULT_GAMES, whole_rotations
+from arena.text import clean, quoted, suggestion
+from arena.wire.endpoint import parse_endpoint
+from webui.leagues.durations import parse_duration, spell_duration
+from webui.leagues.models import Entry, League
+from webui.leagues.models.bot import MAX_NAME_LENGTH
+from webui.leagues.names import name_key, tidy_name
+
+KNOCKOUT_GAMES = 256
+MAX_GAMES_PER_MATCH = 2000
+MAX_LISTED_BOTS = 1000
+
+Place = tuple[str | int, ...]
+"""Where in the settings something is, such as `("bots", 2, "house")`."""
+
+
+class SpecError(InputError):
+    def __init__(self, place: Place, problem: str) -> None:
+        super().__init__(problem)
+        self.place = place
+
+
+def _word(kind: str, known: Collection[str]) -> Any:
+    def check(value: object) -> str:
+        word = "-".join(str(value).lower().replace("_", " ").split())
+        if word not in known:
+            raise ValueError(f"there is no {kind} {quoted(str(value))}: {suggestion(word, known)}")
+        return word
+
+    return BeforeValidator(check)
+
+
+def _checked(check: Callable[[str], object]) -> AfterValidator:
+    def validate(text: str) -> str:
+        try:
+            return str(check(text))
+        except InputError as error:
+            raise ValueError(str(error)) from None
+
+    return AfterValidator(validate)
+
+
+def _between(shortest: str, longest: str) -> AfterValidator:
+    def check(duration: timedelta) -> timedelta:
+        if not parse_duration(shortest) <= duration <= parse_duration(longest):
+            raise ValueError(f"it must be from {shortest} to {longest}")
+        return duration
+
+    return AfterValidator(check)
+
+
+def _moment(value: object) -> datetime:
+    example = "write it like 2027-03-01T18:00:00+01:00, or end it with Z for UTC"
+    try:
+        moment = value if isinstance(value, datetime) else datetime.fromisoformat(str(value))
+    except ValueError:
+        raise ValueError(f"{quoted(str(value))} is not a date and time: {example}") from None
+    if moment.tzinfo is None:
+        raise ValueError(f"{value} has no time zone: {example}")
+    if not 2000 <= moment.year <= 2999:
+        raise ValueError(f"the year {moment.year} cannot be meant: {example}")
+    return moment.astimezone(UTC)
+
+
+Duration = Annotated[
+    timedelta,
+    BeforeValidator(parse_duration),
+    PlainSerializer(spell_duration, when_used="json"),
+    WithJsonSchema({"type": "string", "examples": ["200ms", "5m"]}),
+]
+Moment = Annotated[datetime, BeforeValidator(_moment)]
+Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,59}$")]
+
+
+class ListedBot(pydantic.BaseModel, extra="forbid"):
+    name: Annotated[str, _checked(lambda text: tidy_name(text, MAX_NAME_LENGTH))]
+    house: Annotated[str, _word("house bot", HOUSE_BOTS)] | None = None
+    endpoint: Annotated[str, _checked(parse_endpoint)] | None = None
+    reference: bool = False
+
+
+class LeagueSpec(pydantic.BaseModel, extra="forbid"):
+    """docs/leagues.md describes each key. `read_spec` fills in those that depend on others."""
+
+    name: Annotated[str, _checked(lambda text: tidy_name(text, 80))]
+    slug: Slug = ""
+    description: Annotated[str, Field(max_length=2000), _checked(lambda t: clean(t, 8000))] = ""
+    game: Annotated[str, _word("game", GAMES)]
+    format: Annotated[str, _word("format", League.Format.values)] = League.Format.LADDER.value
+    players: int = 2
+    teams: bool = False
+    games_per_match: Annotated[int, Field(ge=1, le=MAX_GAMES_PER_MATCH)] = DEFAULT_GAMES
+    move_time: Annotated[Duration, _between("1ms", "10m")] = timedelta(
+        seconds=TimeControl.move_time
+    )
+    bank: Annotated[Duration, _between("0s", "1h")] = timedelta(seconds=TimeControl.bank)
+    match_time: Annotated[Duration, _between("1s", "12h")] = timedelta(
+        seconds=TimeControl.match_time
+    )
+    access: Annotated[str, _word("access", League.Access.values)] = League.Access.OPEN.value
+    opens: Moment | None = None
+    closes: Moment | None = None
+
+    precision: Annotated[int, Field(ge=1, le=1000)] = 25
+    matches_per_version: Annotated[int, Field(ge=1, le=100_000)] = 100
+    versions_per_day: Annotated[int, Field(ge=1, le=1000)] = 10
+
+    grace: Annotated[Duration, _between("0s", "30d")] = timedelta(minutes=5)
+    rounds: Annotated[int, Field(ge=1, le=100)] | None = None
+    start: Annotated[str, _word("start", League.Start.values)] = League.Start.AUTOMATIC.value
+    wait_between_rounds: bool = False
+    seed_from: Slug | None = None
+    qualifiers: Annotated[int, Field(ge=2, le=1000)] | None = None
+
+    bots: Annotated[list[ListedBot], Field(max_length=MAX_LISTED_BOTS)] = []
+
+    @classmethod
+    def of(cls, league: League) -> Self:
+        listed = league.entries.filter(bot__listed_in=league).exclude(state=Entry.State.RETIRED)
+        bots = [
+            ListedBot(
+                name=entry.bot.name,
+                house=entry.bot.house or None,
+                endpoint=entry.bot.endpoint or None,
+                reference=entry.reference,
+            )
+            for entry in listed.select_related("bot")
+        ]
+        stored = {key: getattr(league, key) for key in cls.model_fields if key != "bots"}
+        ladder = league.seed_from.slug if league.seed_from else None
+        return cls.model_validate(stored | {"seed_from": ladder, "bots": bots})
+
+
+def read_spec(settings: Mapping[str, Any]) -> LeagueSpec:
+    """Raises `SpecError` for the first thing that is wrong. Nothing falls back to a default."""
+    try:
+        spec = LeagueSpec.model_validate(settings)
+    except pydantic.ValidationError as failure:
+        # A misspelt key is the likeliest reason why another is missing.
+        errors = sorted(failure.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        raise _explained(errors[0]) from None
+    _fill_in(spec)
+    _check_schedule(spec)
+    _check_bots(spec)
+    return spec
+
+
+def _explained(error: Mapping[str, Any]) -> SpecError:
+    place: Place = error["loc"]
+    key = next(str(part) for part in reversed(("settings", *place)) if isinstance(part, str))
+    if error["type"] == "extra_forbidden":
+        if len(place) > 1 and key in LeagueSpec.model_fields:
+            return SpecError(
+                place, f"{key} belongs to the league: move it above the first [[bots]]"
+            )
+        keys = (ListedBot if len(place) > 1 else LeagueSpec).model_fields
+        return SpecError(place, f"there is no key {quoted(key)}: {suggestion(key, keys)}")
+    problem = {
+        "missing": "this is required: add it",
+        "string_pattern_mismatch": "use up to 60 lower-case letters, digits and hyphens",
+        "list_type": "give each bot a table of its own, headed [[bots]]",
+        "model_type": "give each bot a table of its own, headed [[bots]]",
+        "string_type": "put the value in quotes",
+    }.get(error["type"], error["msg"].removeprefix("Value error, ").replace("Input", "it"))
+    return SpecError(place, f"{key}: {problem}")
+
+
+def _fill_in(spec: LeagueSpec) -> None:
+    given = set(spec.model_fields_set)
+    spec.slug = spec.slug or slugify(spec.name)[:60].strip("-_")
+    if not spec.slug:
+        raise SpecError(("name",), 'the name gives no web address: add one, as slug = "autumn-cup"')
+    if spec.teams and "players" not in given:
+        spec.players = 4
+    if spec.format == League.Format.KNOCKOUT and "games_per_match" not in given:
+        spec.games_per_match = KNOCKOUT_GAMES
+    try:
+        seating = find_seating(GAMES[spec.game], spec.players, teams=spec.teams)
+    except InputError as error:
+        raise SpecError(("players" if "players" in given else "teams",), str(error)) from None
+    spec.games_per_match = whole_rotations(spec.games_per_match, seating)
+
+
+def _check_schedule(spec: LeagueSpec) -> None:
+    if spec.opens and spec.closes and spec.closes <= spec.opens:
+        raise SpecError(("closes",), "the league closes before it opens: make closes later")
+    meaningless = {
+        League.Format.LADDER.value: ("rounds", "wait_between_rounds", "seed_from"),
+        League.Format.KNOCKOUT.value: ("rounds",),
+    }
+    for key in meaningless.get(spec.format, ()):
+        if getattr(spec, key):
+            raise SpecError((key,), f"{key} means nothing in a {spec.format}: remove it")
+    if spec.qualifiers and not spec.seed_from:
+        raise SpecError(("qualifiers",), "qualifiers come from a ladder: name it in seed_from")
+
+
+def _check_bots(spec: LeagueSpec) -> None:
+    names: set[str] = set()
+    for number, bot in enumerate(spec.bots):
+        if bool(bot.house) == bool(bot.endpoint):
+            problem = f"{quoted(bot.name)} needs either house or endpoint: give exactly one"
+            raise SpecError(("bots", number), problem)
+        if name_key(bot.name) in names:
+            problem = f"two bots are called {quoted(bot.name)}: rename one"
+            raise SpecError(("bots", number, "name"), problem)
+        if bot.reference and spec.format != League.Format.GAUNTLET:
+            problem = "only a gauntlet has reference bots: remove reference"
+            raise SpecError(("bots", number, "reference"), problem)
+        names.add(name_key(bot.name))
+    needed = (2 if spec.teams else spec.players) - 1
+    if spec.format == League.Format.GAUNTLET and sum(b.reference for b in spec.bots) < needed:
+        problem = f"this gauntlet needs reference bots: give reference = true to at least {needed}"
+        raise SpecError(("format",), problem)

@@ -1,0 +1,114 @@
+"""Taking a tournament from its entries to its last round."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from arena.errors import InputError
+from arena.rating.formats import FORMATS
+from arena.rating.formats.tournament import Meeting, Tournament
+from arena.text import counted
+from webui.leagues.entering import conflict
+from webui.leagues.locks import changing_leagues
+from webui.leagues.models import Entry, League, Match, Participation, Standing
+from webui.leagues.results import Result, stored_results
+
+BACKLOG = 100
+"""Rounds that depend on no result are drawn ahead, while fewer matches than this are waiting."""
+
+
+def tournament_of(league: League, results: Sequence[Result]) -> Tournament:
+    entries = list(league.entries.exclude(seed=None))
+    meetings = {result.match_id: result.meeting() for result in results}
+    tables: dict[tuple[int, int], list[int]] = {}
+    seats = Participation.objects.filter(match__league=league, match__rated=True)
+    for match_id, round_number, bot_id in seats.values_list("match", "match__round", "bot"):
+        tables.setdefault((match_id, round_number), []).append(bot_id)
+    return Tournament(
+        seeds=[entry.bot_id for entry in entries],
+        sides=league.seating.sides,
+        meetings=[
+            meetings.get(match_id) or Meeting(round_number, tuple(table))
+            for (match_id, round_number), table in tables.items()
+        ],
+        rounds=league.rounds,
+        references={entry.bot_id for entry in entries if entry.reference},
+        withdrawn={entry.bot_id for entry in entries if not entry.is_active},
+    )
+
+
+def shortage(league: League, entries: Sequence[Entry]) -> str | None:
+    """Why `entries` cannot make a table, if they cannot."""
+    sides, references = league.seating.sides, sum(entry.reference for entry in entries)
+    if league.format == League.Format.GAUNTLET and not sides - 1 <= references < len(entries):
+        return f"{league.name} needs {counted(sides - 1, 'reference bot')} and at least one entrant"
+    if len(entries) < sides:
+        return f"{league.name} has {counted(len(entries), 'bot')}, and a table needs {sides}"
+    return None
+
+
+def start_tournament(league: League) -> None:
+    """Close the entries, number the seeds and freeze the versions."""
+    with changing_leagues():
+        qualified = _enter_qualifiers(league)
+        entries = list(
+            league.entries.filter(state=Entry.State.ACTIVE).select_related("bot__version")
+        )
+        if problem := shortage(league, entries):
+            raise InputError(f"{problem}: wait for entries, or list more bots")
+        entries.sort(key=lambda entry: qualified.get(entry.bot_id, len(qualified)))
+        for seed, entry in enumerate(entries, start=1):
+            entry.seed = seed
+            # A bot that has never answered has no label yet, and is frozen at its first match.
+            entry.frozen = entry.bot.version if entry.bot.described_at else None
+        Entry.objects.bulk_update(entries, ["seed", "frozen"])
+        now = timezone.now()
+        league.touch(state=League.State.RUNNING, started_at=now, released_at=now, released_round=1)
+
+
+def _enter_qualifiers(league: League) -> dict[int, int]:
+    """The best of the seeding ladder, one from each owner: their bots' ids and their order."""
+    if league.seed_from is None:
+        return {}
+    order: dict[int, int] = {}
+    ranked = league.seed_from.standings.filter(status=Standing.Status.RANKED, bot__retired=False)
+    for bot in (standing.bot for standing in ranked.select_related("bot")):
+        if len(order) == league.qualifiers:
+            break
+        if not league.entries.filter(bot=bot).exists():
+            if conflict(league, bot.name, list(bot.owners.all())):
+                continue
+            league.entries.create(bot=bot)
+        order[bot.pk] = len(order)
+    return order
+
+
+def starts_by_itself(league: League) -> bool:
+    """At its opening time; or when its seeding ladder ends; or at once, if its file fills it."""
+    if league.start == League.Start.MANUAL or league.is_early:
+        return False
+    if league.opens:
+        return True
+    if ladder := league.seed_from:
+        return ladder.state == League.State.FINISHED and ladder.rated_revision == ladder.revision
+    listed = league.entries.filter(bot__listed_in=league, state=Entry.State.ACTIVE)
+    return not shortage(league, list(listed))
+
+
+def advance_tournament(league: League) -> str:
+    """Draw what can be drawn, under `changing_leagues`. Returns the state that it is then in."""
+    form = FORMATS[league.format]
+    unfinished = league.matches.unfinished().filter(rated=True).count()
+    one_round_at_a_time = form.DEPENDS_ON_RESULTS or league.wait_between_rounds
+    if unfinished >= (1 if one_round_at_a_time else BACKLOG):
+        return League.State.RUNNING
+    draw = form.next_draw(tournament_of(league, stored_results(league)))
+    if draw is None:
+        return League.State.RUNNING if unfinished else League.State.FINISHED
+    if league.wait_between_rounds and draw.round > league.released_round:
+        return League.State.BETWEEN_ROUNDS
+    for table in draw.tables:
+        Match.objects.queue(league, table, draw.round)
+    League.objects.filter(pk=league.pk).update(released_round=draw.round)
+    league.touch()
+    return League.State.RUNNING
