@@ -1,0 +1,19 @@
+"""The Celery app. Messages carry a match's id and nothing else; no result comes back."""
+
+from celery import Celery
+from django.conf import settings
+
+app = Celery("card-arena", broker=settings.BROKER_URL or "memory://", include=["workers.tasks"])
+app.conf.update(
+    task_default_queue="matches",
+    task_ignore_result=True,
+    # A lost message is sent again by the scheduler, so the broker is asked for no guarantee.
+    task_acks_late=False,
+    task_publish_retry=False,
+    worker_prefetch_multiplier=1,
+    worker_disable_prefetch=True,
+    worker_hijack_root_logger=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    broker_transport_options={"max_retries": 0, "socket_timeout": 10, "socket_connect_timeout": 5},
+)

@@ -1,0 +1,13 @@
+"""The operator's commands, which `arena` mounts through an entry point.
+
+Every `arena` command loads these modules, so they import Django only inside the commands.
+"""
+
+import typer
+
+from workers.commands import league, service, up
+
+app = typer.Typer()
+app.add_typer(up.app)
+app.add_typer(league.app, name="league")
+app.add_typer(service.app, name="service")

@@ -1,0 +1,82 @@
+"""`arena league`: leagues from the terminal."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.output import JsonFlag
+from workers.commands.options import Data
+
+app = typer.Typer(help="Create, play, check and export leagues.")
+
+File = Annotated[Path, typer.Argument(metavar="FILE", help="A league file.")]
+Slug = Annotated[str, typer.Argument(metavar="SLUG", help="The league's name in its web address.")]
+
+
+def _open_arena(data: Path | None, *, create: bool = False) -> None:
+    from workers.environment import open_arena
+
+    open_arena(data, create=create)
+
+
+@app.command()
+def apply(file: File, data: Data = None) -> None:
+    """Create a league from a file, or bring it into line with the file."""
+    _open_arena(data, create=True)
+    from workers import league_desk
+
+    typer.echo(league_desk.apply(file)[1])
+
+
+@app.command()
+def run(file: File, data: Data = None, as_json: JsonFlag = False) -> None:
+    """Apply a file, and play the league to its end with no site."""
+    _open_arena(data, create=True)
+    from workers import league_desk, league_run
+
+    league, report = league_desk.apply(file)
+    typer.echo(report, err=True)
+    held = league_run.play_to_the_end(league)
+    league_desk.print_standings(league, as_json=as_json)
+    if held:
+        typer.echo("A match failed three times: replay it from the site, and run again.", err=True)
+        raise typer.Exit(1)
+
+
+@app.command()
+def roster(
+    slug: Slug,
+    file: Annotated[Path, typer.Argument(metavar="ROSTER.csv", help="A column headed name.")],
+    data: Data = None,
+) -> None:
+    """Add people to a league, and print their one-time links as CSV."""
+    _open_arena(data)
+    from workers import league_desk
+
+    league_desk.add_roster(league_desk.find_league(slug), file)
+
+
+@app.command()
+def export(
+    slug: Slug,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default ./SLUG.")] = None,
+    data: Data = None,
+) -> None:
+    """Write the standings, the results, the grades and the logs to a folder."""
+    _open_arena(data)
+    from workers import league_desk
+
+    for path in league_desk.export(league_desk.find_league(slug), out or Path(slug)):
+        typer.echo(path)
+
+
+@app.command()
+def audit(slug: Slug, data: Data = None) -> None:
+    """Verify every log, and rebuild the standings from them."""
+    _open_arena(data)
+    from workers import league_desk
+
+    problems = league_desk.audit(league_desk.find_league(slug))
+    typer.echo("\n".join(problems) or "Every log verifies, and the standings equal a rebuild.")
+    raise typer.Exit(1 if problems else 0)

@@ -1,0 +1,103 @@
+"""`arena service`: one part of the platform, for a container or a service manager to run."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.bots.house import HouseService
+from arena.cli.bot import serve_until_stopped
+from arena.sdk.server import start_server
+from arena.wire.ports import free_port
+from workers.commands.options import Host, Port
+from workers.supervisor import stop_with_supervisor
+
+app = typer.Typer(help="Run one part of the platform, set up by the environment.")
+
+OnlyLeague = Annotated[str | None, typer.Option("--league", hidden=True)]
+SITE_THREADS = 16
+"""Submitting a bot holds one while the bot is checked."""
+
+
+@app.callback()
+def _common(supervised: Annotated[bool, typer.Option("--supervised", hidden=True)] = False) -> None:
+    if supervised:
+        stop_with_supervisor()
+
+
+@app.command()
+def secret(file: Path) -> None:
+    """Write a random password to FILE, unless it is there already."""
+    from workers.environment import write_secret
+
+    # The database's container reads it as another user.
+    write_secret(file, mode=0o644)
+
+
+@app.command()
+def migrate() -> None:
+    """Create or upgrade the database. A new one gets the demo leagues."""
+    from workers.environment import open_arena
+
+    open_arena(None, create=True)
+
+    from webui.leagues.demos import add_demos_if_new
+    from workers.welcome import greeting
+
+    add_demos_if_new()
+    typer.echo(greeting())
+
+
+@app.command()
+def site(host: Host = "127.0.0.1", port: Port = 8000) -> None:
+    """Serve the pages and the API."""
+    from granian import Granian
+    from granian.constants import Interfaces
+    from granian.log import LogLevels
+
+    Granian(
+        "webui.wsgi:application",
+        address=host,
+        port=free_port(host, port),
+        interface=Interfaces.WSGI,
+        blocking_threads=SITE_THREADS,
+        websockets=False,
+        respawn_failed_workers=True,
+        workers_kill_timeout=2,
+        log_level=LogLevels.error,
+    ).serve()
+
+
+@app.command()
+def house(host: Host = "127.0.0.1", port: Port = 50060) -> None:
+    """Serve the house bots."""
+    serve_until_stopped(start_server(HouseService(), host, port).server)
+
+
+@app.command()
+def scheduler(league: OnlyLeague = None) -> None:
+    """Create matches, send them to the workers, and keep the standings."""
+    from workers.environment import set_up_django
+
+    set_up_django()
+
+    from workers.services import run_scheduler
+
+    with suppress(KeyboardInterrupt):
+        run_scheduler(league)
+
+
+@app.command()
+def worker(league: OnlyLeague = None) -> None:
+    """Referee matches: a Celery worker if ARENA_BROKER_URL is set, or else one at a time."""
+    from django.conf import settings
+
+    from workers.environment import set_up_django
+
+    set_up_django()
+
+    from workers.services import run_celery_worker, run_embedded_worker
+
+    with suppress(KeyboardInterrupt):
+        run_celery_worker() if settings.BROKER_URL else run_embedded_worker(league)

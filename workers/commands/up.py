@@ -1,0 +1,77 @@
+"""`arena up`, `arena invite` and `arena watch`."""
+
+import os
+import socket
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli.logs import LogFile, read_log
+from arena.wire.endpoint import Endpoint
+from arena.wire.ports import free_port
+from workers.commands.options import Data, Host, Port
+
+app = typer.Typer()
+
+
+@app.command()
+def up(
+    host: Host = "127.0.0.1",
+    port: Port = 8000,
+    data: Data = None,
+    league: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Apply this league file first.")
+    ] = None,
+) -> None:
+    """Run the whole platform on this machine, until Ctrl-C."""
+    from workers.environment import open_arena
+
+    port = free_port(host, port)
+    address = ip_address(host if ":" in host else socket.gethostbyname(host))
+    os.environ["ARENA_LOCAL_ONLY"] = str(address.is_loopback)
+    os.environ["ARENA_LISTEN_HOST"] = host
+    open_arena(data, create=True)
+
+    from webui.leagues.demos import add_demos_if_new
+    from webui.leagues.league_file import LeagueFile
+    from workers import local, welcome
+
+    if league:
+        LeagueFile.open(league).apply()
+    add_demos_if_new()
+    nearby = {4: "127.0.0.1", 6: "::1"}[address.version] if address.is_unspecified else str(address)
+    site = ["site", "--host", str(address), "--port", str(port)]
+    with suppress(KeyboardInterrupt), local.running(site) as wait_until:
+        wait_until(lambda: local.site_is_up(nearby, port))
+        typer.echo(welcome.greeting(f"http://{Endpoint(nearby, port)}"))
+        typer.echo("Ctrl-C stops it.")
+        wait_until(lambda: False)
+
+
+@app.command()
+def invite(data: Data = None) -> None:
+    """Print a one-time link that makes an organiser."""
+    from workers.environment import open_arena
+
+    open_arena(data, create=False)
+
+    from workers import welcome
+
+    typer.echo(welcome.organiser_link())
+
+
+@app.command()
+def watch(
+    log: LogFile,
+    port: Port = 0,
+    browser: Annotated[bool, typer.Option(help="Open the replay in a browser.")] = True,
+) -> None:
+    """Replay a match in the browser."""
+    match, _ = read_log(log)
+
+    from webui.replay.watch import watch as serve_replay
+
+    serve_replay(match, port, browser)

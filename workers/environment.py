@@ -1,0 +1,59 @@
+"""Getting Django ready, in a process that was started by one of our commands."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import django
+from django.conf import settings
+from django.core.management import call_command
+from django.db import DatabaseError, connection
+
+from arena.errors import InputError
+
+
+def set_up_django(data: Path | None = None) -> None:
+    """The data folder goes into the environment, so that child processes use it too."""
+    if data is not None:
+        os.environ["ARENA_DATA"] = str(data.absolute())
+    os.environ["DJANGO_SETTINGS_MODULE"] = "webui.settings"
+    django.setup()
+
+
+def write_secret(path: Path, mode: int = 0o600) -> str:
+    """The secret in `path`, which is made up if the file is not there."""
+    if not path.exists():
+        draft = path.with_name(f"{path.name}.{os.getpid()}")
+        with open(draft, "w", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(secrets.token_urlsafe(48))
+        draft.replace(path)
+    return path.read_text().strip()
+
+
+def open_arena(data: Path | None, *, create: bool) -> None:
+    """Set up Django on a data folder whose key and database are ready for use."""
+    set_up_django(data)
+    folder: Path = settings.DATA_DIR
+    database = connection.settings_dict
+    if not create and connection.vendor == "sqlite" and not Path(database["NAME"]).exists():
+        raise InputError(f"there is no arena in {folder}: name its folder with --data")
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not os.environ.get("ARENA_SECRET_KEY"):
+            settings.SECRET_KEY = write_secret(settings.SECRET_KEY_FILE)
+    except OSError as error:
+        raise InputError(f"cannot use {folder} ({error.strerror}): choose another --data") from None
+    with explaining_database_errors():
+        call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def explaining_database_errors() -> Iterator[None]:
+    try:
+        yield
+    except DatabaseError as error:
+        cause = str(error).strip().partition("\n")[0]
+        where = "the data folder" if connection.vendor == "sqlite" else "ARENA_DATABASE_URL"
+        raise InputError(f"the database cannot be used ({cause}): check {where}") from None

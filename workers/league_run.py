@@ -1,0 +1,66 @@
+"""Playing one league to its end, with this process in the organiser's chair."""
+
+import sys
+
+from arena.cli.output import progress_bar
+from arena.errors import InputError
+from webui.leagues.estimate import expected_matches
+from webui.leagues.models import Entry, League, Match
+from webui.leagues.organising import proceed
+from webui.leagues.readiness import obstacle
+from webui.leagues.standings import refresh_standings
+from webui.leagues.tournaments import shortage
+from workers import local
+
+
+def play_to_the_end(league: League) -> bool:
+    """A ladder ends when it has nothing more to learn. Returns whether a match is held."""
+    _check_ready(league)
+    reported: set[int] = set()
+    with (
+        local.running(only=league.slug) as wait_until,
+        progress_bar("Playing", expected_matches(league)) as show_progress,
+    ):
+
+        def is_over() -> bool:
+            league.refresh_from_db()
+            if league.state == League.State.BETWEEN_ROUNDS:
+                proceed(league, by=None)
+            show_progress(league.matches.counting().count())
+            _report_absences(league, reported)
+            return _has_ended(league) or _is_stuck(league)
+
+        wait_until(is_over)
+    league.refresh_from_db()
+    refresh_standings(league)
+    return _is_stuck(league)
+
+
+def _check_ready(league: League) -> None:
+    if league.paused:
+        raise InputError(f"{league.name} is paused: resume it on the site")
+    active = list(league.entries.filter(state=Entry.State.ACTIVE))
+    if not league.started_at and not league.seed_from and (problem := shortage(league, active)):
+        raise InputError(f"{problem}: list more under [[bots]]")
+    if league.state == League.State.WAITING and not league.has_closed:
+        proceed(league, by=None)
+    # A ladder that was idle must look at its bots again before it is believed.
+    if league.state == League.State.IDLE:
+        league.touch(state=League.State.RUNNING)
+
+
+def _has_ended(league: League) -> bool:
+    at_rest = league.state in (League.State.FINISHED, League.State.IDLE)
+    return at_rest and league.rated_revision == league.revision
+
+
+def _is_stuck(league: League) -> bool:
+    states = set(league.matches.unfinished().values_list("state", flat=True))
+    return states == {Match.State.HELD} and not league.is_ladder
+
+
+def _report_absences(league: League, reported: set[int]) -> None:
+    for entry in league.entries.exclude(pk__in=reported).select_related("bot__version", "frozen"):
+        if reason := obstacle(entry):
+            reported.add(entry.pk)
+            sys.stderr.write(f"{entry.bot.name} cannot play: {reason}\n")

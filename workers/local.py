@@ -1,0 +1,54 @@
+"""Which children make up a running arena on one machine."""
+
+import http.client
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+
+from django.conf import settings
+
+from arena.wire.ports import free_port
+from workers.supervisor import supervising
+
+POLL = 0.2
+
+WaitUntil = Callable[[Callable[[], object]], None]
+
+
+@contextmanager
+def running(*extra: Sequence[str], only: str | None = None) -> Iterator[WaitUntil]:
+    """Run the scheduler, the workers, the house bots and any `extra` services.
+
+    Yields a function that keeps them alive until a condition holds.
+    """
+    scope = ["--league", only] if only else []
+    workers = 1 if settings.BROKER_URL else settings.MATCH_SLOTS
+    services = [*extra, *_house(), ["scheduler", *scope], *[["worker", *scope]] * workers]
+    with supervising(services) as children:
+
+        def wait_until(condition: Callable[[], object]) -> None:
+            while not condition():
+                time.sleep(POLL)
+                for child in children:
+                    child.revive()
+
+        yield wait_until
+
+
+def _house() -> list[list[str]]:
+    """None if the organiser runs the house bots elsewhere."""
+    if os.environ.get("ARENA_HOUSE_ADDRESS"):
+        return []
+    port = free_port("127.0.0.1")
+    os.environ["ARENA_HOUSE_ADDRESS"] = f"127.0.0.1:{port}"
+    return [["house", "--host", "127.0.0.1", "--port", str(port)]]
+
+
+def site_is_up(host: str, port: int) -> bool:
+    try:
+        with closing(http.client.HTTPConnection(host, port, timeout=2)) as site:
+            site.request("GET", "/healthz", headers={"Host": "localhost"})
+            return site.getresponse().status == http.HTTPStatus.OK
+    except (OSError, http.client.HTTPException):
+        return False
