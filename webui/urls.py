@@ -1,1 +1,11 @@
-urlpatterns: list[object] = []
+from django.urls import include, path
+
+from webui.api.root import api
+from webui.pages.views.home import health
+
+urlpatterns = [
+    path("healthz", health),
+    path("api/v1/", api.urls),
+    path("", include("webui.accounts.urls")),
+    path("", include("webui.pages.urls")),
+]

@@ -1,0 +1,182 @@
+"""Bots, and their owners' operations."""
+
+from django.http import HttpRequest
+from django.urls import reverse
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from webui.accounts.models import signed_in
+from webui.addresses import absolute
+from webui.api.auth import READER, WRITER
+from webui.api.lists import Listing, Paging
+from webui.api.schemas import MatchOut
+from webui.leagues import entering, owning
+from webui.leagues.access import may_inspect, owned_bot, visible_bot, visible_league
+from webui.leagues.models import Bot, League, Match
+from webui.leagues.readiness import Allowances
+from webui.leagues.spec import Slug
+
+router = Router(auth=WRITER, tags=["Bots"])
+
+
+class EntryOut(BaseModel):
+    league: str
+    state: str
+    obstacle: str | None = Field(description="Why it is not playing. For owners and organisers.")
+
+
+class BotOut(BaseModel):
+    id: int
+    name: str
+    version: int
+    label: str
+    paused: bool
+    retired: bool
+    entries: list[EntryOut]
+    endpoint: str | None = Field(description="For owners and organisers.")
+    matches_per_day: int | None = Field(description="For owners and organisers.")
+
+
+class AccountOut(BaseModel):
+    username: str
+    organiser: bool
+    claim_code: str
+    bot_ids: list[int]
+
+
+class Submission(BaseModel):
+    name: str
+    endpoint: str
+    leagues: list[Slug] = Field(max_length=50)
+
+
+class BotChange(BaseModel, extra="forbid"):
+    endpoint: str = ""
+    matches_per_day: int | None = Field(None, description="Null lifts the limit.")
+
+
+class InLeague(BaseModel):
+    league: Slug
+
+
+class Challenge(InLeague):
+    opponent_ids: list[int] = Field(max_length=5)
+
+
+class SecretOut(BaseModel):
+    secret: str
+
+
+class LinkOut(BaseModel):
+    link: str
+
+
+def _bot(request: HttpRequest, bot_id: int) -> BotOut:
+    bot: Bot = visible_bot(request.user, bot_id)
+    insider, allowances = may_inspect(request.user, bot), Allowances([bot])
+    entries = bot.entries.filter(league__in=League.objects.visible_to(request.user))
+    return BotOut(
+        id=bot.pk,
+        name=bot.name,
+        version=bot.current_version.number,
+        label=bot.current_version.label,
+        paused=bot.paused_at is not None,
+        retired=bot.retired,
+        entries=[
+            EntryOut(
+                league=entry.league.slug,
+                state=entry.state,
+                obstacle=allowances.obstacle(entry) if insider else None,
+            )
+            for entry in entries.select_related("league", "frozen")
+        ],
+        endpoint=bot.endpoint if insider else None,
+        matches_per_day=bot.matches_per_day if insider else None,
+    )
+
+
+@router.get("account", response=AccountOut)
+def get_account(request: HttpRequest) -> AccountOut:
+    user = signed_in(request.user)
+    return AccountOut(
+        username=user.username,
+        organiser=user.is_organiser,
+        claim_code=user.claim_code,
+        bot_ids=list(user.bots.order_by("pk").values_list("pk", flat=True)),
+    )
+
+
+@router.post("bots", response=BotOut)
+def submit_bot(request: HttpRequest, body: Submission) -> BotOut:
+    """The endpoint is checked at once, and must answer with your claim code."""
+    leagues = [visible_league(request.user, slug) for slug in dict.fromkeys(body.leagues)]
+    return _bot(
+        request, entering.submit_bot(signed_in(request.user), body.name, body.endpoint, leagues).pk
+    )
+
+
+@router.get("bots/{int:id}", response=BotOut, auth=READER)
+def get_bot(request: HttpRequest, id: int) -> BotOut:
+    return _bot(request, id)
+
+
+@router.get("bots/{int:id}/matches", response=Listing[MatchOut], auth=READER)
+def list_matches_of_bot(request: HttpRequest, id: int, paging: Query[Paging]) -> object:
+    """The newest first, each with the time that was charged."""
+    bot = visible_bot(request.user, id)
+    rows = Match.objects.visible_to(request.user).filter(participations__bot=bot).with_bots()
+    return paging.listing(request, rows, "-id", MatchOut.of)
+
+
+@router.patch("bots/{int:id}", response=BotOut)
+def change_bot(request: HttpRequest, id: int, body: BotChange) -> BotOut:
+    bot = owned_bot(request.user, id)
+    if "endpoint" in body.model_fields_set:
+        owning.change_endpoint(bot, body.endpoint)
+    if "matches_per_day" in body.model_fields_set:
+        owning.limit_matches(bot, body.matches_per_day)
+    return _bot(request, id)
+
+
+@router.post("bots/{int:id}/entries", response=BotOut)
+def enter_league(request: HttpRequest, id: int, body: InLeague) -> BotOut:
+    bot = owned_bot(request.user, id)
+    entering.enter(signed_in(request.user), bot, visible_league(request.user, body.league))
+    return _bot(request, id)
+
+
+@router.post("bots/{int:id}/versions", response=BotOut)
+def start_new_version(request: HttpRequest, id: int) -> BotOut:
+    owning.declare_version(owned_bot(request.user, id))
+    return _bot(request, id)
+
+
+@router.post("bots/{int:id}/secret", response=SecretOut)
+def renew_secret(request: HttpRequest, id: int) -> SecretOut:
+    """The old secret stops being sent at the next match. The new one is shown only here."""
+    return SecretOut(secret=owning.renew_secret(owned_bot(request.user, id)))
+
+
+@router.post("bots/{int:id}/retire", response=BotOut)
+def retire_bot(request: HttpRequest, id: int) -> BotOut:
+    owning.retire(owned_bot(request.user, id))
+    return _bot(request, id)
+
+
+@router.post("bots/{int:id}/invitation", response=LinkOut)
+def invite_co_owner(request: HttpRequest, id: int) -> LinkOut:
+    token = owning.invite_co_owner(owned_bot(request.user, id))
+    return LinkOut(link=absolute(request, reverse("co-own", args=[token])))
+
+
+@router.post("bots/{int:id}/leave", response={204: None})
+def give_up_ownership(request: HttpRequest, id: int) -> None:
+    owning.give_up_ownership(owned_bot(request.user, id), signed_in(request.user))
+
+
+@router.post("bots/{int:id}/challenges", response=MatchOut)
+def challenge(request: HttpRequest, id: int, body: Challenge) -> MatchOut:
+    """An unrated match, by a league's settings, against bots that play there."""
+    bot = owned_bot(request.user, id)
+    opponents = [visible_bot(request.user, opponent) for opponent in body.opponent_ids]
+    return MatchOut.of(owning.challenge(bot, visible_league(request.user, body.league), opponents))

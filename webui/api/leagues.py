@@ -1,0 +1,124 @@
+"""Leagues and their matches."""
+
+import tempfile
+from typing import Any
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from ninja import Body, Query, Router
+
+from arena.wire.log import SUFFIX, decode_header
+from webui.api.auth import READER, WRITER
+from webui.api.files import log_response, sheet_response
+from webui.api.lists import Listing, Paging
+from webui.api.schemas import (
+    AppliedOut,
+    GameOut,
+    LeagueOut,
+    MatchDetailOut,
+    MatchOut,
+    RatingPointOut,
+    RulingOut,
+    StandingOut,
+)
+from webui.leagues import exports
+from webui.leagues.access import organiser, visible_league, visible_match
+from webui.leagues.applying import apply_spec
+from webui.leagues.estimate import estimate
+from webui.leagues.models import League, Match, MatchLog
+from webui.leagues.spec import read_spec
+
+router = Router(auth=READER, tags=["Leagues and matches"])
+
+
+@router.get("leagues", response=Listing[LeagueOut])
+def list_leagues(request: HttpRequest, paging: Query[Paging]) -> object:
+    return paging.listing(request, League.objects.visible_to(request.user), "id", LeagueOut.of)
+
+
+@router.post("leagues", response=AppliedOut, auth=WRITER)
+def apply_league(request: HttpRequest, settings: Body[dict[str, Any]]) -> AppliedOut:
+    """Create or update a league. The body has the keys of a league file, such as `{"name":
+    "Autumn cup", "game": "cassino", "bots": [{"name": "Greedy", "house": "greedy"}]}`."""
+    by = organiser(request.user)
+    applied = apply_spec(read_spec(settings), by)
+    return AppliedOut(
+        league=LeagueOut.of(applied.league),
+        created=applied.created,
+        changes=applied.changes,
+        estimate=estimate(applied.league),
+    )
+
+
+@router.get("leagues/{slug:slug}", response=LeagueOut)
+def get_league(request: HttpRequest, slug: str) -> LeagueOut:
+    return LeagueOut.of(visible_league(request.user, slug))
+
+
+@router.get("leagues/{slug:slug}/standings", response=Listing[StandingOut])
+def list_standings(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
+    """The best first. A ladder lists a bot once its current version has played."""
+    rows = visible_league(request.user, slug).standings.select_related("bot", "version")
+    return paging.listing(request, rows, "position", StandingOut.of)
+
+
+@router.get("leagues/{slug:slug}/history", response=Listing[RatingPointOut])
+def list_rating_history(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
+    """Ratings as they were published, oldest first."""
+    rows = visible_league(request.user, slug).history.select_related("version")
+    return paging.listing(request, rows, "id", RatingPointOut.of)
+
+
+@router.get("leagues/{slug:slug}/record", response=Listing[RulingOut])
+def list_rulings(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
+    """What the organisers have done, newest first."""
+    rows = visible_league(request.user, slug).rulings.all()
+    return paging.listing(request, rows, "-id", RulingOut.of)
+
+
+@router.get("leagues/{slug:slug}/matches", response=Listing[MatchOut])
+def list_matches(
+    request: HttpRequest, slug: str, paging: Query[Paging], state: Match.State | None = None
+) -> object:
+    """The newest first."""
+    rows = visible_league(request.user, slug).matches.with_bots()
+    return paging.listing(request, rows.filter(state=state) if state else rows, "-id", MatchOut.of)
+
+
+@router.get("leagues/{slug:slug}/standings.csv", url_name="standings-sheet")
+def download_standings(request: HttpRequest, slug: str) -> StreamingHttpResponse:
+    sheet = exports.standings_sheet(visible_league(request.user, slug))
+    return sheet_response(f"{slug}-standings.csv", sheet)
+
+
+@router.get("leagues/{slug:slug}/results.csv", url_name="results-sheet")
+def download_results(request: HttpRequest, slug: str) -> StreamingHttpResponse:
+    """Every game that counts, in the form that `arena rate` reads."""
+    sheet = exports.results_sheet(visible_league(request.user, slug))
+    return sheet_response(f"{slug}-results.csv", sheet)
+
+
+@router.get("leagues/{slug:slug}/logs.zip", url_name="logs")
+def download_logs(request: HttpRequest, slug: str) -> FileResponse:
+    league = visible_league(request.user, slug)
+    archive = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
+    exports.write_logs(league, archive)
+    archive.seek(0)
+    return FileResponse(archive, as_attachment=True, filename=f"{slug}-logs.zip")
+
+
+@router.get("matches/{int:id}", response=MatchDetailOut)
+def get_match(request: HttpRequest, id: int) -> MatchDetailOut:
+    match = MatchDetailOut.of(visible_match(request.user, id))
+    if log := MatchLog.objects.filter(pk=id).first():
+        match.log_sha256 = log.sha256
+        match.results = list(map(GameOut.of, decode_header(bytes(log.data)).results))
+    return match
+
+
+@router.get("matches/{int:id}/log", url_name="log")
+def download_log(request: HttpRequest, id: int) -> HttpResponse:
+    """The file that `arena verify`, `arena show` and `arena watch` read."""
+    log = MatchLog.objects.filter(match=visible_match(request.user, id)).first()
+    if log is None:
+        raise Http404
+    return log_response(f"match-{id}{SUFFIX}", bytes(log.data))

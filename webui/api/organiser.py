@@ -1,0 +1,130 @@
+"""The organiser's operations."""
+
+from django.http import HttpRequest, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import File, Query, Router, UploadedFile
+from pydantic import BaseModel
+
+from arena.sheets import MAX_BYTES
+from webui.accounts.models import signed_in
+from webui.addresses import absolute
+from webui.api.auth import READER, WRITER
+from webui.api.files import sheet_response
+from webui.api.lists import Listing, Paging
+from webui.api.schemas import LeagueOut, MatchOut
+from webui.leagues import exports, organising, roster
+from webui.leagues.access import organised_league, organised_match, visible_match
+from webui.leagues.models import Member
+from webui.leagues.spec import LeagueSpec
+
+router = Router(auth=WRITER, tags=["Organisers"])
+
+
+class Reason(BaseModel):
+    reason: str
+
+
+class Disqualification(Reason):
+    bot_id: int
+
+
+class AddedOut(BaseModel):
+    added: int
+
+
+class MemberOut(BaseModel):
+    id: int
+    name: str
+    identifier: str
+    pseudonym: str
+    link: str | None
+
+
+def _member(request: HttpRequest, member: Member) -> MemberOut:
+    return MemberOut(
+        id=member.pk,
+        name=member.name,
+        identifier=member.identifier,
+        pseudonym=member.pseudonym,
+        link=exports.member_link(member, lambda path: absolute(request, path)),
+    )
+
+
+@router.get("leagues/{slug:slug}/settings", response=LeagueSpec, auth=READER)
+def get_settings(request: HttpRequest, slug: str) -> LeagueSpec:
+    return LeagueSpec.of(organised_league(request.user, slug))
+
+
+@router.post("leagues/{slug:slug}/pause", response=LeagueOut)
+def pause_league(request: HttpRequest, slug: str) -> LeagueOut:
+    organising.pause(league := organised_league(request.user, slug), signed_in(request.user))
+    return LeagueOut.of(league)
+
+
+@router.post("leagues/{slug:slug}/resume", response=LeagueOut)
+def resume_league(request: HttpRequest, slug: str) -> LeagueOut:
+    organising.resume(league := organised_league(request.user, slug), signed_in(request.user))
+    return LeagueOut.of(league)
+
+
+@router.post("leagues/{slug:slug}/start", response=LeagueOut)
+def start_league_or_round(request: HttpRequest, slug: str) -> LeagueOut:
+    organising.proceed(league := organised_league(request.user, slug), signed_in(request.user))
+    return LeagueOut.of(league)
+
+
+@router.post("leagues/{slug:slug}/disqualify", response=LeagueOut)
+def disqualify_bot(request: HttpRequest, slug: str, body: Disqualification) -> LeagueOut:
+    league = organised_league(request.user, slug)
+    entry = get_object_or_404(league.entries, bot__pk=body.bot_id)
+    organising.disqualify(entry, signed_in(request.user), body.reason)
+    return LeagueOut.of(league)
+
+
+@router.post("matches/{int:id}/void", response=MatchOut)
+def void_match(request: HttpRequest, id: int, body: Reason) -> MatchOut:
+    organising.void(organised_match(request.user, id), signed_in(request.user), body.reason)
+    return MatchOut.of(visible_match(request.user, id))
+
+
+@router.post("matches/{int:id}/replay", response=MatchOut)
+def replay_match(request: HttpRequest, id: int, body: Reason) -> MatchOut:
+    """Voids the match, and returns the one that replaces it."""
+    again = organising.replay(
+        organised_match(request.user, id), signed_in(request.user), body.reason
+    )
+    return MatchOut.of(again)
+
+
+@router.get("leagues/{slug:slug}/roster", response=Listing[MemberOut], auth=READER)
+def list_members(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
+    """`link` is null once it has been used."""
+    members = organised_league(request.user, slug).members.all()
+    return paging.listing(request, members, "id", lambda member: _member(request, member))
+
+
+@router.post("leagues/{slug:slug}/roster", response=AddedOut)
+def add_members(request: HttpRequest, slug: str, file: File[UploadedFile]) -> AddedOut:
+    league = organised_league(request.user, slug)
+    return AddedOut(added=roster.import_roster(league, file.read(MAX_BYTES + 1)))
+
+
+@router.post("leagues/{slug:slug}/roster/{int:id}/link", response=MemberOut)
+def reissue_link(request: HttpRequest, slug: str, id: int) -> MemberOut:
+    """Whoever used the old link stops being this member."""
+    member = get_object_or_404(organised_league(request.user, slug).members, pk=id)
+    roster.reissue_link(member)
+    return _member(request, member)
+
+
+@router.get("leagues/{slug:slug}/links.csv", url_name="links-sheet", auth=READER)
+def download_links(request: HttpRequest, slug: str) -> StreamingHttpResponse:
+    league = organised_league(request.user, slug)
+    sheet = exports.links_sheet(league, lambda path: absolute(request, path))
+    return sheet_response(f"{slug}-links.csv", sheet)
+
+
+@router.get("leagues/{slug:slug}/grades.csv", url_name="grades-sheet", auth=READER)
+def download_grades(request: HttpRequest, slug: str) -> StreamingHttpResponse:
+    sheet = exports.grades_sheet(organised_league(request.user, slug))
+    return sheet_response(f"{slug}-grades.csv", sheet)

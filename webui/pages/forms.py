@@ -1,0 +1,38 @@
+"""The author's forms. They collect; `webui.leagues` judges."""
+
+from django import forms
+from django.http import QueryDict
+
+from webui.accounts.models import User
+from webui.leagues.models import Bot, Entry, League
+from webui.leagues.models.bot import MAX_NAME_LENGTH
+
+
+class SubmitForm(forms.Form):
+    name = forms.CharField(max_length=MAX_NAME_LENGTH, help_text="What the leaderboard calls it.")
+    endpoint = forms.CharField(
+        widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
+        help_text="Its host and port. Start with grpcs:// if it uses TLS.",
+    )
+
+    def __init__(self, user: User, data: QueryDict | None, preferred: str | None) -> None:
+        super().__init__(data)
+        accepting = League.objects.taking_entries_from(user)
+        ladders = [league.slug for league in accepting if league.is_ladder]
+        self.fields["leagues"] = forms.ModelMultipleChoiceField(
+            accepting,
+            to_field_name="slug",
+            initial=[preferred] if preferred else ladders,
+            widget=forms.CheckboxSelectMultiple,
+            error_messages={"required": "Choose at least one league."},
+        )
+
+
+class ChallengeForm(forms.Form):
+    def __init__(self, bot: Bot, league: League, data: QueryDict | None) -> None:
+        super().__init__(data)
+        playing = Bot.objects.filter(entries__league=league, entries__state=Entry.State.ACTIVE)
+        opponents = playing.exclude(pk=bot.pk).order_by("name")
+        for number in range(1, league.seating.sides):
+            label = "Opponent" if league.seating.sides == 2 else f"Opponent {number}"
+            self.fields[f"opponent{number}"] = forms.ModelChoiceField(opponents, label=label)

@@ -1,0 +1,47 @@
+from django.urls import include, path
+
+from webui.pages.views import bots, home, leagues, matches, organiser, owner
+
+league = [
+    path("", leagues.league_page, name="league"),
+    path("matches/", leagues.match_list, name="league-matches"),
+    path("head-to-head/", leagues.head_to_head, name="head-to-head"),
+    path("record/", leagues.record, name="record"),
+    path("organise/", organiser.desk, name="organise"),
+    path("settings/", organiser.edit_league, name="league-settings"),
+    path("pause/", organiser.pause, name="pause"),
+    path("resume/", organiser.resume, name="resume"),
+    path("start/", organiser.start, name="start"),
+    path("disqualify/", organiser.disqualify, name="disqualify"),
+    path("roster/", organiser.add_roster, name="roster"),
+    path("roster/<int:member_id>/link/", organiser.reissue_link, name="reissue-link"),
+]
+match = [
+    path("", matches.match_page, name="match"),
+    path("games/<int:number>/", matches.game_page, name="game"),
+    path("void/", organiser.void, name="void"),
+    path("replay/", organiser.replay, name="replay"),
+]
+bot = [
+    path("", bots.bot_page, name="bot"),
+    path("endpoint/", owner.change_endpoint, name="change-endpoint"),
+    path("version/", owner.declare_version, name="declare-version"),
+    path("secret/", owner.renew_secret, name="renew-secret"),
+    path("limit/", owner.limit_matches, name="limit-matches"),
+    path("enter/", owner.enter, name="enter"),
+    path("challenge/<slug:slug>/", owner.challenge, name="challenge"),
+    path("invite/", owner.invite_co_owner, name="invite-co-owner"),
+    path("leave/", owner.leave, name="leave"),
+    path("retire/", owner.retire, name="retire"),
+]
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("submit/", bots.submit, name="submit"),
+    path("new-league/", organiser.new_league, name="new-league"),
+    path("join/<slug:token>/", leagues.join, name="join"),
+    path("co-own/<slug:token>/", bots.co_own, name="co-own"),
+    path("leagues/<slug:slug>/", include(league)),
+    path("matches/<int:match_id>/", include(match)),
+    path("bots/<int:bot_id>/", include(bot)),
+]

@@ -1,0 +1,90 @@
+"""A bot's page, and the ways to come to own one."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from arena.errors import InputError
+from webui.accounts.invitations import invitation_page, spent_link
+from webui.accounts.models import User, signed_in
+from webui.leagues import entering, owning
+from webui.leagues.access import may_inspect, owns, visible_bot
+from webui.leagues.models import Bot, League, Match, RatingPoint
+from webui.leagues.readiness import Allowances
+from webui.pages.charts import history_chart
+from webui.pages.forms import SubmitForm
+from webui.pages.views.actions import number_in
+from webui.paging import page_of
+
+PAGE_SIZE = 20
+
+
+@login_required
+def submit(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request.user)
+    form = SubmitForm(user, request.POST or None, request.GET.get("league"))
+    refusal = None
+    if form.is_valid():
+        try:
+            bot = entering.submit_bot(user, **form.cleaned_data)
+        except InputError as error:
+            refusal = str(error)
+        else:
+            messages.success(request, "It answered, and made a legal move. It is entered.")
+            return redirect(bot)
+    context = {"form": form, "refusal": refusal, "local": settings.LOCAL_ONLY}
+    return render(request, "pages/submit.html", context)
+
+
+def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = visible_bot(request.user, bot_id)
+    matches = Match.objects.visible_to(request.user).filter(participations__bot=bot).with_bots()
+    page = page_of(request, matches, "-id", number_in(request.GET, "after"), PAGE_SIZE)
+    context = {
+        "bot": bot,
+        "insider": may_inspect(request.user, bot),
+        "entries": _entries(request, bot),
+        "page": page,
+        "seats": [s for match in page.items for s in match.participations.all() if s.bot == bot],
+    }
+    if "HX-Request" in request.headers:
+        return render(request, "parts/bot_live.html", context)
+    if owns(request.user, bot):
+        accepting = League.objects.taking_entries_from(signed_in(request.user))
+        context |= {
+            "owner": True,
+            "other_leagues": accepting.exclude(entries__bot=bot),
+            "all_leagues": League.objects.visible_to(request.user).filter(game__in=bot.games),
+        }
+    return render(request, "pages/bot.html", context)
+
+
+def _entries(request: HttpRequest, bot: Bot) -> list[dict[str, object]]:
+    entries = bot.entries.filter(league__in=League.objects.visible_to(request.user))
+    standings = {row.league_id: row for row in bot.standings.all()}
+    history = list(
+        RatingPoint.objects.filter(version__bot=bot).select_related("version").order_by("pk")
+    )
+    allowances = Allowances([bot])
+    return [
+        {
+            "entry": entry,
+            "standing": standings.get(entry.league_id),
+            "obstacle": entry.league.state != League.State.FINISHED and allowances.obstacle(entry),
+            "chart": history_chart([p for p in history if p.league_id == entry.league_id]),
+        }
+        for entry in entries.select_related("league", "frozen").order_by("league")
+    ]
+
+
+def co_own(request: HttpRequest, token: str) -> HttpResponse:
+    bot = owning.bot_inviting(token)
+    if bot is None:
+        return spent_link(request)
+
+    def accept(user: User) -> str:
+        return owning.accept_co_ownership(user, token).get_absolute_url()
+
+    return invitation_page(request, f"Become an owner of {bot.name}", accept)

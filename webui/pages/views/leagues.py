@@ -1,0 +1,99 @@
+"""A league, as anybody who may see it does."""
+
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from webui.accounts.invitations import invitation_page, spent_link
+from webui.accounts.models import User
+from webui.leagues import roster
+from webui.leagues.access import visible_league
+from webui.leagues.models import Entry, League, Match, Standing
+from webui.pages.charts import interval_bars
+from webui.pages.views.actions import as_number, number_in
+from webui.paging import page_of
+
+RECENT_MATCHES = 8
+PAGE_SIZE = 50
+GRID_SIZE = 30
+
+
+def league_page(request: HttpRequest, slug: str) -> HttpResponse:
+    league = visible_league(request.user, slug)
+    rows = list(league.standings.select_related("bot", "version").prefetch_related("bot__owners"))
+    pseudonyms = dict(league.members.exclude(user=None).values_list("user", "pseudonym"))
+    unrated = league.entries.filter(state=Entry.State.ACTIVE).exclude(
+        bot__in=league.standings.values("bot")
+    )
+    context = {
+        "league": league,
+        "lines": [
+            {
+                "row": row,
+                "bar": bar,
+                "authors": [pseudonyms[o.pk] for o in row.bot.owners.all() if o.pk in pseudonyms],
+            }
+            for row, bar in zip(rows, interval_bars(rows), strict=True)
+        ],
+        "several_groups": any(row.group > 1 for row in rows),
+        "unrated": unrated.select_related("bot"),
+        "matches": _shown(league).order_by("-pk")[:RECENT_MATCHES],
+    }
+    live_part_only = "HX-Request" in request.headers
+    return render(request, "parts/live.html" if live_part_only else "pages/league.html", context)
+
+
+def _shown(league: League) -> QuerySet[Match]:
+    """A ladder's queue and its cancelled matches are of no interest; a tournament's draw is."""
+    matches = league.matches.with_bots()
+    dull = [Match.State.QUEUED, Match.State.CANCELLED]
+    return matches.exclude(state__in=dull) if league.is_ladder else matches
+
+
+def match_list(request: HttpRequest, slug: str) -> HttpResponse:
+    league = visible_league(request.user, slug)
+    matches = _shown(league)
+    bots = league.entries.filter(
+        bot__pk__in=filter(None, map(as_number, request.GET.getlist("bot")))
+    )
+    among = [entry.bot for entry in bots.select_related("bot")[: league.seating.sides]]
+    for bot in among:
+        matches = matches.filter(participations__bot=bot)
+    page = page_of(request, matches, "-id", number_in(request.GET, "after"), PAGE_SIZE)
+    return render(request, "pages/matches.html", {"league": league, "page": page, "among": among})
+
+
+def head_to_head(request: HttpRequest, slug: str) -> HttpResponse:
+    league = visible_league(request.user, slug)
+    rows = list(league.standings.select_related("bot")[:GRID_SIZE])
+    grid = [(row, [_cell(row, other) for other in rows]) for row in rows]
+    return render(request, "pages/head_to_head.html", {"league": league, "grid": grid})
+
+
+def _cell(row: Standing, other: Standing) -> dict[str, object] | None:
+    points, games = row.versus.get(str(other.bot_id), (0, 0))
+    if not games:
+        return None
+    share = points / games
+    return {"other": other.bot, "share": share, "games": games, "shade": min(int(5 * share), 4)}
+
+
+def record(request: HttpRequest, slug: str) -> HttpResponse:
+    league = visible_league(request.user, slug)
+    rulings = league.rulings.select_related("made_by")
+    page = page_of(request, rulings, "-id", number_in(request.GET, "after"), PAGE_SIZE)
+    return render(request, "pages/record.html", {"league": league, "page": page})
+
+
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    member = roster.invited_member(token)
+    if member is None:
+        return spent_link(request)
+
+    def accept(user: User) -> str:
+        roster.join(user, token)
+        messages.success(request, f"Welcome. In this league you appear as {member.pseudonym}.")
+        return member.league.get_absolute_url()
+
+    return invitation_page(request, f"Join {member.league.name} as {member.name}", accept)

@@ -1,0 +1,66 @@
+"""A match, and the replay of one of its games."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.gzip import gzip_page
+
+from arena.match.record import GameResult, Header
+from arena.wire.log import decode_header, decode_log
+from webui.accounts.models import User, Visitor
+from webui.leagues.access import visible_match
+from webui.leagues.models import Match, MatchLog, Notebook
+from webui.replay.frames import replay_of
+
+ERRORS_SHOWN = 3
+
+
+def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = visible_match(request.user, match_id)
+    context: dict[str, object] = {"match": match, "league": match.league}
+    if log := MatchLog.objects.filter(match=match).first():
+        header = decode_header(bytes(log.data))
+        context |= {
+            "log": log,
+            "header": header,
+            "seed": header.seed.secret.hex(),
+            "games": [_summary(header, result) for result in header.results],
+            "errors": [n for n in _notes(request.user, match) if n["is_error"]][:ERRORS_SHOWN],
+        }
+    return render(request, "pages/match.html", context)
+
+
+def _summary(header: Header, result: GameResult) -> dict[str, object]:
+    """In the order of the match's entrants, so that every game reads the same way."""
+    sides = [result.entrants.index(entrant) for entrant in range(len(header.entrants))]
+    firsts = [entrant for entrant, side in enumerate(sides) if result.places[side] == 1]
+    return {
+        "number": result.number,
+        "scores": [result.scores[side] for side in sides],
+        "winner": header.entrants[firsts[0]].name if len(firsts) == 1 else None,
+        "winner_position": firsts[0] if len(firsts) == 1 else None,
+        "forfeit": bool(result.faults),
+    }
+
+
+def _notes(visitor: Visitor, match: Match) -> list[dict[str, object]]:
+    """What the visitor's own bots wrote. Not even an organiser sees another's."""
+    if not isinstance(visitor, User):
+        return []
+    own = Notebook.objects.filter(participation__match=match, participation__bot__owners=visitor)
+    return [note for notebook in own for note in notebook.notes]
+
+
+@gzip_page
+def game_page(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
+    match = visible_match(request.user, match_id)
+    if not 1 <= number <= match.games:
+        raise Http404
+    log = decode_log(bytes(get_object_or_404(MatchLog, match=match).data))
+    context = {
+        "match": match,
+        "league": match.league,
+        "number": number,
+        "replay": replay_of(log, number),
+        "notes": [note for note in _notes(request.user, match) if note["game_number"] == number],
+    }
+    return render(request, "pages/game.html", context)

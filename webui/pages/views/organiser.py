@@ -1,0 +1,124 @@
+"""The organiser's pages and buttons."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from arena.errors import InputError
+from arena.sheets import MAX_BYTES
+from arena.text import counted
+from webui.accounts.models import signed_in
+from webui.addresses import absolute
+from webui.leagues import exports, organising, roster
+from webui.leagues.access import organised_league, organised_match, organiser
+from webui.leagues.estimate import estimate
+from webui.leagues.models import League, Match
+from webui.leagues.readiness import Allowances
+from webui.pages.league_form import LeagueForm
+from webui.pages.views.actions import number_in, reporting
+
+
+@login_required
+def new_league(request: HttpRequest) -> HttpResponse:
+    organiser(request.user)
+    return _settings_page(request, None)
+
+
+def edit_league(request: HttpRequest, slug: str) -> HttpResponse:
+    return _settings_page(request, organised_league(request.user, slug))
+
+
+def _settings_page(request: HttpRequest, league: League | None) -> HttpResponse:
+    form = LeagueForm(league, request.POST or None)
+    if form.is_valid() and (applied := form.apply(signed_in(request.user))):
+        messages.success(request, "The league is saved.")
+        return redirect("organise", applied.slug)
+    return render(request, "pages/league_form.html", {"league": league, "form": form})
+
+
+@never_cache
+def desk(request: HttpRequest, slug: str) -> HttpResponse:
+    league = organised_league(request.user, slug)
+    entries = list(
+        league.entries.select_related("bot__version", "frozen").prefetch_related("bot__owners")
+    )
+    allowances = Allowances([entry.bot for entry in entries])
+    context = {
+        "league": league,
+        "estimate": estimate(league),
+        "entries": [(entry, allowances.obstacle(entry)) for entry in entries],
+        "held": league.matches.filter(state=Match.State.HELD),
+        "members": [
+            (member, exports.member_link(member, lambda path: absolute(request, path)))
+            for member in league.members.select_related("user")
+        ],
+    }
+    return render(request, "pages/organise.html", context)
+
+
+@require_POST
+def pause(request: HttpRequest, slug: str) -> HttpResponse:
+    organising.pause(organised_league(request.user, slug), signed_in(request.user))
+    return redirect("organise", slug)
+
+
+@require_POST
+def resume(request: HttpRequest, slug: str) -> HttpResponse:
+    organising.resume(organised_league(request.user, slug), signed_in(request.user))
+    return redirect("organise", slug)
+
+
+@require_POST
+def start(request: HttpRequest, slug: str) -> HttpResponse:
+    league = organised_league(request.user, slug)
+    with reporting(request):
+        organising.proceed(league, signed_in(request.user))
+    return redirect(league)
+
+
+@require_POST
+def disqualify(request: HttpRequest, slug: str) -> HttpResponse:
+    league = organised_league(request.user, slug)
+    entry = get_object_or_404(league.entries, bot__pk=number_in(request.POST, "bot"))
+    with reporting(request, f"{entry.bot.name} is disqualified."):
+        organising.disqualify(entry, signed_in(request.user), request.POST.get("reason", ""))
+    return redirect("organise", slug)
+
+
+@require_POST
+def void(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = organised_match(request.user, match_id)
+    with reporting(request, "The match no longer counts."):
+        organising.void(match, signed_in(request.user), request.POST.get("reason", ""))
+    return redirect(match)
+
+
+@require_POST
+def replay(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = organised_match(request.user, match_id)
+    with reporting(request, f"This replaces {match}."):
+        match = organising.replay(match, signed_in(request.user), request.POST.get("reason", ""))
+    return redirect(match)
+
+
+@require_POST
+def add_roster(request: HttpRequest, slug: str) -> HttpResponse:
+    league = organised_league(request.user, slug)
+    with reporting(request):
+        file = request.FILES.get("file")
+        if file is None:
+            raise InputError("no file was sent: choose the roster's CSV file")
+        added = roster.import_roster(league, file.read(MAX_BYTES + 1))
+        messages.success(request, f"Added {counted(added, 'member')}.")
+    return redirect("organise", slug)
+
+
+@require_POST
+def reissue_link(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
+    member = get_object_or_404(organised_league(request.user, slug).members, pk=member_id)
+    with reporting(request, f"{member.name} has a new link."):
+        roster.reissue_link(member)
+    return redirect("organise", slug)

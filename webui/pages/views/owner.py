@@ -1,0 +1,92 @@
+"""The buttons on a bot's page."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.text import slugify
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from arena.errors import InputError
+from webui.accounts.models import signed_in
+from webui.addresses import absolute
+from webui.leagues import entering, owning
+from webui.leagues.access import owned_bot, visible_league
+from webui.pages.forms import ChallengeForm
+from webui.pages.views.actions import number_in, reporting
+
+
+@require_POST
+def change_endpoint(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = owned_bot(request.user, bot_id)
+    with reporting(request, "It answered at its new endpoint."):
+        owning.change_endpoint(bot, request.POST.get("endpoint", ""))
+    return redirect(bot)
+
+
+@require_POST
+def declare_version(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = owned_bot(request.user, bot_id)
+    with reporting(request, "A new version has started, with a rating of its own."):
+        owning.declare_version(bot)
+    return redirect(bot)
+
+
+@require_POST
+def limit_matches(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = owned_bot(request.user, bot_id)
+    with reporting(request, "The limit is saved."):
+        limit = number_in(request.POST, "matches_per_day")
+        if limit is None and request.POST.get("matches_per_day", "").strip():
+            raise InputError("the limit is not a number: give one, or leave it empty")
+        owning.limit_matches(bot, limit)
+    return redirect(bot)
+
+
+@require_POST
+def enter(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = owned_bot(request.user, bot_id)
+    league = visible_league(request.user, slugify(request.POST.get("league", "")))
+    with reporting(request, f"It is entered in {league.name}."):
+        entering.enter(signed_in(request.user), bot, league)
+    return redirect(bot)
+
+
+@require_POST
+def retire(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = owned_bot(request.user, bot_id)
+    with reporting(request, "It is retired. Its results stand."):
+        owning.retire(bot)
+    return redirect(bot)
+
+
+@require_POST
+def leave(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = owned_bot(request.user, bot_id)
+    with reporting(request, f"You no longer own {bot.name}."):
+        owning.give_up_ownership(bot, signed_in(request.user))
+    return redirect("account")
+
+
+@never_cache
+@require_POST
+def renew_secret(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = owned_bot(request.user, bot_id)
+    return render(request, "pages/secret.html", {"bot": bot, "secret": owning.renew_secret(bot)})
+
+
+@never_cache
+@require_POST
+def invite_co_owner(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = owned_bot(request.user, bot_id)
+    link = absolute(request, reverse("co-own", args=[owning.invite_co_owner(bot)]))
+    return render(request, "pages/co_owner_link.html", {"bot": bot, "link": link})
+
+
+def challenge(request: HttpRequest, bot_id: int, slug: str) -> HttpResponse:
+    bot, league = owned_bot(request.user, bot_id), visible_league(request.user, slug)
+    form = ChallengeForm(bot, league, request.POST or None)
+    if form.is_valid():
+        with reporting(request):
+            return redirect(owning.challenge(bot, league, list(form.cleaned_data.values())))
+    return render(request, "pages/challenge.html", {"bot": bot, "league": league, "form": form})
