@@ -6,13 +6,16 @@ export PATH := $(BIN):$(PATH)
 PROTOC = $(BIN)/python -m grpc_tools.protoc -I proto proto/arena/v1/*.proto \
 	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1)
 
-.PHONY: up test check format proto
+.PHONY: up test test-slow check format proto
 
 up: $(VENV)/installed ## Run the whole platform; pass options in ARGS="--port 8080"
 	exec $(BIN)/arena up $(ARGS)
 
 test: $(VENV)/installed-dev ## Run the tests; pass options in ARGS="-k cassino"
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --dist loadfile -m "not slow" $(ARGS)
+
+test-slow: $(VENV)/installed-dev ## Run the tests that make test leaves out
+	$(BIN)/pytest --numprocesses auto --dist loadfile -m slow $(ARGS)
 
 check: $(VENV)/installed-dev ## Lint, check types and layers, and fail on stale generated code
 	$(BIN)/ruff check

@@ -1,6 +1,12 @@
 from hypothesis import settings
 
-pytest_plugins = ["tests.support.browser", "tests.support.bots"]
+pytest_plugins = [
+    "tests.support.arenas",
+    "tests.support.bots",
+    "tests.support.browser",
+    "tests.support.leagues",
+    "tests.support.services",
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -32,9 +32,16 @@ def write_secret(path: Path, mode: int = 0o600) -> str:
     return path.read_text().strip()
 
 
-def open_arena(data: Path | None, *, create: bool) -> None:
-    """Set up Django on a data folder whose key and database are ready for use."""
+def open_arena(data: Path | None, *, create: bool, league: Path | None = None) -> None:
+    """Set up Django on a data folder whose key and database are ready for use.
+
+    A `league` file is read first, so that a mistake in it leaves nothing behind.
+    """
     set_up_django(data)
+    if league:
+        from webui.leagues.league_file import LeagueFile
+
+        LeagueFile.open(league)
     folder: Path = settings.DATA_DIR
     database = connection.settings_dict
     if not create and connection.vendor == "sqlite" and not Path(database["NAME"]).exists():

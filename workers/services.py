@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from webui.leagues.leases import startable
 from webui.leagues.models import League
 from workers.scheduler import Scheduler
-from workers.tasks import referee
+from workers.tasks import referee, stopping
 
 logger = logging.getLogger(__name__)
 
@@ -27,11 +27,10 @@ def run_scheduler(slug: str | None) -> None:
 def run_embedded_worker(slug: str | None) -> None:
     """One match at a time, with no broker: the same task, applied in this process."""
 
-    def play_while_there_is_work() -> None:
-        while any(referee.apply((each,), throw=True).get() for each in startable(_leagues(slug))):
-            pass
+    def play_one() -> bool:
+        return any(referee.apply((each,), throw=True).get() for each in startable(_leagues(slug)))
 
-    _repeat(play_while_there_is_work)
+    _repeat(play_one)
 
 
 def run_celery_worker() -> None:
@@ -45,13 +44,17 @@ def _leagues(slug: str | None) -> QuerySet[League]:
     return League.objects.filter(slug=slug) if slug else League.objects.all()
 
 
-def _repeat(step: Callable[[], None]) -> None:
-    """Until SIGTERM or Ctrl-C, and through any outage of the database."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    while True:
+def _repeat(step: Callable[[], bool | None]) -> None:
+    """Until SIGTERM or Ctrl-C, and through any outage of the database.
+
+    There is a pause after each step, unless it says that it found work.
+    """
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: stopping.set())
+    while not stopping.is_set():
         try:
-            step()
-            time.sleep(PAUSE)
+            if not step():
+                time.sleep(PAUSE)
         except (DatabaseError, InterfaceError) as error:
             logger.warning("the database failed; trying again: %s", str(error).partition("\n")[0])
             connection.close()

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, close_old_connections, connection
+from django.db import DatabaseError, connection
 
 from arena.bots import greedy
 from arena.match.referee import PlatformError, PlayedMatch
@@ -25,11 +25,17 @@ DEADLINE = timedelta(days=2)
 """Every call has a deadline of its own, so this stops only a match that we have got wrong."""
 RETRY_AFTER = timedelta(seconds=2)
 
+stopping = threading.Event()
+"""Set when this process has been asked to stop. A match under way goes back in the queue."""
+
+
+class _StoppingError(Exception):
+    pass
+
 
 @app.task(name="arena.referee")
 def referee(match_id: int) -> bool:
     """Whether the match was claimed. Running this twice for one match does no harm."""
-    close_old_connections()
     lease = claim(match_id)
     if lease is None:
         mark_unsent(match_id)
@@ -39,9 +45,8 @@ def referee(match_id: int) -> bool:
             _play(lease, lost)
     except LeaseLostError:
         logger.warning("match %d: the lease is lost, and this attempt is dropped", match_id)
-    except (KeyboardInterrupt, SystemExit):
+    except _StoppingError:
         lease.hand_back()
-        raise
     except Exception as error:
         ours = isinstance(error, PlatformError)
         logger.error("match %d: the attempt failed: %s", match_id, error, exc_info=not ours)
@@ -67,6 +72,8 @@ async def _while_leased(
             await asyncio.wait([task], timeout=0.25)
             if lost.is_set():
                 raise LeaseLostError
+            if stopping.is_set() and not task.done():
+                raise _StoppingError
     return task.result()
 
 

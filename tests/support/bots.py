@@ -1,6 +1,7 @@
 """Bots on real loopback sockets, well or badly behaved."""
 
 import asyncio
+import socket
 import subprocess
 import threading
 from dataclasses import dataclass
@@ -98,6 +99,14 @@ def serve():
     yield start
     for served in running:
         served.stop()
+
+
+@pytest.fixture
+def dead_bot():
+    """A port that refuses connections, and that no other test's server can come to have."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield Served(None, holder.getsockname()[1])
 
 
 @pytest.fixture

@@ -29,7 +29,8 @@ class Applied:
 def apply_spec(spec: LeagueSpec, by: User | None = None) -> Applied:
     """All or nothing. Raises `SpecError` if a change would invalidate results."""
     with changing_leagues():
-        settings = spec.model_dump(exclude={"bots"}) | {"seed_from": _seeding_ladder(spec)}
+        settings = dict(spec) | {"seed_from": _seeding_ladder(spec)}
+        del settings["bots"]
         league, created = League.objects.get_or_create(slug=spec.slug, defaults=settings)
         changed = {key: value for key, value in settings.items() if getattr(league, key) != value}
         _check_changes(league, changed)

@@ -19,9 +19,11 @@ _FIGURES = ("rank", "bot", "rating", "low", "high", "games", "score", "points", 
 
 
 def _figures(row: Standing) -> list[object]:
-    ratings = [round(value, 1) for value in (row.rating, row.low, row.high)]
+    """A bot with no game has only the prior for a rating, which must not pass for a mark."""
+    ratings = [round(value, 1) if row.games else None for value in (row.rating, row.low, row.high)]
+    status = "never played" if row.rank and not row.games else row.status
     points = None if row.points is None else round(row.points, 3)
-    return [row.rank, row.bot.name, *ratings, row.games, round(row.score, 4), points, row.status]
+    return [row.rank, row.bot.name, *ratings, row.games, round(row.score, 4), points, status]
 
 
 def standings_sheet(league: League) -> Sheet:

@@ -79,7 +79,7 @@ def _moment(value: object) -> datetime:
 Duration = Annotated[
     timedelta,
     BeforeValidator(parse_duration),
-    PlainSerializer(spell_duration, when_used="json"),
+    PlainSerializer(spell_duration),
     WithJsonSchema({"type": "string", "examples": ["200ms", "5m"]}),
 ]
 Moment = Annotated[datetime, BeforeValidator(_moment)]

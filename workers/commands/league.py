@@ -14,16 +14,17 @@ File = Annotated[Path, typer.Argument(metavar="FILE", help="A league file.")]
 Slug = Annotated[str, typer.Argument(metavar="SLUG", help="The league's name in its web address.")]
 
 
-def _open_arena(data: Path | None, *, create: bool = False) -> None:
+def _open_arena(data: Path | None, file: Path | None = None) -> None:
+    """Only a league file is a reason to create one."""
     from workers.environment import open_arena
 
-    open_arena(data, create=create)
+    open_arena(data, create=file is not None, league=file)
 
 
 @app.command()
 def apply(file: File, data: Data = None) -> None:
     """Create a league from a file, or bring it into line with the file."""
-    _open_arena(data, create=True)
+    _open_arena(data, file)
     from workers import league_desk
 
     typer.echo(league_desk.apply(file)[1])
@@ -32,7 +33,7 @@ def apply(file: File, data: Data = None) -> None:
 @app.command()
 def run(file: File, data: Data = None, as_json: JsonFlag = False) -> None:
     """Apply a file, and play the league to its end with no site."""
-    _open_arena(data, create=True)
+    _open_arena(data, file)
     from workers import league_desk, league_run
 
     league, report = league_desk.apply(file)

@@ -1,6 +1,5 @@
 """`arena service`: one part of the platform, for a container or a service manager to run."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -84,8 +83,7 @@ def scheduler(league: OnlyLeague = None) -> None:
 
     from workers.services import run_scheduler
 
-    with suppress(KeyboardInterrupt):
-        run_scheduler(league)
+    run_scheduler(league)
 
 
 @app.command()
@@ -99,5 +97,7 @@ def worker(league: OnlyLeague = None) -> None:
 
     from workers.services import run_celery_worker, run_embedded_worker
 
-    with suppress(KeyboardInterrupt):
-        run_celery_worker() if settings.BROKER_URL else run_embedded_worker(league)
+    if settings.BROKER_URL:
+        run_celery_worker()
+    else:
+        run_embedded_worker(league)

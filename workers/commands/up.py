@@ -33,7 +33,7 @@ def up(
     address = ip_address(host if ":" in host else socket.gethostbyname(host))
     os.environ["ARENA_LOCAL_ONLY"] = str(address.is_loopback)
     os.environ["ARENA_LISTEN_HOST"] = host
-    open_arena(data, create=True)
+    open_arena(data, create=True, league=league)
 
     from webui.leagues.demos import add_demos_if_new
     from webui.leagues.league_file import LeagueFile

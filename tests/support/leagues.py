@@ -1,0 +1,86 @@
+"""Leagues in the test's own process: the real scheduler and task, and bots on real sockets."""
+
+from random import Random
+
+import pytest
+
+from arena.bots.house import HouseService
+from tests.support.bots import ScriptedBot
+from tests.support.programs import eventually
+from webui.accounts.models import User
+from webui.leagues.applying import apply_spec
+from webui.leagues.entering import submit_bot
+from webui.leagues.leases import startable
+from webui.leagues.models import Bot, League
+from webui.leagues.presence import attempt_contact, note_contact
+from webui.leagues.scheduling import advance
+from webui.leagues.spec import read_spec
+from webui.leagues.standings import refresh_standings
+from workers.tasks import referee
+
+
+class Room:
+    def __init__(self, serve):
+        self.serve = serve
+
+    def user(self, name, **fields):
+        return User.objects.create_user(name, password="a long password", **fields)
+
+    def league(self, bots=(), **settings):
+        """`bots` maps each name to a house bot or a served one."""
+        return self.apply(bots, **settings).league
+
+    def apply(self, bots=(), **settings):
+        listed = [
+            {"name": name, "reference": name.startswith("Reference")}
+            | ({"house": bot} if isinstance(bot, str) else {"endpoint": bot.endpoint})
+            for name, bot in dict(bots).items()
+        ]
+        defaults = {
+            "name": "Cup",
+            "game": "cassino",
+            "games_per_match": 2,
+            "matches_per_version": 2,
+        }
+        return apply_spec(read_spec(defaults | settings | {"bots": listed}))
+
+    def enter(self, owner, name, *leagues, **options):
+        """A scripted bot, submitted as on the site. It has `.script` and `.served`."""
+        script = ScriptedBot(claim_code=owner.claim_code, **options)
+        served = self.serve(script)
+        bot = submit_bot(owner, name, served.endpoint, leagues)
+        bot.script, bot.served = script, served
+        return bot
+
+    def tick(self, league):
+        """What the scheduler does for one league, with no probing and no pause."""
+        league.refresh_from_db()
+        advance(league, refresh_standings(league), Random(league.revision))
+        refresh_standings(league)
+
+    def work(self):
+        return [referee(match_id) for match_id in startable(League.objects.all())]
+
+    def play(self, league):
+        """Until the league is at rest. Returns its bots' names, in the order of the standings."""
+
+        def at_rest():
+            self.tick(league)
+            while self.work():
+                self.tick(league)
+            self.tick(league)
+            return league.state != "running"
+
+        eventually(at_rest)
+        return [row.bot.name for row in league.standings.all()]
+
+    def probe(self, bot):
+        bot = Bot.objects.prefetch_related("owners").get(pk=bot.pk)
+        note_contact(bot, attempt_contact(bot))
+        return bot
+
+
+@pytest.fixture
+def room(db, serve, settings):
+    settings.HOUSE_ADDRESS = serve(HouseService()).endpoint
+    return Room(serve)

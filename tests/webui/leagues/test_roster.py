@@ -1,0 +1,138 @@
+import csv
+import io
+import zipfile
+
+import pytest
+
+from arena.errors import InputError
+from arena.match.verify import verify
+from arena.wire.log import decode_log
+from tests.support.programs import arena_json
+from webui.leagues import exports, organising, owning, roster
+
+CLEAN = "name,id\nÉlève Un,001\nÉlève Deux,002\n"
+
+
+def table(sheet):
+    return list(csv.DictReader(io.StringIO(b"".join(sheet).decode("utf-8-sig"))))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.encode(),
+        "Class list;\r\n;\r\nName;Student ID\r\nÉlève Un;001\r\n;\r\nÉlève Deux;002\r\n".encode(
+            "cp1252"
+        ),
+        CLEAN.replace(",", "\t")
+        .upper()
+        .replace("ÉLÈVE UN", "Élève Un")
+        .replace("ÉLÈVE DEUX", "Élève Deux")
+        .encode("utf-16"),
+        "Prénom;Nom;Numéro;Groupe\nÉlève;Un;001;A\nÉlève;Deux;002;B".encode("utf-8-sig"),
+    ],
+)
+def test_a_roster_as_a_spreadsheet_saves_it_gives_the_clean_files_result(room, saved):
+    league = room.league()
+    assert roster.import_roster(league, saved) == 2
+    assert [(m.name, m.identifier) for m in league.members.all()] == [
+        *(("Élève Un", "001"), ("Élève Deux", "002"))
+    ]
+    assert roster.import_roster(league, CLEAN.encode()) == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("name\n", "no people"),
+        ("nmae,id\nA,1", "name"),
+        ("name,id\nA,1\n,2", "line 3 has no name"),
+        ("name\nSame\nOther\nsame", "lines 2 and 4 look like the same person"),
+        ("name,pseudonym\nA,Fox\nB,FOX", "line 3: the pseudonym"),
+        ("name\n" + "x" * 300, "line 2: .* is too long"),
+        ("name\n" + "\n".join(map(str, range(5001))), "holds 5,000 people"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_bad_roster_adds_nobody_and_says_why(room, text, told):
+    league = room.league()
+    with pytest.raises(InputError, match=told):
+        roster.import_roster(league, text.encode())
+    assert not league.members.exists()
+
+
+def test_everybody_gets_a_different_pseudonym(room):
+    league = room.league()
+    roster.import_roster(league, ("name\n" + "\n".join(map(str, range(400)))).encode())
+    assert len({member.pseudonym for member in league.members.all()}) == 400
+
+
+def test_a_link_works_once_and_a_reissued_one_replaces_it(room):
+    league, user = room.league(access="private"), room.user("student")
+    roster.import_roster(league, CLEAN.encode())
+    member, other = league.members.all()
+    token = roster.link_token(member)
+    assert roster.invited_member(f"{other.pk}-{token.partition('-')[2]}") is None
+    assert roster.join(user, token) == member
+    with pytest.raises(InputError, match="has been used"):
+        roster.join(room.user("thief"), token)
+    with pytest.raises(InputError, match="somebody else's"):
+        roster.join(user, roster.link_token(other))
+    roster.reissue_link(member)
+    assert roster.invited_member(token) is None
+    assert roster.invited_member(roster.link_token(member)) == member
+
+
+def test_the_grade_sheet_has_a_row_for_each_member_absentees_too(room):
+    league = room.league({"Reference": "random"}, format="gauntlet", grace="0s")
+    roster.import_roster(league, b"name\n=Author\nPartner\nAway\nIdle\nNever")
+    users = [room.user(f"user{number}") for number in range(4)]
+    for user, member in zip(users, league.members.all(), strict=False):
+        roster.join(user, roster.link_token(member))
+    shared = room.enter(users[0], "=1+1", league)
+    owning.accept_co_ownership(users[1], owning.invite_co_owner(shared))
+    away = room.enter(users[2], "Away", league)
+    organising.proceed(league, None)
+    away.served.stop()
+    room.play(league)
+    rows = table(exports.grades_sheet(league))
+    assert [(row["name"], row["bot"], row["games"], row["status"]) for row in rows] == [
+        ("'=Author", "'=1+1", "2", "ranked"),
+        ("Partner", "'=1+1", "2", "ranked"),
+        ("Away", "Away", "0", "never played"),
+        ("Idle", "", "", "no bot"),
+        ("Never", "", "", "never joined"),
+    ]
+    assert rows[2]["rating"] == ""
+
+
+def test_arena_rate_on_the_exported_results_gives_the_sites_ratings(room, tmp_path):
+    league = room.league(
+        {"=Greedy": "greedy", "Heron v2": "random", '🐸, "x"': "random"}, players=3
+    )
+    bot = room.enter(room.user("author"), "Heron", league)
+    room.play(league)
+    owning.declare_version(bot)
+    room.play(league)
+    organising.void(league.matches.earliest("pk"), None, "To see it left out")
+    room.tick(league)
+    (tmp_path / "results.csv").write_bytes(b"".join(exports.results_sheet(league)))
+    rated = arena_json("rate", tmp_path / "results.csv")["standings"]
+    figures = [pytest.approx((r["rating"], r["low"], r["games"]), abs=0.06) for r in rated]
+    assert all((row.rating, row.low, row.games) in figures for row in league.standings.all())
+    assert {"=Greedy", '🐸, "x"'} < {row["bot"] for row in rated}
+    assert len(table(exports.standings_sheet(league))) == league.standings.count()
+
+
+def test_the_logs_come_in_bulk_with_the_void_ones_apart(room):
+    league = room.league({"Greedy": "greedy", "Random": "random"})
+    room.play(league)
+    first, second = league.matches.order_by("pk")
+    organising.void(first, None, "A test")
+    exports.write_logs(league, file := io.BytesIO())
+    with zipfile.ZipFile(file) as archive:
+        assert archive.namelist() == [
+            f"void/match-{first.pk}.arenalog",
+            f"match-{second.pk}.arenalog",
+        ]
+        verify(decode_log(archive.read(archive.namelist()[1])))

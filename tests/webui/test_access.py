@@ -1,0 +1,192 @@
+"""Every page and route, tried by everybody, in a public league and in a private one."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, resolve
+
+from webui.accounts.tokens import create_api_token, invite_organiser
+from webui.api.root import api
+from webui.leagues import owning, roster
+
+ROLES = ("anonymous", "outsider", "member", "owner", "organiser")
+ANYBODY = set(ROLES)
+SIGNED_IN = ANYBODY - {"anonymous"}
+OWNER, ORGANISER = {"owner"}, {"organiser"}
+WATCHERS = "whoever may see the league"
+
+LEAGUE, MATCH, BOT = "leagues/cup", "matches/{match}", "bots/{bot}"
+REASON = {"reason": "A test"}
+
+# Method and path, who is let in, and what is sent.
+PAGES = [
+    ("GET /", ANYBODY),
+    ("GET /healthz", ANYBODY),
+    ("GET /sign-up/", ANYBODY),
+    ("GET /sign-in/", ANYBODY),
+    ("POST /sign-out/", ANYBODY),
+    ("GET /organiser/{organiser_token}/", ANYBODY),
+    ("GET /join/{roster_token}/", ANYBODY),
+    ("GET /co-own/{co_owner_token}/", ANYBODY),
+    ("GET /account/", SIGNED_IN),
+    ("GET /account/password/", SIGNED_IN),
+    ("POST /account/tokens/{api_token}/revoke/", OWNER),
+    ("GET /submit/", SIGNED_IN),
+    ("GET /new-league/", ORGANISER),
+    *((f"GET /{LEAGUE}/{page}", WATCHERS) for page in ("", "matches/", "head-to-head/", "record/")),
+    (f"GET /{LEAGUE}/organise/", ORGANISER),
+    (f"GET /{LEAGUE}/settings/", ORGANISER),
+    *((f"POST /{LEAGUE}/{verb}/", ORGANISER) for verb in ("pause", "resume", "start", "roster")),
+    (f"POST /{LEAGUE}/disqualify/", ORGANISER, REASON | {"bot": "{bot}"}),
+    (f"POST /{LEAGUE}/roster/{{member}}/link/", ORGANISER),
+    (f"GET /{MATCH}/", WATCHERS),
+    (f"GET /{MATCH}/games/1/", WATCHERS),
+    *((f"POST /{MATCH}/{verb}/", ORGANISER, REASON) for verb in ("void", "replay")),
+    (f"GET /{BOT}/", WATCHERS),
+    (f"GET /{BOT}/challenge/cup/", OWNER),
+    (f"POST /{BOT}/enter/", OWNER, {"league": "cup"}),
+    *(
+        (f"POST /{BOT}/{verb}/", OWNER)
+        for verb in ("endpoint", "version", "secret", "limit", "invite", "leave", "retire")
+    ),
+]
+API = [
+    *((f"GET {route}", ANYBODY) for route in ("docs", "openapi.json", "leagues")),
+    ("POST leagues", ORGANISER, {"name": "Other", "game": "crapaud"}),
+    ("GET account", SIGNED_IN),
+    ("POST bots", SIGNED_IN, {"name": "New", "endpoint": "", "leagues": []}),
+    *(
+        (f"GET {LEAGUE}{route}", WATCHERS)
+        for route in (
+            *("", "/standings", "/history", "/record", "/matches"),
+            *("/standings.csv", "/results.csv", "/logs.zip"),
+        )
+    ),
+    *(
+        (f"GET {LEAGUE}/{route}", ORGANISER)
+        for route in ("settings", "roster", "links.csv", "grades.csv")
+    ),
+    *((f"POST {LEAGUE}/{verb}", ORGANISER) for verb in ("pause", "resume", "start")),
+    (f"POST {LEAGUE}/disqualify", ORGANISER, REASON | {"bot_id": "{bot}"}),
+    (f"POST {LEAGUE}/roster", ORGANISER, "a file"),
+    (f"POST {LEAGUE}/roster/{{member}}/link", ORGANISER),
+    (f"GET {MATCH}", WATCHERS),
+    (f"GET {MATCH}/log", WATCHERS),
+    *((f"POST {MATCH}/{verb}", ORGANISER, REASON) for verb in ("void", "replay")),
+    (f"GET {BOT}", WATCHERS),
+    (f"GET {BOT}/matches", WATCHERS),
+    (f"PATCH {BOT}", OWNER, {"matches_per_day": 5}),
+    (f"POST {BOT}/entries", OWNER, {"league": "cup"}),
+    (f"POST {BOT}/challenges", OWNER, {"league": "cup", "opponent_ids": []}),
+    *(
+        (f"POST {BOT}/{verb}", OWNER)
+        for verb in ("versions", "secret", "retire", "invitation", "leave")
+    ),
+]
+ROUTES = PAGES + [(line.replace(" ", " /api/v1/"), *rest) for line, *rest in API]
+
+
+@pytest.fixture(params=["open", "invitation", "private"])
+def world(request, room):
+    league = room.league({"Greedy": "greedy"}, access=request.param, matches_per_version=1)
+    users = {
+        role: room.user(f"{role}-account", is_organiser=role == "organiser") for role in ROLES[1:]
+    }
+    roster.import_roster(league, b"name\nReal Owner\nReal Member\nReal Latecomer")
+    *joined, latecomer = league.members.all()
+    for role, member in zip(("owner", "member"), joined, strict=True):
+        roster.join(users[role], roster.link_token(member))
+    bot = room.enter(users["owner"], "Heron", league)
+    bot.script.answer = lambda request, context: context.abort(13, "a private traceback")
+    room.play(league)
+    tokens = {role: create_api_token(user, "tests") for role, user in users.items()}
+    names = {
+        "match": league.matches.get().pk,
+        "bot": bot.pk,
+        "member": latecomer.pk,
+        "api_token": users["owner"].api_tokens.get().pk,
+        "organiser_token": invite_organiser().split("/")[2],
+        "roster_token": roster.link_token(latecomer),
+        "co_owner_token": owning.invite_co_owner(bot),
+    }
+    watchers = ANYBODY - {"anonymous", "outsider"} if request.param == "private" else ANYBODY
+    return SimpleNamespace(users=users, tokens=tokens, names=names, watchers=watchers, bot=bot)
+
+
+def attempt(world, role, line, body=None):
+    """The response and its text. Whatever the request changes is undone."""
+    method, path = line.format(**world.names).split()
+    client, options = Client(), {}
+    if body == "a file":
+        body = {"file": SimpleUploadedFile("roster.csv", b"name\nSomebody")}
+    elif body:
+        body = {k: v.format(**world.names) if isinstance(v, str) else v for k, v in body.items()}
+        options = {"content_type": "application/json"} if "/api/" in path else {}
+    with transaction.atomic():
+        if role != "anonymous" and "/api/" in path:
+            options["headers"] = {"Authorization": f"Bearer {world.tokens[role]}"}
+        elif role != "anonymous":
+            client.force_login(world.users[role])
+        response = getattr(client, method.lower())(path, body, **options)
+        text = response.getvalue().decode(errors="replace")
+        transaction.set_rollback(True)
+    return response, text
+
+
+def is_let_in(response):
+    assert response.status_code in (200, 204, 302, 401, 403, 404, 422)
+    sent_to_sign_in = response.get("Location", "").startswith("/sign-in/")
+    return response.status_code not in (401, 403, 404) and not sent_to_sign_in
+
+
+def test_each_route_lets_in_those_that_it_should_and_shows_no_more_than_it_should(world):
+    secrets = {
+        "a private traceback": OWNER,
+        world.bot.endpoint: OWNER | ORGANISER,
+        "owner-account": OWNER | ORGANISER,
+        "Real Owner": ORGANISER,
+        world.bot.secret: set(),
+    }
+    shown = {secret: set() for secret in secrets}
+    for line, allowed, *body in ROUTES:
+        answers = {role: attempt(world, role, line, *body) for role in ROLES}
+        let_in = {role for role, (response, _) in answers.items() if is_let_in(response)}
+        assert let_in == (world.watchers if allowed is WATCHERS else allowed), line
+        for role, (_, text) in answers.items():
+            for secret in secrets:
+                shown[secret] |= {role} if secret in text else set()
+            if role not in world.watchers and "_token}" not in line:
+                assert not re.search(r"Heron\b(?! =)|\bCup\b", text) or "openapi" in line, (
+                    line,
+                    role,
+                )
+    assert shown == secrets
+
+
+def test_no_route_is_missing_from_the_table():
+    def routes(resolver, prefix=""):
+        for entry in resolver.url_patterns:
+            if isinstance(entry, URLResolver):
+                yield from routes(entry, prefix + str(entry.pattern))
+            else:
+                yield prefix + str(entry.pattern)
+
+    paths = [re.sub(r"{\w+}", "1", line.split()[1]) for line, *_ in ROUTES]
+    assert {resolve(path).route for path in paths} == set(routes(get_resolver())) - {"api/v1/"}
+    operations = sum(map(len, api.get_openapi_schema()["paths"].values()))
+    assert operations == len(
+        [line for line, *_ in API if line.split()[1] not in ("docs", "openapi.json")]
+    )
+
+
+def test_a_cookie_cannot_write_over_the_api_and_a_wrong_token_cannot_read(room):
+    room.league()
+    client = Client()
+    client.force_login(room.user("organiser", is_organiser=True))
+    assert client.get("/api/v1/leagues/cup/grades.csv").status_code == 200
+    assert client.post("/api/v1/leagues/cup/pause").status_code == 401
+    assert client.get("/api/v1/leagues", headers={"Authorization": "Bearer no"}).status_code == 401
