@@ -6,7 +6,6 @@ name: card-arena
 x-arena: &arena
   image: card-arena
   pull_policy: never
-  build: .
   environment:
     ARENA_DATABASE_URL: postgres://arena@postgres/arena
     ARENA_DATABASE_PASSWORD_FILE: /secrets/postgres
@@ -27,8 +26,10 @@ x-service: &service
       condition: service_completed_successfully
 
 services:
+  # The first to run, and the one that builds the image which the others share.
   password:
     <<: *arena
+    build: .
     command: arena service secret /secrets/postgres
 
   postgres:
