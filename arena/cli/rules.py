@@ -9,6 +9,7 @@ from arena.errors import InputError
 from arena.games import GAMES, find_game, table_sizes
 from arena.games.cassino import Cassino
 from arena.games.cassino.listing import legal_moves
+from arena.games.cassino.position import Turn
 from arena.games.cassino.puzzle import parse_position
 
 app = typer.Typer()
@@ -34,18 +35,42 @@ def games(as_json: JsonFlag = False) -> None:
     )
 
 
+def _swazi(help_text: str, *names: str) -> object:
+    return typer.Option(*names, help=help_text, rich_help_panel="For cassino-swazi")
+
+
 @app.command()
 def moves(
     game: Annotated[str, typer.Argument(help="A game of the Cassino family.")],
     hand: Annotated[str, typer.Option(help='The cards in hand, such as "3S 8S".')],
     table: Annotated[str, typer.Option(help='The table, such as "5H 6D 2C".')] = "",
+    tops: Annotated[str, _swazi('The top card of each opponent\'s pile, such as "5H".')] = "",
+    partners: Annotated[
+        list[int] | None, _swazi("The value of a build that is your partner's; may be repeated.")
+    ] = None,
+    first_deal: Annotated[
+        bool, _swazi("It is the first of two players' two deals.", "--first-deal")
+    ] = False,
+    played: Annotated[bool, _swazi("This turn's hand card has been played.", "--played")] = False,
+    must_take: Annotated[
+        int, _swazi("The value of the opponent's build that you have added to in this turn.")
+    ] = 0,
     as_json: JsonFlag = False,
 ) -> None:
     """List the legal moves of a Cassino position."""
     rules = find_game(game)
     if not isinstance(rules, Cassino):
         raise InputError(f"a table and a hand are no position in {rules.id}: try cassino")
-    legal = legal_moves(parse_position(rules.variant, table=table, hand=hand))
+    position = parse_position(
+        rules.variant,
+        table=table,
+        hand=hand,
+        tops=tops,
+        partners=partners or (),
+        first_deal=first_deal,
+        turn=Turn(played, must_take),
+    )
+    legal = legal_moves(position)
     if as_json:
         print_json({"moves": list(map(str, legal.moves)), "complete": legal.complete})
         return

@@ -29,4 +29,6 @@ def find_seating(game: Game[Move], seats: int, *, teams: bool = False) -> Seatin
         return Seating(seats, teams)
     if teams:
         raise InputError(f"{game.id} in teams is for two sides in {sizes[0]} seats, not {seats}")
+    if seats in table_sizes(game, teams=True):
+        raise InputError(f"{seats} play {game.id} only as two teams: ask for teams")
     raise InputError(f"{game.id} is for {sizes[0]} to {sizes[-1]} players, not {seats}")

@@ -25,21 +25,23 @@ _sym_db = _symbol_database.Default()
 from arena.v1 import cards_pb2 as arena_dot_v1_dot_cards__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x61rena/v1/cassino.proto\x12\x08\x61rena.v1\x1a\x14\x61rena/v1/cards.proto\"\xba\x01\n\x0b\x43\x61ssinoView\x12\x1c\n\x04hand\x18\x01 \x03(\x0e\x32\x0e.arena.v1.Card\x12\x1d\n\x05loose\x18\x02 \x03(\x0e\x32\x0e.arena.v1.Card\x12&\n\x06\x62uilds\x18\x03 \x03(\x0b\x32\x16.arena.v1.CassinoBuild\x12\x1e\n\x05piles\x18\x04 \x03(\x0b\x32\x0f.arena.v1.Cards\x12\x12\n\nhand_sizes\x18\x05 \x03(\r\x12\x12\n\nstock_size\x18\x06 \x01(\r\"M\n\x0c\x43\x61ssinoBuild\x12\r\n\x05value\x18\x01 \x01(\r\x12\x1f\n\x06groups\x18\x02 \x03(\x0b\x32\x0f.arena.v1.Cards\x12\r\n\x05owner\x18\x03 \x01(\r\"P\n\x11\x43\x61ssinoNamedBuild\x12\r\n\x05value\x18\x01 \x01(\r\x12\x1f\n\x06groups\x18\x02 \x03(\x0b\x32\x0f.arena.v1.Cards\x12\x0b\n\x03own\x18\x03 \x01(\x08\"\xad\x01\n\x0b\x43\x61ssinoMove\x12#\n\x04verb\x18\x01 \x01(\x0e\x32\x15.arena.v1.CassinoVerb\x12\x1c\n\x04\x63\x61rd\x18\x02 \x01(\x0e\x32\x0e.arena.v1.Card\x12\x1f\n\x06groups\x18\x03 \x03(\x0b\x32\x0f.arena.v1.Cards\x12+\n\x06\x62uilds\x18\x04 \x03(\x0b\x32\x1b.arena.v1.CassinoNamedBuild\x12\r\n\x05value\x18\x05 \x01(\r*r\n\x0b\x43\x61ssinoVerb\x12\x1c\n\x18\x43\x41SSINO_VERB_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43\x41SSINO_VERB_TRAIL\x10\x01\x12\x15\n\x11\x43\x41SSINO_VERB_TAKE\x10\x02\x12\x16\n\x12\x43\x41SSINO_VERB_BUILD\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x61rena/v1/cassino.proto\x12\x08\x61rena.v1\x1a\x14\x61rena/v1/cards.proto\"\xd9\x03\n\x0b\x43\x61ssinoView\x12\x1c\n\x04hand\x18\x01 \x03(\x0e\x32\x0e.arena.v1.Card\x12\x1d\n\x05loose\x18\x02 \x03(\x0e\x32\x0e.arena.v1.Card\x12&\n\x06\x62uilds\x18\x03 \x03(\x0b\x32\x16.arena.v1.CassinoBuild\x12\x1e\n\x05piles\x18\x04 \x03(\x0b\x32\x0f.arena.v1.Cards\x12\x12\n\nhand_sizes\x18\x05 \x03(\r\x12\x12\n\nstock_size\x18\x06 \x01(\r\x12\r\n\x05round\x18\x07 \x01(\r\x12\x0c\n\x04lead\x18\x08 \x01(\r\x12\x0e\n\x06totals\x18\t \x03(\x11\x12&\n\x06sweeps\x18\n \x03(\x0b\x32\x16.arena.v1.CassinoSweep\x12\x1a\n\rlast_capturer\x18\x0b \x01(\rH\x00\x88\x01\x01\x12\x18\n\x0blast_player\x18\x0c \x01(\rH\x01\x88\x01\x01\x12!\n\tset_aside\x18\r \x03(\x0e\x32\x0e.arena.v1.Card\x12%\n\rshuffled_back\x18\x0e \x03(\x0e\x32\x0e.arena.v1.Card\x12\x13\n\x0b\x63\x61rd_played\x18\x0f \x01(\x08\x12\x11\n\tmust_take\x18\x10 \x01(\rB\x10\n\x0e_last_capturerB\x0e\n\x0c_last_player\"a\n\x0c\x43\x61ssinoSweep\x12\x0c\n\x04side\x18\x01 \x01(\r\x12\x12\n\x05\x61\x66ter\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x0cin_last_deal\x18\x03 \x01(\x08\x12\x0f\n\x07of_twin\x18\x04 \x01(\x08\x42\x08\n\x06_after\"M\n\x0c\x43\x61ssinoBuild\x12\r\n\x05value\x18\x01 \x01(\r\x12\x1f\n\x06groups\x18\x02 \x03(\x0b\x32\x0f.arena.v1.Cards\x12\r\n\x05owner\x18\x03 \x01(\r\"P\n\x11\x43\x61ssinoNamedBuild\x12\r\n\x05value\x18\x01 \x01(\r\x12\x1f\n\x06groups\x18\x02 \x03(\x0b\x32\x0f.arena.v1.Cards\x12\x0b\n\x03own\x18\x03 \x01(\x08\"\xda\x01\n\x0b\x43\x61ssinoMove\x12#\n\x04verb\x18\x01 \x01(\x0e\x32\x15.arena.v1.CassinoVerb\x12\x1c\n\x04\x63\x61rd\x18\x02 \x01(\x0e\x32\x0e.arena.v1.Card\x12\x1f\n\x06groups\x18\x03 \x03(\x0b\x32\x0f.arena.v1.Cards\x12+\n\x06\x62uilds\x18\x04 \x03(\x0b\x32\x1b.arena.v1.CassinoNamedBuild\x12\r\n\x05value\x18\x05 \x01(\r\x12+\n\x06raised\x18\x06 \x01(\x0b\x32\x1b.arena.v1.CassinoNamedBuild*\x8d\x01\n\x0b\x43\x61ssinoVerb\x12\x1c\n\x18\x43\x41SSINO_VERB_UNSPECIFIED\x10\x00\x12\x16\n\x12\x43\x41SSINO_VERB_TRAIL\x10\x01\x12\x15\n\x11\x43\x41SSINO_VERB_TAKE\x10\x02\x12\x16\n\x12\x43\x41SSINO_VERB_BUILD\x10\x03\x12\x19\n\x15\x43\x41SSINO_VERB_END_TURN\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'arena.v1.cassino_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CASSINOVERB']._serialized_start=584
-  _globals['_CASSINOVERB']._serialized_end=698
+  _globals['_CASSINOVERB']._serialized_start=1016
+  _globals['_CASSINOVERB']._serialized_end=1157
   _globals['_CASSINOVIEW']._serialized_start=59
-  _globals['_CASSINOVIEW']._serialized_end=245
-  _globals['_CASSINOBUILD']._serialized_start=247
-  _globals['_CASSINOBUILD']._serialized_end=324
-  _globals['_CASSINONAMEDBUILD']._serialized_start=326
-  _globals['_CASSINONAMEDBUILD']._serialized_end=406
-  _globals['_CASSINOMOVE']._serialized_start=409
-  _globals['_CASSINOMOVE']._serialized_end=582
+  _globals['_CASSINOVIEW']._serialized_end=532
+  _globals['_CASSINOSWEEP']._serialized_start=534
+  _globals['_CASSINOSWEEP']._serialized_end=631
+  _globals['_CASSINOBUILD']._serialized_start=633
+  _globals['_CASSINOBUILD']._serialized_end=710
+  _globals['_CASSINONAMEDBUILD']._serialized_start=712
+  _globals['_CASSINONAMEDBUILD']._serialized_end=792
+  _globals['_CASSINOMOVE']._serialized_start=795
+  _globals['_CASSINOMOVE']._serialized_end=1013
 # @@protoc_insertion_point(module_scope)

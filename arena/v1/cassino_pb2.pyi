@@ -33,7 +33,9 @@ class _CassinoVerbEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CassinoVe
     CASSINO_VERB_TAKE: _CassinoVerb.ValueType  # 2
     """Capture groups and builds."""
     CASSINO_VERB_BUILD: _CassinoVerb.ValueType  # 3
-    """Make a build, or add to one."""
+    """Make a build, add to one, or raise one."""
+    CASSINO_VERB_END_TURN: _CassinoVerb.ValueType  # 4
+    """Close a turn of `cassino-swazi`, once its hand card is played."""
 
 class CassinoVerb(_CassinoVerb, metaclass=_CassinoVerbEnumTypeWrapper):
     """What a Cassino move does."""
@@ -45,7 +47,9 @@ CASSINO_VERB_TRAIL: CassinoVerb.ValueType  # 1
 CASSINO_VERB_TAKE: CassinoVerb.ValueType  # 2
 """Capture groups and builds."""
 CASSINO_VERB_BUILD: CassinoVerb.ValueType  # 3
-"""Make a build, or add to one."""
+"""Make a build, add to one, or raise one."""
+CASSINO_VERB_END_TURN: CassinoVerb.ValueType  # 4
+"""Close a turn of `cassino-swazi`, once its hand card is played."""
 Global___CassinoVerb: _TypeAlias = CassinoVerb  # noqa: Y015
 
 @_typing.final
@@ -60,8 +64,32 @@ class CassinoView(_message.Message):
     PILES_FIELD_NUMBER: _builtins.int
     HAND_SIZES_FIELD_NUMBER: _builtins.int
     STOCK_SIZE_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    LEAD_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
+    SWEEPS_FIELD_NUMBER: _builtins.int
+    LAST_CAPTURER_FIELD_NUMBER: _builtins.int
+    LAST_PLAYER_FIELD_NUMBER: _builtins.int
+    SET_ASIDE_FIELD_NUMBER: _builtins.int
+    SHUFFLED_BACK_FIELD_NUMBER: _builtins.int
+    CARD_PLAYED_FIELD_NUMBER: _builtins.int
+    MUST_TAKE_FIELD_NUMBER: _builtins.int
     stock_size: _builtins.int
     """How many cards are still to be dealt. 0 announces the last deal."""
+    round: _builtins.int
+    """The round, from 1."""
+    lead: _builtins.int
+    """The seat that plays first in each deal of this round."""
+    last_capturer: _builtins.int
+    """The side that last captured in this round. Unset if none has."""
+    last_player: _builtins.int
+    """The seat that last played a card in this round. Unset if none has."""
+    card_played: _builtins.bool
+    """In `cassino-swazi`, whether this turn's hand card has been played."""
+    must_take: _builtins.int
+    """In `cassino-swazi`, the value of the opponent's build that has been added to in this turn, and
+    that the hand card must take. 0 if there is none.
+    """
     @_builtins.property
     def hand(self) -> _containers.RepeatedScalarFieldContainer[_cards_pb2.Card.ValueType]:
         """Your cards, lowest first."""
@@ -76,11 +104,27 @@ class CassinoView(_message.Message):
 
     @_builtins.property
     def piles(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Cards]:
-        """What each side has captured, oldest first."""
+        """What each side has captured in this round, oldest first, so the last card is the pile's top."""
 
     @_builtins.property
     def hand_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """How many cards each seat holds."""
+
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Each side's points from the rounds before this one."""
+
+    @_builtins.property
+    def sweeps(self) -> _containers.RepeatedCompositeFieldContainer[Global___CassinoSweep]:
+        """This round's sweeps, oldest first. Empty in a game that does not score them."""
+
+    @_builtins.property
+    def set_aside(self) -> _containers.RepeatedScalarFieldContainer[_cards_pb2.Card.ValueType]:
+        """In `krypkasino`, the pictures that have left the table, to go to the last capturer."""
+
+    @_builtins.property
+    def shuffled_back(self) -> _containers.RepeatedScalarFieldContainer[_cards_pb2.Card.ValueType]:
+        """In `kasino-norwegian`, the cards that were dealt to the table and went back into the stock."""
 
     def __init__(
         self,
@@ -91,14 +135,67 @@ class CassinoView(_message.Message):
         piles: _abc.Iterable[_cards_pb2.Cards] | None = ...,
         hand_sizes: _abc.Iterable[_builtins.int] | None = ...,
         stock_size: _builtins.int = ...,
+        round: _builtins.int = ...,
+        lead: _builtins.int = ...,
+        totals: _abc.Iterable[_builtins.int] | None = ...,
+        sweeps: _abc.Iterable[Global___CassinoSweep] | None = ...,
+        last_capturer: _builtins.int | None = ...,
+        last_player: _builtins.int | None = ...,
+        set_aside: _abc.Iterable[_cards_pb2.Card.ValueType] | None = ...,
+        shuffled_back: _abc.Iterable[_cards_pb2.Card.ValueType] | None = ...,
+        card_played: _builtins.bool = ...,
+        must_take: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_last_capturer", b"_last_capturer", "_last_player", b"_last_player", "last_capturer", b"last_capturer", "last_player", b"last_player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["builds", b"builds", "hand", b"hand", "hand_sizes", b"hand_sizes", "loose", b"loose", "piles", b"piles", "stock_size", b"stock_size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_last_capturer", b"_last_capturer", "_last_player", b"_last_player", "builds", b"builds", "card_played", b"card_played", "hand", b"hand", "hand_sizes", b"hand_sizes", "last_capturer", b"last_capturer", "last_player", b"last_player", "lead", b"lead", "loose", b"loose", "must_take", b"must_take", "piles", b"piles", "round", b"round", "set_aside", b"set_aside", "shuffled_back", b"shuffled_back", "stock_size", b"stock_size", "sweeps", b"sweeps", "totals", b"totals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__last_capturer: _TypeAlias = _typing.Literal["last_capturer"]  # noqa: Y015
+    _WhichOneofArgType__last_capturer: _TypeAlias = _typing.Literal["_last_capturer", b"_last_capturer"]  # noqa: Y015
+    _WhichOneofReturnType__last_player: _TypeAlias = _typing.Literal["last_player"]  # noqa: Y015
+    _WhichOneofArgType__last_player: _TypeAlias = _typing.Literal["_last_player", b"_last_player"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last_capturer) -> _WhichOneofReturnType__last_capturer | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last_player) -> _WhichOneofReturnType__last_player | None: ...
 
 Global___CassinoView: _TypeAlias = CassinoView  # noqa: Y015
+
+@_typing.final
+class CassinoSweep(_message.Message):
+    """A capture that emptied the table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIDE_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    IN_LAST_DEAL_FIELD_NUMBER: _builtins.int
+    OF_TWIN_FIELD_NUMBER: _builtins.int
+    side: _builtins.int
+    """The side that made it."""
+    after: _builtins.int
+    """The side that played the card before. Unset on the first play of a round."""
+    in_last_deal: _builtins.bool
+    """Whether it was made in the round's last deal."""
+    of_twin: _builtins.bool
+    """Whether the table was one card, the other copy of the card played."""
+    def __init__(
+        self,
+        *,
+        side: _builtins.int = ...,
+        after: _builtins.int | None = ...,
+        in_last_deal: _builtins.bool = ...,
+        of_twin: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "after", b"after"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "after", b"after", "in_last_deal", b"in_last_deal", "of_twin", b"of_twin", "side", b"side"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__after: _TypeAlias = _typing.Literal["after"]  # noqa: Y015
+    _WhichOneofArgType__after: _TypeAlias = _typing.Literal["_after", b"_after"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__after) -> _WhichOneofReturnType__after | None: ...
+
+Global___CassinoSweep: _TypeAlias = CassinoSweep  # noqa: Y015
 
 @_typing.final
 class CassinoBuild(_message.Message):
@@ -175,21 +272,29 @@ class CassinoMove(_message.Message):
     GROUPS_FIELD_NUMBER: _builtins.int
     BUILDS_FIELD_NUMBER: _builtins.int
     VALUE_FIELD_NUMBER: _builtins.int
+    RAISED_FIELD_NUMBER: _builtins.int
     verb: Global___CassinoVerb.ValueType
     """What the move does."""
     card: _cards_pb2.Card.ValueType
-    """The card played from the hand."""
+    """The card played from the hand. Unset for `cassino-swazi`'s table steps, which build, and for
+    the end of a turn.
+    """
     value: _builtins.int
     """The value built. Unset unless the move builds."""
     @_builtins.property
     def groups(self) -> _containers.RepeatedCompositeFieldContainer[_cards_pb2.Cards]:
-        """The loose cards taken or built, in groups that each add up to the value. In a build, one group
-        holds the played card.
+        """The loose cards taken or built, in groups that each add up to the value. In a build that
+        raises nothing, one group holds the played card. In `cassino-swazi` a group may hold the top
+        cards of opponents' piles.
         """
 
     @_builtins.property
     def builds(self) -> _containers.RepeatedCompositeFieldContainer[Global___CassinoNamedBuild]:
         """The builds taken, or the one that is joined."""
+
+    @_builtins.property
+    def raised(self) -> Global___CassinoNamedBuild:
+        """The single build that the played card lifts to `value`. Unset unless the move raises."""
 
     def __init__(
         self,
@@ -199,10 +304,11 @@ class CassinoMove(_message.Message):
         groups: _abc.Iterable[_cards_pb2.Cards] | None = ...,
         builds: _abc.Iterable[Global___CassinoNamedBuild] | None = ...,
         value: _builtins.int = ...,
+        raised: Global___CassinoNamedBuild | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["raised", b"raised"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["builds", b"builds", "card", b"card", "groups", b"groups", "value", b"value", "verb", b"verb"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["builds", b"builds", "card", b"card", "groups", b"groups", "raised", b"raised", "value", b"value", "verb", b"verb"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -4,29 +4,51 @@ from functools import cache
 
 from arena.games.cards import PACK, Card
 from arena.games.cassino.moves import Move, Verb
-from arena.games.cassino.scoring import Award, Majority
+from arena.games.cassino.scoring import ForCards, Majority, Sweeps
 from arena.games.cassino.variant import Variant
 from arena.games.cassino.view import View
 
 BUILD_SURVIVES = 0.4
 """A rough chance that its owner is the one who takes a build."""
+BEFORE_ANY_CAPTURE = 100
+"""A card from an opponent's pile costs no turn, and the capture can still follow."""
 
 
 def merit(view: View, move: Move) -> float:
     worth = _worths(view.variant)
+    if move.card is None:
+        stolen = [card for card in view.pile_tops if card in move.loose_cards]
+        if stolen:
+            return BEFORE_ANY_CAPTURE + sum(worth[card] for card in stolen)
+        return 0 if move.verb is Verb.END_TURN else -BEFORE_ANY_CAPTURE
     if move.verb is Verb.TRAIL:
         return -worth[move.card]
-    at_stake = worth[move.card] + sum(worth[card] for card in move.table_cards)
-    return at_stake if move.verb is Verb.TAKE else BUILD_SURVIVES * at_stake
+    cards = move.table_cards
+    at_stake = worth[move.card] + sum(worth[card] for card in cards)
+    if move.verb is Verb.BUILD:
+        return BUILD_SURVIVES * at_stake
+    sweeps = len(move.builds) == len(view.builds) and len(move.loose_cards) == len(view.loose)
+    return at_stake + _sweeps_worth(view.variant) if sweeps else at_stake
 
 
 @cache
 def _worths(variant: Variant) -> dict[Card, float]:
+    awards = [award for award in variant.awards if isinstance(award, ForCards)]
     return {
-        card: sum(_share(award) for award in variant.awards if card in award.cards) for card in PACK
+        card: _sign(variant) * sum(_share(award) for award in awards if card in award.cards)
+        for card in PACK
     }
 
 
-def _share(award: Award) -> float:
+@cache
+def _sweeps_worth(variant: Variant) -> int:
+    return _sign(variant) * sum(a.points for a in variant.awards if isinstance(a, Sweeps))
+
+
+def _sign(variant: Variant) -> int:
+    return -1 if variant.goal.fewest_wins else 1
+
+
+def _share(award: ForCards) -> float:
     """What one card brings. Half of a majority's cards are enough to win it."""
     return award.points / (len(award.cards) / 2 if isinstance(award, Majority) else 1)

@@ -1,9 +1,11 @@
 """How the cards go out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import count, islice
 from typing import NamedTuple
 
-from arena.games.cards import Card, Cards, in_order
+from arena.games.cards import Card, Cards, in_order, without
+from arena.games.game import Shuffle
 
 
 class Deal(NamedTuple):
@@ -11,6 +13,7 @@ class Deal(NamedTuple):
     """In order of play from the lead; the dealer's is the last."""
     table: Cards
     stock: Cards
+    shuffled_back: Cards = ()
 
 
 Dealing = Callable[[Cards, int, bool], Deal]
@@ -18,15 +21,41 @@ Dealing = Callable[[Cards, int, bool], Deal]
 
 
 def four_each(stock: Cards, seats: int, first: bool) -> Deal:
-    """Four cards each in twos, and at first four to the table, which comes before the dealer.
+    return _in_twos(stock, seats, each=4, to_table=4 if first else 0)
 
-    A stock too short for that goes out one by one.
-    """
+
+def long_hands(each: Mapping[int, int]) -> Dealing:
+    """So many cards each, by the number of seats, and at first four to the table."""
+    return lambda stock, seats, first: _in_twos(stock, seats, each[seats], 4 if first else 0)
+
+
+def four_each_after(first_deal: Mapping[int, tuple[int, int]]) -> Dealing:
+    """`first_deal` gives the cards for each hand and for the table, by the number of seats."""
+    return lambda stock, seats, first: _in_twos(
+        stock, seats, *(first_deal[seats] if first else (4, 0))
+    )
+
+
+def _in_twos(stock: Cards, seats: int, each: int, to_table: int) -> Deal:
+    """The table is served just before the dealer. A stock that is too short goes one by one."""
     hands: list[list[Card]] = [[] for _ in range(seats)]
     table: list[Card] = []
-    places = [*hands[:-1], table, hands[-1]] if first else hands
-    wanted = 4 * len(places)
-    packet = 2 if len(stock) >= wanted else 1
-    for position, card in enumerate(stock[:wanted]):
-        places[position // packet % len(places)].append(card)
-    return Deal(tuple(map(in_order, hands)), tuple(table), stock[wanted:])
+    places = [*((hand, each) for hand in hands[:-1]), (table, to_table), (hands[-1], each)]
+    packet = 2 if len(stock) >= seats * each + to_table else 1
+    cards = iter(stock)
+    for _ in range(0, max(each, to_table), packet):
+        for place, size in places:
+            place += islice(cards, min(packet, size - len(place)))
+    return Deal(tuple(map(in_order, hands)), tuple(table), tuple(cards))
+
+
+def replace_on_table(
+    deal: Deal, unwanted: frozenset[Card], shuffle: Shuffle, round_number: int
+) -> Deal:
+    """Shuffle the table's `unwanted` cards into the stock and draw others, until none is left."""
+    reshuffles = count(1)
+    while back := tuple(card for card in deal.table if card in unwanted):
+        stock = shuffle((*deal.stock, *back), round_number, next(reshuffles))
+        table = (*without(deal.table, *back), *stock[: len(back)])
+        deal = Deal(deal.hands, table, stock[len(back) :], in_order({*deal.shuffled_back, *back}))
+    return deal

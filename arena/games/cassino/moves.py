@@ -12,6 +12,7 @@ class Verb(StrEnum):
     TRAIL = "trail"
     TAKE = "take"
     BUILD = "build"
+    END_TURN = "end turn"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -19,28 +20,36 @@ class Move:
     """Two moves that do the same with the same cards are equal, however they group them."""
 
     verb: Verb
-    card: Card
-    """The card played from the hand."""
+    card: Card | None = None
+    """The card played from the hand. None for a table step, which builds, and for `end turn`."""
     groups: tuple[Group, ...] = ()
-    """The loose cards taken or built. In a build, one group holds the played card."""
+    """The loose cards taken or built. In a build that raises nothing, one holds the played card."""
     builds: tuple[NamedBuild, ...] = ()
     """The builds taken, or the one that is joined."""
     value: int = 0
     """The value built; 0 unless the move builds."""
+    raised: NamedBuild | None = None
+    """The build that the played card lifts to `value`."""
 
     @property
     def loose_cards(self) -> Cards:
-        """The loose cards that the move lifts from the table."""
+        """The single cards that the move lifts from the table, or from the tops of piles."""
         cards = tuple(chain(*self.groups))
-        played_among_them = self.verb is Verb.BUILD and self.card in cards
-        return without(cards, self.card) if played_among_them else cards
+        if self.verb is Verb.BUILD and self.card and not self.raised and self.card in cards:
+            return without(cards, self.card)
+        return cards
+
+    @property
+    def lifted_builds(self) -> tuple[NamedBuild, ...]:
+        """The builds taken, joined or raised."""
+        return (self.raised, *self.builds) if self.raised else self.builds
 
     @property
     def table_cards(self) -> Cards:
-        """Every card of the table that the move touches, those in builds included."""
-        return in_order(chain(self.loose_cards, *(build.cards for build in self.builds)))
+        """Every card that the move touches but the one played, those in builds included."""
+        return in_order(chain(self.loose_cards, *(build.cards for build in self.lifted_builds)))
 
-    def _identity(self) -> tuple[Verb, Card, int, Cards]:
+    def _identity(self) -> tuple[Verb, Card | None, int, Cards]:
         return self.verb, self.card, self.value, self.table_cards
 
     def __eq__(self, other: object) -> bool:
@@ -50,6 +59,14 @@ class Move:
         return hash(self._identity())
 
     def __str__(self) -> str:
-        action = f"build {self.value} with" if self.verb is Verb.BUILD else self.verb
-        parts = ", ".join([*map(spell_group, self.groups), *map(str, self.builds)])
-        return f"{action} {self.card}: {parts}" if parts else f"{action} {self.card}"
+        groups, builds = map(spell_group, self.groups), map(str, self.builds)
+        action = f"build {self.value}" if self.verb is Verb.BUILD else str(self.verb)
+        if self.card is None:
+            parts = [*builds, *groups]
+        else:
+            action += f" with {self.card}" if self.verb is Verb.BUILD else f" {self.card}"
+            parts = [*([f"{self.card}+{self.raised}"] if self.raised else []), *groups, *builds]
+        return f"{action}: {', '.join(parts)}" if parts else action
+
+
+END_TURN = Move(Verb.END_TURN)

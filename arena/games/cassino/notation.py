@@ -2,9 +2,9 @@
 
 import re
 
-from arena.games.cards import Cards, parse_card, parse_cards
+from arena.games.cards import Card, Cards, parse_card, parse_cards
 from arena.games.cassino.builds import Group, NamedBuild
-from arena.games.cassino.moves import Move, Verb
+from arena.games.cassino.moves import END_TURN, Move, Verb
 from arena.games.errors import NotationError
 from arena.text import quoted
 
@@ -13,14 +13,23 @@ MAX_LENGTH = 1000
 
 _MOVE = re.compile(
     r"(?:trail (?P<trailed>[^ :]+))"
-    r"|(?:take|build (?P<value>[0-9]{1,2}) with) (?P<card>[^ :]+) ?:(?P<parts>.+)"
+    r"|(?:take (?P<taker>[^ :]+)|build (?P<value>[0-9]{1,2})(?: with (?P<builder>[^ :]+))?)"
+    r" ?:(?P<parts>.+)"
 )
 _BRACKETS = re.compile(r"\[[^\[\]]*\]")
+_RAISE = re.compile(
+    r"(?:^|,) ?(?:(?P<card>[^ ,+\[\]]+) ?\+ ?(?P<build>\[[^\[\]]*\])"
+    r"|(?P<build_first>\[[^\[\]]*\]) ?\+ ?(?P<card_last>[^ ,+\[\]]+)) ?(?=,|$)"
+)
+_BUILD_IN_SUM = re.compile(r"\+ ?\[|\] ?\+")
 _BUILD = re.compile(r"\[ ?(?P<value>[0-9]{1,2}) ?(?P<own>\*?) ?:(?P<groups>.+)\]")
 
 
 def parse_move(text: str) -> Move:
-    found = _MOVE.fullmatch(_tidy(text))
+    tidy = _tidy(text)
+    if tidy == Verb.END_TURN:
+        return END_TURN
+    found = _MOVE.fullmatch(tidy)
     if not found:
         raise NotationError(
             f"{quoted(text)} is not a Cassino move: write it like "
@@ -28,10 +37,13 @@ def parse_move(text: str) -> Move:
         )
     if found["trailed"]:
         return Move(Verb.TRAIL, parse_card(found["trailed"]))
-    loose, builds = _split_off_builds(found["parts"])
-    verb = Verb.BUILD if found["value"] else Verb.TAKE
-    value = int(found["value"] or 0)
-    return Move(verb, parse_card(found["card"]), _parse_groups(loose), builds, value)
+    if found["taker"]:
+        loose, builds = _split_off_builds(found["parts"])
+        return Move(Verb.TAKE, parse_card(found["taker"]), _parse_groups(loose), builds)
+    card = parse_card(found["builder"]) if found["builder"] else None
+    parts, raised = _split_off_raise(found["parts"], card)
+    loose, builds = _split_off_builds(parts)
+    return Move(Verb.BUILD, card, _parse_groups(loose), builds, int(found["value"]), raised)
 
 
 def parse_table(text: str) -> tuple[Cards, tuple[NamedBuild, ...]]:
@@ -46,7 +58,20 @@ def _tidy(text: str) -> str:
     return " ".join(text.lower().split())
 
 
+def _split_off_raise(text: str, played: Card | None) -> tuple[str, NamedBuild | None]:
+    found = _RAISE.search(text)
+    if not found or parse_card(found["card"] or found["card_last"]) != played:
+        return text, None
+    raised = _parse_build(found["build"] or found["build_first"])
+    return text[: found.start()] + text[found.end() :], raised
+
+
 def _split_off_builds(text: str) -> tuple[str, tuple[NamedBuild, ...]]:
+    if _BUILD_IN_SUM.search(text):
+        raise NotationError(
+            f"{quoted(text.strip().upper())} counts a build in a sum: only the played card, alone, "
+            'can raise one, as in "build 9 with 2S: 2S+[7:3C+4C]"'
+        )
     rest = _BRACKETS.sub(",", text)
     if "[" in rest or "]" in rest:
         raise NotationError(f"{quoted(text.upper())} has a stray bracket: a build is [8:5H+3C]")

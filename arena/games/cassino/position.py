@@ -1,10 +1,23 @@
 """The part of a game that decides which moves are legal."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from arena.games.cards import Card, Cards, without
-from arena.games.cassino.builds import Build, NamedBuild
-from arena.games.cassino.variant import Variant
+from arena.games.cards import Cards
+from arena.games.cassino.builds import Build
+from arena.games.cassino.variant import Variant, When, Whose
+from arena.games.game import Seating
+
+
+class Turn(NamedTuple):
+    """How far a turn of several decisions has got."""
+
+    card_played: bool = False
+    must_take: int = 0
+    """The value of the opponent's build that has been added to, or 0."""
+
+
+NEW_TURN = Turn()
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,23 +30,39 @@ class Position:
     loose: Cards
     """The cards of the table that are in no build, oldest first."""
     builds: tuple[Build, ...]
+    seating: Seating
+    piles: tuple[Cards, ...]
+    """What each side has captured, the top card last. Every capture was made in plain sight."""
+    stock_size: int
+    turn: Turn
+
+    @property
+    def last_deal(self) -> bool:
+        return self.stock_size == 0
+
+    @property
+    def pile_tops(self) -> Cards:
+        """The cards on opponents' piles that may be built with."""
+        if not self.variant.table_steps:
+            return ()
+        own = self.seating.side_of(self.seat)
+        return tuple(pile[-1] for side, pile in enumerate(self.piles) if pile and side != own)
 
     def table_text(self) -> str:
         builds = (build.named_by(self.seat) for build in self.builds)
         return " ".join(map(str, (*builds, *self.loose)))
 
-    def builds_of(self, value: int) -> list[NamedBuild]:
-        return [build.named_by(self.seat) for build in self.builds if build.value == value]
+    def builds_of(self, value: int) -> list[Build]:
+        return [build for build in self.builds if build.value == value]
 
-    def values_kept(self, played: Card) -> set[int]:
-        """The values still in the hand once `played` has left it."""
-        values = self.variant.values
-        return {values[card] for card in without(self.hand, played) if card in values}
+    def own_builds(self) -> list[Build]:
+        return [build for build in self.builds if build.owner == self.seat]
 
-    def guarded_only_by(self, card: Card) -> list[NamedBuild]:
-        """The seat's own builds that would have no guard without `card`."""
-        return [
-            build.named_by(self.seat)
-            for build in self.builds
-            if build.owner == self.seat and build.value not in self.values_kept(card)
-        ]
+    def whose(self, build: Build) -> Whose:
+        if build.owner == self.seat:
+            return Whose.OWN
+        partner = self.seating.side_of(build.owner) == self.seating.side_of(self.seat)
+        return Whose.PARTNERS if partner else Whose.OPPONENTS
+
+    def is_now(self, when: When) -> bool:
+        return when is When.ALWAYS or (when is When.BEFORE_THE_LAST_DEAL and not self.last_deal)
