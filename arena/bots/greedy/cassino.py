@@ -2,7 +2,8 @@
 
 from functools import cache
 
-from arena.games.cards import PACK, Card
+from arena.games.cards import PACK, Card, without
+from arena.games.cassino.complete import sweeping_selection
 from arena.games.cassino.moves import Move, Verb
 from arena.games.cassino.scoring import ForCards, Majority, Sweeps
 from arena.games.cassino.variant import Variant
@@ -10,21 +11,41 @@ from arena.games.cassino.view import View
 
 BUILD_SURVIVES = 0.4
 """A rough chance that its owner is the one who takes a build."""
+VALUE_IS_HELD = 0.25
+"""A rough chance that the next player has a card of a given value."""
 BEFORE_ANY_CAPTURE = 100
 """A card from an opponent's pile costs no turn, and the capture can still follow."""
 
 
 def merit(view: View, move: Move) -> float:
-    worth = _worths(view.variant)
     if move.card is None:
-        stolen = [card for card in view.pile_tops if card in move.loose_cards]
-        if stolen:
-            return BEFORE_ANY_CAPTURE + sum(worth[card] for card in stolen)
-        return 0 if move.verb is Verb.END_TURN else -BEFORE_ANY_CAPTURE
+        return _step_merit(view, move)
+    gain = _gain(view, move, move.card)
+    return gain + _trap(view, move, move.card) if view.variant.duties.sweep_when_able else gain
+
+
+def _step_merit(view: View, move: Move) -> float:
+    worth = _worths(view.variant)
+    if stolen := [card for card in view.pile_tops if card in move.loose_cards]:
+        return BEFORE_ANY_CAPTURE + sum(worth[card] for card in stolen)
+    return 0 if move.verb is Verb.END_TURN else -BEFORE_ANY_CAPTURE
+
+
+def _trap(view: View, move: Move, played: Card) -> float:
+    """Where sweeps are a compulsory penalty, the worth of leaving one for the next player."""
+    values = view.variant.values
+    is_trail = move.verb is Verb.TRAIL
+    left = (*view.loose, played) if is_trail else without(view.loose, *move.loose_cards)
+    takers = {value for held in values.in_hand.values() for value in held}
+    sweepers = sum(sweeping_selection(left, values, value) is not None for value in takers)
+    return -_sweeps_worth(view.variant) * (1 - (1 - VALUE_IS_HELD) ** sweepers)
+
+
+def _gain(view: View, move: Move, played: Card) -> float:
+    worth = _worths(view.variant)
     if move.verb is Verb.TRAIL:
-        return -worth[move.card]
-    cards = move.table_cards
-    at_stake = worth[move.card] + sum(worth[card] for card in cards)
+        return -worth[played]
+    at_stake = worth[played] + sum(worth[card] for card in move.table_cards)
     if move.verb is Verb.BUILD:
         return BUILD_SURVIVES * at_stake
     sweeps = len(move.builds) == len(view.builds) and len(move.loose_cards) == len(view.loose)

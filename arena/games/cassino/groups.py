@@ -21,11 +21,14 @@ class Sums:
     def __init__(self, loose: Cards, values: Values) -> None:
         self.values = values
         self._in_sum = in_sum = values.in_sum
-        self.cards = tuple(sorted((card for card in loose if card in in_sum), reverse=True))
+        ascending = sorted(filter(in_sum.__contains__, loose))
+        self.cards = tuple(ascending[::-1])
         # Bit n of reach[i] is set when some of cards[i:] add up to n.
         self._reach = [1]
-        for card in reversed(self.cards):
-            self._reach.append(self._reach[-1] | self._reach[-1] << in_sum[card])
+        reach = 1
+        for card in ascending:
+            reach |= reach << in_sum[card]
+            self._reach.append(reach)
         self._reach.reverse()
 
     def has_group(self, value: int) -> bool:
@@ -66,7 +69,7 @@ class Sums:
         for mask, selection in seeds:
             found[mask] = selection
             yield selection
-        if not found:
+        if not found or not self.has_group(value):
             return
         for group_mask, group in self._groups(value):
             for mask, selection in list(found.items()):
@@ -92,6 +95,8 @@ class Sums:
         for position in range(start, len(self.cards)):
             card = self.cards[position]
             rest = total - self._in_sum[card]
-            if rest >= 0 and self._reach[position + 1] >> rest & 1:
+            if rest == 0:
+                yield 1 << position, (card,)
+            elif rest > 0 and self._reach[position + 1] >> rest & 1:
                 for mask, group in self._sums(rest, position + 1):
                     yield mask | 1 << position, (card, *group)

@@ -70,6 +70,8 @@ def _check_hand_card(position: Position, move: Move, card: Card) -> None:
 
 
 def _check_loose_cards(position: Position, move: Move) -> None:
+    if not move.groups:
+        return
     if not all(move.groups):
         raise IllegalMoveError("a group is empty: each needs at least one card")
     tops = position.pile_tops
@@ -113,7 +115,11 @@ def _check_take(position: Position, move: Move, card: Card, taken: Sequence[Buil
         return
     misfits = {value: _misfit(move, value, values) for value in values.in_hand[card]}
     if all(misfits.values()):
-        raise IllegalMoveError(_why_no_value_fits(card, misfits, values))
+        reasons = (
+            f"{f'as {value}, ' if len(misfits) > 1 else ''}{card} cannot take {misfit}"
+            for value, misfit in misfits.items()
+        )
+        raise IllegalMoveError("; ".join(reasons))
     leftovers = [
         leftover_objection(position, move, card, value, taken)
         for value, misfit in misfits.items()
@@ -122,16 +128,6 @@ def _check_take(position: Position, move: Move, card: Card, taken: Sequence[Buil
     if all(leftovers):
         _refuse(leftovers[0])
     _refuse(guard_objection(position, card, taken))
-
-
-def _why_no_value_fits(card: Card, misfits: dict[int, str | None], values: Values) -> str:
-    reasons = [
-        f"{card} cannot take {misfit}"
-        if value == values.in_sum[card] and len(misfits) == 1
-        else f"as {value}, {card} cannot take {misfit}"
-        for value, misfit in misfits.items()
-    ]
-    return "; ".join(reasons)
 
 
 def _misfit(move: Move, value: int, values: Values) -> str | None:

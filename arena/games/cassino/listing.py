@@ -37,6 +37,9 @@ class _Lister:
         self.variant = position.variant
         self.values = position.variant.values
         self.playable = () if position.turn.card_played else tuple(dict.fromkeys(position.hand))
+        self.standing: dict[int, list[Build]] = {}
+        for build in position.builds:
+            self.standing.setdefault(build.value, []).append(build)
         self.sums = self.sums_with_tops = Sums(position.loose, self.values)
         if tops := position.pile_tops:
             self.sums_with_tops = Sums(position.loose + tops, self.values)
@@ -68,25 +71,33 @@ class _Lister:
         values = self.values.in_hand[card]
         if not values:
             return [Move(Verb.TAKE, card, ((mate,),)) for mate in rank_mates(self.position, card)]
-        if len(values) == 1:
-            return self.takes_as(card, values[0])
-        return _distinct(chain(*(self.takes_as(card, value) for value in values)))
+        if len(values) > 1:
+            return _distinct(chain(*(self.takes_as(card, value) for value in values)))
+        can_take = values[0] in self.standing or self.sums.has_group(values[0])
+        return self.takes_as(card, values[0]) if can_take else ()
 
     def takes_as(self, card: Card, value: int) -> Iterator[Move]:
         position = self.position
-        standing = position.builds_of(value)
-        if not (standing or self.sums.has_group(value)) or not self.may_take_as(card, standing):
+        standing = self.standing.get(value, [])
+        if not self.may_take_as(card, standing):
             return
         required: list[Build] = []
         if self.variant.duties.take_completely:
             required = standing
         elif standing and guard_objection(position, card):
             required = [build for build in standing if build.owner == position.seat]
-        for chosen in _subsets([build for build in standing if build not in required]):
-            builds = self.named(*required, *chosen)
+        for builds in self.choices_of(standing, required) if standing else [()]:
             for groups in self.selections(card, value):
                 if groups or builds:
                     yield Move(Verb.TAKE, card, groups, builds)
+
+    def choices_of(
+        self, standing: Sequence[Build], required: Sequence[Build]
+    ) -> Iterator[tuple[NamedBuild, ...]]:
+        optional = [build for build in standing if build not in required]
+        for size in range(len(optional) + 1):
+            for chosen in combinations(optional, size):
+                yield self.named(*required, *chosen)
 
     def may_take_as(self, card: Card, standing: Sequence[Build]) -> bool:
         """Whether `card` is free to take at the value of which `standing` are all the builds."""
@@ -108,7 +119,7 @@ class _Lister:
         if not self.values.in_hand[card]:
             yield from islice(self.takes(card), 1)
         for value in self.values.in_hand[card]:
-            groups, standing = self.sums.exhaustive_selection(value), self.position.builds_of(value)
+            groups, standing = self.sums.exhaustive_selection(value), self.standing.get(value, [])
             if (groups or standing) and self.may_take_as(card, standing):
                 yield Move(Verb.TAKE, card, groups, self.named(*standing))
 
@@ -134,7 +145,7 @@ class _Lister:
     def builds(self, rules: Building, card: Card, value: int) -> Iterator[Move]:
         joins = [
             self.named(build)
-            for build in self.position.builds_of(value)
+            for build in self.standing.get(value, [])
             if not building_objection(self.position, rules, card, value, build)
         ]
         may_start = not building_objection(self.position, rules, card, value, None)
@@ -155,7 +166,7 @@ class _Lister:
                 yield Move(Verb.BUILD, card, groups, (), value, raised)
 
     def table_steps(self, rules: Building, value: int) -> Iterator[Move]:
-        for build in self.position.builds_of(value):
+        for build in self.standing.get(value, []):
             if not building_objection(self.position, rules, None, value, build):
                 for group in self.sums_with_tops.groups(value):
                     yield Move(Verb.BUILD, None, (group,), self.named(build), value)
@@ -173,13 +184,7 @@ class _Lister:
                         yield Move(Verb.BUILD, None, ((card,), group), (), value)
 
     def named(self, *builds: Build) -> tuple[NamedBuild, ...]:
-        return tuple(build.named_by(self.position.seat) for build in builds) if builds else ()
-
-
-def _subsets(builds: Sequence[Build]) -> Iterable[tuple[Build, ...]]:
-    if not builds:
-        return [()]
-    return chain.from_iterable(combinations(builds, size) for size in range(len(builds) + 1))
+        return tuple(build.named_by(self.position.seat) for build in builds)
 
 
 def _completed_with(

@@ -47,7 +47,10 @@ class Move:
     @property
     def table_cards(self) -> Cards:
         """Every card that the move touches but the one played, those in builds included."""
-        return in_order(chain(self.loose_cards, *(build.cards for build in self.lifted_builds)))
+        cards = self.loose_cards
+        for build in self.lifted_builds:
+            cards += build.cards
+        return in_order(cards)
 
     def _identity(self) -> tuple[Verb, Card | None, int, Cards]:
         return self.verb, self.card, self.value, self.table_cards

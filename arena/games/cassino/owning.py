@@ -12,22 +12,22 @@ def guard_objection(
     position: Position, played: Card | None, lifted: Sequence[Build] = (), value: int = 0
 ) -> str | None:
     """Why the hand will not do once `played` has left it, `lifted` are gone and `value` stands."""
-    bound = [
-        build
-        for build in position.builds
-        if (build.owner == position.seat or build.value == position.turn.must_take)
-        and build not in lifted
-    ]
-    if not bound and not value:
+    owed: dict[int, Build] = {}
+    for build in position.builds:
+        is_bound = build.owner == position.seat or build.value == position.turn.must_take
+        if is_bound and build not in lifted:
+            owed.setdefault(build.value, build)
+    if not owed and not value:
         return None
-    owed = {build.value: build for build in reversed(bound)}
     hand = without(position.hand, played) if played else position.hand
     values = position.variant.values
     if value and values.unguarded(hand, [value]):
         return f"building {value} needs a card of that value kept in hand"
+    if not owed:
+        return None
     if lacking := values.unguarded(hand, owed):
-        build = owed[lacking].named_by(position.seat)
-        return f"{played} is the last guard of {build}, so it must take it"
+        name = owed[lacking].named_by(position.seat)
+        return f"{played} is the last guard of {name}, so it must take it"
     if value and value not in owed and values.unguarded(hand, [*owed, value]):
         return f"building {value} needs a card of its own: one card cannot guard two values"
     return None
@@ -43,14 +43,13 @@ def building_objection(
         return _feeding_objection(position, onto)
     if onto and (objection := _touching_objection(position, rules, value, onto)):
         return objection
-    if rules.one_of_each_value:
-        for other in position.builds_of(value):
-            if other != onto:
-                return f"{other.named_by(position.seat)} stands: a value has one build at most"
-    if position.is_now(rules.one_for_each_owner):
-        for other in position.own_builds():
-            if other != onto:
-                return f"you own {other.named_by(position.seat)}, and may not own a second build"
+    for other in position.builds:
+        if other is onto:
+            continue
+        if rules.one_of_each_value and other.value == value:
+            return f"{other.named_by(position.seat)} stands: a value has one build at most"
+        if other.owner == position.seat and position.is_now(rules.one_for_each_owner):
+            return f"you own {other.named_by(position.seat)}, and may not own a second build"
     return guard_objection(position, played, [onto] if onto else [], value)
 
 

@@ -20,7 +20,9 @@ class Turn(NamedTuple):
 NEW_TURN = Turn()
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would treble the cost of making one. Each caller gets its own, and what it
+# shares with the state is immutable.
+@dataclass(slots=True, unsafe_hash=True)
 class Position:
     """One seat's hand, and the table in front of it."""
 

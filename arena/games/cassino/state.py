@@ -80,9 +80,10 @@ class State(NamedTuple):
         state = self.lay(seat, move)
         if self.variant.table_steps and move.verb is not Verb.END_TURN:
             return state
-        for other in self.seating.seats_from(seat + 1):
-            if state.hands[other]:
-                return state._replace(to_play=other)
+        seats = len(self.hands)
+        for other in range(seat + 1, seat + 1 + seats):
+            if state.hands[other % seats]:
+                return state._replace(to_play=other % seats)
         state = state.end_deal()
         return state._deal_again() if state.stock else state._next_round(shuffle)
 

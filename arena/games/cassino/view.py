@@ -11,7 +11,7 @@ from arena.games.cassino.scoring import Sweep
 from arena.games.game import LegalMoves
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class View(Position):
     hand_sizes: tuple[int, ...]
     round: int
