@@ -1,6 +1,8 @@
 """Greed in Cassino: capture the most worth, else build towards it, else give the least away."""
 
+from collections import Counter
 from functools import cache
+from itertools import chain
 
 from arena.games.cards import PACK, Card, without
 from arena.games.cassino.complete import sweeping_selection
@@ -11,8 +13,10 @@ from arena.games.cassino.view import View
 
 BUILD_SURVIVES = 0.4
 """A rough chance that its owner is the one who takes a build."""
-VALUE_IS_HELD = 0.25
-"""A rough chance that the next player has a card of a given value."""
+TRAP = 8
+"""The worth of making the next player sweep, where that is a penalty."""
+RISK_FOR_EACH_PIP = 0.12
+"""There, the higher a card in the hand, the more tables it will be made to take."""
 BEFORE_ANY_CAPTURE = 100
 """A card from an opponent's pile costs no turn, and the capture can still follow."""
 
@@ -21,7 +25,7 @@ def merit(view: View, move: Move) -> float:
     if move.card is None:
         return _step_merit(view, move)
     gain = _gain(view, move, move.card)
-    return gain + _trap(view, move, move.card) if view.variant.duties.sweep_when_able else gain
+    return gain + _caution(view, move, move.card) if view.variant.duties.sweep_when_able else gain
 
 
 def _step_merit(view: View, move: Move) -> float:
@@ -31,14 +35,22 @@ def _step_merit(view: View, move: Move) -> float:
     return 0 if move.verb is Verb.END_TURN else -BEFORE_ANY_CAPTURE
 
 
-def _trap(view: View, move: Move, played: Card) -> float:
-    """Where sweeps are a compulsory penalty, the worth of leaving one for the next player."""
+def _caution(view: View, move: Move, played: Card) -> float:
+    """Where sweeps are a compulsory penalty: leave one to the next player, and shed high cards."""
     values = view.variant.values
     is_trail = move.verb is Verb.TRAIL
     left = (*view.loose, played) if is_trail else without(view.loose, *move.loose_cards)
-    takers = {value for held in values.in_hand.values() for value in held}
-    sweepers = sum(sweeping_selection(left, values, value) is not None for value in takers)
-    return -_sweeps_worth(view.variant) * (1 - (1 - VALUE_IS_HELD) ** sweepers)
+    unseen = _unseen_values(view)
+    sweepers = sum(n for value, n in unseen.items() if sweeping_selection(left, values, value))
+    hand_size = view.hand_sizes[(view.seat + 1) % view.seating.seats] or len(view.hand)
+    chance = 1 - (1 - sweepers / unseen.total()) ** hand_size if sweepers else 0
+    return TRAP * chance + RISK_FOR_EACH_PIP * max(values.in_hand[played])
+
+
+def _unseen_values(view: View) -> Counter[int]:
+    unseen = Counter(view.variant.cards)
+    unseen -= Counter(chain(view.hand, view.loose, view.set_aside, *view.piles))
+    return Counter(max(view.variant.values.in_hand[card]) for card in unseen.elements())
 
 
 def _gain(view: View, move: Move, played: Card) -> float:
