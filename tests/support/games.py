@@ -3,7 +3,7 @@
 from random import Random
 
 from arena.games import GAMES
-from arena.games.cards import in_order, without
+from arena.games.cards import PACK, in_order, without
 from arena.match.seed import Seed
 
 TABLES = [(game, seating) for game in GAMES.values() for seating in game.seatings]
@@ -31,6 +31,10 @@ def _deal_again(hidden, chance):
 
 class CrapaudCards:
     @staticmethod
+    def pack(game):
+        return PACK
+
+    @staticmethod
     def everywhere(state):
         hands = [card for player in state.players for card in player.hand]
         return [*hands, *state.face_up, *state.stock, *state.discards]
@@ -53,9 +57,14 @@ class CrapaudCards:
 
 class CassinoCards:
     @staticmethod
+    def pack(game):
+        return game.variant.cards
+
+    @staticmethod
     def everywhere(state):
         places = [*state.hands, *state.piles, *(b.cards for b in state.builds)]
-        return [card for cards in [*places, state.loose, state.stock] for card in cards]
+        places += [state.loose, state.stock, state.set_aside]
+        return [card for cards in places for card in cards]
 
     @staticmethod
     def redeal(state, seat, chance):

@@ -4,6 +4,7 @@ import pytest
 
 from arena.bots.greedy import stand_in
 from arena.games import GAMES
+from arena.games.cassino import VARIANTS
 from arena.games.game import Seating
 from arena.match.seed import Seed
 
@@ -26,3 +27,9 @@ def greedys_score(game, number):
 def test_greedy_beats_random(game):
     score = sum(greedys_score(GAMES[game], number) for number in range(GAMES_PLAYED))
     assert score / GAMES_PLAYED >= 0.85
+
+
+@pytest.mark.parametrize("game", [game for game in VARIANTS if game != "cassino"])
+def test_greedy_beats_random_in_each_variant(game):
+    games = GAMES_PLAYED if game == "krypkasino" else 12
+    assert sum(greedys_score(GAMES[game], number) for number in range(games)) / games >= 0.75

@@ -88,6 +88,8 @@ def test_a_file_called_random_in_the_current_folder_does_no_harm(bot_file, tmp_p
         ("cassino random missing.py", "there is no file missing.py"),
         ("cassino random quits.py", "quits.py ended while it was loading"),
         ("crapaud random narrow.py", "narrow.py does not play crapaud"),
+        ("cassino-royal random narrow.py", "narrow.py does not play cassino-royal"),
+        ("cassino-swazi random random random random", "only as two teams"),
         ("cassino random random random random --teams", "one PLAYER for each side"),
         ("cassino random random --games 0", "--games"),
         ("cassino random random --log nowhere/a.arenalog", "cannot write nowhere"),
@@ -114,6 +116,16 @@ def test_moves_lists_a_position():
     }
     assert "is not a card" in refusal(arena("moves", "cassino", "--hand", "1S"))
     assert "try cassino" in refusal(arena("moves", "crapaud", "--hand", "AS"))
+
+
+def test_moves_takes_what_else_a_swazi_position_needs():
+    def moves(*options):
+        position = ("--table", "[9:7C+2C] 4C", "--hand", "9S", "--tops", "5H")
+        return arena_json("moves", "cassino-swazi", *position, *options)["moves"]
+
+    step = "build 9: [9:7C+2C], 5H+4C"
+    assert moves("--must-take", 9, "--first-deal") == ["take 9S: [9:7C+2C]", step]
+    assert moves("--played", "--partners", 9) == [step, "end turn"]
 
 
 def test_the_authors_commands_do_not_import_django():

@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from arena.games.cards import PACK
 from arena.games.errors import IllegalMoveError
 from arena.match.plan import Plan
 from arena.match.player import Question
@@ -50,9 +49,10 @@ def objection(view, move):
 
 
 def test_cards_are_conserved(game, seating):
+    family = FAMILIES[game.family]
     for played in games_of(game, seating):
         for state, _ in played:
-            assert sorted(FAMILIES[game.family].everywhere(state)) == list(PACK)
+            assert sorted(family.everywhere(state)) == sorted(family.pack(game))
 
 
 def test_there_is_always_a_legal_move_and_none_is_listed_twice(game, seating):

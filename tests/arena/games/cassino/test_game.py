@@ -3,25 +3,10 @@ import pytest
 from arena.games import GAMES
 from arena.games.cards import parse_cards, spell
 from arena.games.cassino.moves import Move, Verb
-from arena.games.cassino.notation import parse_move
 from arena.games.game import Seating
+from tests.support.cassino import after, game_with, unshuffled
 
 CASSINO = GAMES["cassino"]
-
-
-def unshuffled(cards, round_number, reshuffle):
-    return cards
-
-
-def game_with(*hands, table="", teams=False):
-    state = CASSINO.start(Seating(len(hands), teams), unshuffled)
-    return state._replace(hands=tuple(map(parse_cards, hands)), loose=parse_cards(table), stock=())
-
-
-def after(state, *moves):
-    for text in moves:
-        state = state.play(state.view(state.to_play).judge(parse_move(text)), unshuffled)
-    return state
 
 
 def only_trailing(seats):

@@ -1,74 +1,165 @@
 """The quick lister beside a slow one that is plainly right, and on very full tables."""
 
-from itertools import combinations
+import time
+from collections import Counter
+from itertools import islice
 from random import Random
 
 import pytest
 
 from arena.games import GAMES
-from arena.games.cards import PACK, in_order, spell, without
+from arena.games.cards import PACK, spell, without
+from arena.games.cassino import VARIANTS
 from arena.games.cassino.judging import judge
 from arena.games.cassino.listing import legal_moves
 from arena.games.cassino.moves import Move, Verb
+from arena.games.cassino.position import Turn
+from arena.games.errors import IllegalMoveError
 from arena.games.game import Seating
+from arena.match.seed import Seed
 from tests.support.cassino import position
 from tests.support.games import random_play
+from tests.support.slow_cassino import SlowLister, subsets
+
+COMPARED = 400
+LONG = 0.25
+"""Seconds of processor time: many times what a listing takes, and far less than a search would."""
 
 
-def subsets(items):
-    return [chosen for size in range(len(items) + 1) for chosen in combinations(items, size)]
+def small_positions(game):
+    """From the first round of seeded games, at each table size in turn."""
+    for seed in range(1000):
+        for state, move in random_play(game, game.seatings[seed % len(game.seatings)], seed):
+            if state.round > 1:
+                break
+            if move and len(state.loose) <= 7:
+                yield state.view(state.to_play)
 
 
-def splits_into_groups(cards, value):
-    if any(card.is_picture for card in cards):
-        return False
-    return not cards or any(
-        splits_into_groups(without(cards[1:], *others), value)
-        for others in subsets(cards[1:])
-        if cards[0].rank + sum(card.rank for card in others) == value
-    )
+def identity(move):
+    return move.verb, move.card, move.value, move.table_cards
 
 
-def slow_moves(here):
-    """Try every card with every part of the table, and keep what the rules allow."""
+def assert_agrees_with_the_slow_lister(here):
+    legal, slow = legal_moves(here), SlowLister(here).moves()
+    listed = Counter(map(identity, legal.moves))
+    assert legal.complete == (len(slow) <= 256), here
+    assert listed == Counter(slow) if legal.complete else listed < Counter(slow), here
+
+
+@pytest.mark.parametrize("game", VARIANTS)
+def test_the_lister_agrees_with_the_slow_one(game):
+    views = list(islice(small_positions(GAMES[game]), COMPARED))
+    for view in views:
+        assert_agrees_with_the_slow_lister(view)
+    with_builds = sum(bool(view.builds) for view in views)
+    assert with_builds > COMPARED / 8 or VARIANTS[game].building is None
+
+
+@pytest.mark.parametrize("game", VARIANTS)
+def test_the_lister_agrees_with_the_slow_one_on_tables_of_aces_and_low_cards(game):
+    chance = Random(game)
+    cards = [card for card in VARIANTS[game].cards if card.rank in (1, 2, 3, 4, 6, 10, 13)]
+    for _ in range(25):
+        dealt = chance.sample(cards, 11)
+        assert_agrees_with_the_slow_lister(position(spell(dealt[4:]), spell(dealt[:4]), game))
+
+
+def attempts(here, chance):
+    """Moves that add up, whether or not the player may make them."""
+    cards = here.loose + here.pile_tops
+    names = [build.named_by(here.seat) for build in here.builds]
+    groups = {value: [] for value in range(1, 17)}
+    for group in subsets(cards)[1:]:
+        groups.get(sum(card.rank for card in group), []).append(group)
+    groups[14] += [(card,) for card in cards if card.rank == 1]
     for card in here.hand:
-        kept = {other.rank for other in without(here.hand, card) if not other.is_picture}
-        for builds in subsets(here.builds):
-            left = [build for build in here.builds if build not in builds]
-            if any(build.owner == here.seat and build.value not in kept for build in left):
+        yield Move(Verb.TRAIL, card)
+        yield from (Move(Verb.BUILD, card, (), (), n.value + card.rank, n) for n in names)
+    for value, found in groups.items():
+        some = tuple(chance.sample(found, min(len(found), chance.randrange(3))))
+        for builds in subsets([name for name in names if name.value == value]):
+            yield Move(Verb.BUILD, None, some, builds, value)
+            for card in here.hand:
+                yield Move(Verb.TAKE, card, some, builds)
+                for partners in [(), *groups.get(value - card.rank, [])[-1:]]:
+                    yield Move(Verb.BUILD, card, ((card, *partners), *some), builds, value)
+
+
+@pytest.mark.parametrize("game", VARIANTS)
+def test_the_judge_accepts_nothing_that_the_slow_lister_refuses(game):
+    chance, accepted = Random(game), 0
+    for view in islice(small_positions(GAMES[game]), 0, 240, 4):
+        slow = SlowLister(view).moves()
+        for move in attempts(view, chance):
+            try:
+                judge(view, move)
+            except IllegalMoveError:
                 continue
-            for loose in subsets(here.loose):
-                cards = in_order([*loose, *(c for build in builds for c in build.cards)])
-                for verb, value in slow_verbs(card, loose, builds, kept):
-                    yield verb, card, value, cards
+            assert identity(move) in slow, f"{move} in\n{view}"
+            accepted += 1
+    assert accepted > 100
 
 
-def slow_verbs(card, loose, builds, kept):
-    def all_worth(value, cards):
-        return all(b.value == value for b in builds) and splits_into_groups(cards, value)
+@pytest.mark.parametrize("game", VARIANTS)
+def test_two_bots_that_only_trail_finish_the_game_and_no_listing_takes_long(game):
+    shuffle = Seed.from_text("trail").shuffle_for(1)
+    state, rounds = GAMES[game].start(Seating(2), shuffle), set()
+    while state.to_play is not None:
+        view = state.view(state.to_play)
+        rounds.add(state.round)
+        # Later rounds are like the first, and listing them all would take seconds.
+        if state.round == 1 or not (move := first_trail(view)):
+            started = time.process_time()
+            move = view.judge(view.legal_moves().moves[-1])
+            assert time.process_time() - started < LONG
+        state = state.play(move, shuffle)
+    assert 1 <= len(rounds) <= 30
+    assert 1 in state.result().places
 
-    if not loose and not builds:
-        return [("trail", 0)]
-    if card.is_picture:
-        return [("take", 0)] * (not builds and [other.rank for other in loose] == [card.rank])
-    takes = [("take", 0)] * all_worth(card.rank, loose)
-    return takes + [("build", v) for v in kept if len(builds) < 2 and all_worth(v, (card, *loose))]
+
+def first_trail(view):
+    for card in view.hand:
+        try:
+            return view.judge(Move(Verb.TRAIL, card))
+        except IllegalMoveError:
+            continue
+    return None
 
 
-def test_the_lister_agrees_with_the_slow_one():
-    compared = with_builds = 0
-    for seed in range(25):
-        for state, move in random_play(GAMES["cassino"], Seating(2 + seed % 3), seed):
-            if move and len(state.loose) <= 8:
-                view = state.view(state.to_play)
-                listed = [
-                    (m.verb, m.card, m.value, m.table_cards) for m in view.legal_moves().moves
-                ]
-                assert sorted(listed) == sorted(slow_moves(view)), view
-                compared += 1
-                with_builds += bool(state.builds)
-    assert compared > 800
-    assert with_builds > 200
+@pytest.mark.parametrize("size", [29, 40])
+@pytest.mark.parametrize("game", VARIANTS)
+def test_the_fullest_tables_are_listed_and_checked_quickly(game, size):
+    variant = VARIANTS[game]
+    cards = Random(size).sample(variant.cards, size * variant.packs + 12)
+    held = 12 if variant.table_steps else 4
+    here = position(spell(cards[12:]), spell(cards[:held]), game)
+    started = time.process_time()
+    legal = legal_moves(here)
+    assert time.process_time() - started < LONG
+    assert 1 <= len(set(legal.moves)) == len(legal.moves) <= 256
+    started = time.process_time()
+    assert all(judge(here, move) == move for move in legal.moves)
+    assert time.process_time() - started < 4 * LONG
+
+
+@pytest.mark.parametrize("game", ["cassino-royal", "cassino-swazi", "kasino-finnish"])
+def test_a_short_list_has_every_legal_trail_and_a_take_for_each_card_in_any_variant(game):
+    table = spell(card for card in PACK if 2 <= card.rank <= 9 and card.suit != "S")
+    here = position(table, "AS 9S QS KS", game)
+    legal = legal_moves(here)
+    trails = [str(move.card) for move in legal.moves if move.verb is Verb.TRAIL]
+    assert not legal.complete
+    assert trails == (["AS", "QS", "KS"] if game == "cassino-royal" else ["AS", "9S", "QS", "KS"])
+    for card, value in zip(here.hand, [14, 9, 12, 13], strict=True):
+        takes = [move for move in legal.moves if move.card == card and move.verb is Verb.TAKE]
+        assert any(not can_make(value, without(here.loose, *t.loose_cards)) for t in takes)
+
+
+def test_a_short_list_of_table_steps_still_offers_to_end_the_turn():
+    table = spell(card for card in PACK if card.rank < 10)
+    legal = legal_moves(position(table, "QS KS", "cassino-swazi", turn=Turn(card_played=True)))
+    assert (legal.complete, legal.automatic, str(legal.moves[-1])) == (False, False, "end turn")
 
 
 def full_table(seed, size):
