@@ -3,55 +3,69 @@
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import ngettext
 
-from arena.games.cards import Cards, spell, without
+from arena.games.cards import spell
 from arena.games.cassino.moves import Move, Verb
-from arena.games.cassino.scoring import Award, Majority
 from arena.games.cassino.state import State
+from arena.games.cassino.variant import Variant
+from webui.replay import cassino_score, cassino_sentences
 from webui.replay.family import Scene
-from webui.replay.schema import Cell, Cluster, Column, Sentence, Table
-from webui.replay.sentences import card, listed, player
+from webui.replay.schema import Cluster, Column, Table
 
 BIG_CAPTURE = 4
 """Cards, the played one included."""
 
-AWARD_TITLES = {
-    "most cards": gettext_lazy("Most cards"),
-    "most spades": gettext_lazy("Most spades"),
-    "big cassino": gettext_lazy("Big cassino"),
-    "little cassino": gettext_lazy("Little cassino"),
-    "aces": gettext_lazy("Aces"),
-}
-
 
 class CassinoNarrator:
+    _variant: Variant
+
     def __init__(self) -> None:
         self._deals = 0
+        self._counted: list[State] = []
 
     def opening(self, state: State) -> Scene:
+        self._variant = state.variant
         return self._deal(state)
 
     def scenes(self, before: State, seat: int, move: Move, after: State) -> Iterator[Scene]:
         laid = before.lay(seat, move)
-        table = self.table(laid)
-        taken = (*move.table_cards, move.card) if move.verb is Verb.TAKE else ()
-        if taken:
-            # The capture lies open for one frame before it joins the pile.
-            side = laid.seating.side_of(seat)
-            table[f"pile{side}"] = spell(without(laid.piles[side], *taken))
-            table["capture"] = [_capture(seat, move)]
-        yield Scene("move", _sentence(seat, move), table, highlight=len(taken) >= BIG_CAPTURE)
-        if len(after.stock) < len(laid.stock):
+        yield self._move(before, seat, move, laid)
+        if any(laid.hands) or laid.turn.card_played:
+            return
+        ended = laid.end_deal()
+        if say := cassino_sentences.clearing(laid, ended):
+            yield Scene("clear", say, self.table(ended))
+        if ended.variant.goal.target and not ended.stock:
+            yield self._count(ended)
+        if after.to_play is not None:
             yield self._deal(after)
 
+    def _move(self, before: State, seat: int, move: Move, laid: State) -> Scene:
+        table, say = self.table(laid), cassino_sentences.move(before, seat, move, laid)
+        if move.verb is not Verb.TAKE:
+            return Scene("move", say, table, brief=move.verb is Verb.END_TURN)
+        # The capture lies open for one frame before it joins the pile.
+        side = laid.seating.side_of(seat)
+        table[f"pile{side}"] = spell(before.piles[side])
+        table["capture"] = [_capture(seat, move)]
+        is_big = len(move.table_cards) + 1 >= BIG_CAPTURE
+        return Scene("move", say, table, highlight=is_big or laid.sweeps != before.sweeps)
+
     def _deal(self, state: State) -> Scene:
+        is_first = state.last_player is None
         self._deals += 1
-        say = _("The cards are dealt. %(player)s leads.") % {"player": player(state.to_play or 0)}
-        if not state.stock:
-            say += " " + _("This is the last deal.")
-        chapter = _("Deal %(number)d") % {"number": self._deals}
-        return Scene("deal", say, self.table(state), chapter)
+        if not state.variant.goal.target:
+            chapter = _("Deal %(number)d") % {"number": self._deals}
+        else:
+            chapter = _("Round %(number)d") % {"number": state.round} if is_first else ""
+        return Scene("deal", cassino_sentences.deal(state), self.table(state), chapter)
+
+    def _count(self, ended: State) -> Scene:
+        self._counted.append(ended)
+        table = self.table(ended._replace(to_play=None))
+        table["count"] = cassino_score.columns(ended, [ended])
+        return Scene("round", cassino_sentences.count(ended), table)
 
     def table(self, state: State) -> Table:
         table: Table = {
@@ -62,58 +76,53 @@ class CassinoNarrator:
                 for build in state.builds
             ],
             "capture": [],
+            "count": [],
+            "openPiles": state.variant.table_steps,
+            "shuffledBack": spell(state.shuffled_back),
         }
+        if state.variant.set_aside_after_each_deal:
+            table["aside"] = spell(state.set_aside)
         for seat, hand in enumerate(state.hands):
             table[f"hand{seat}"] = spell(hand)
-        for side, (pile, points) in enumerate(zip(state.piles, state.result().scores, strict=True)):
+        totals = zip(state.result().scores, state.totals_after_round(), strict=True)
+        for side, (pile, (points, if_counted)) in enumerate(zip(state.piles, totals, strict=True)):
             table[f"pile{side}"] = spell(pile)
             table[f"tally{side}"] = [len(pile), sum(c.suit == "S" for c in pile)]
-            table[f"points{side}"] = ngettext("%(n)d pt", "%(n)d pts", points) % {"n": points}
+            table[f"sweeps{side}"] = sum(sweep.side == side for sweep in state.sweeps)
+            unit = ngettext("%(n)s pt", "%(n)s pts", abs(points))
+            table[f"points{side}"] = unit % {"n": cassino_score.number(points)}
+            table[f"pending{side}"] = f"+{if_counted - points}" if if_counted != points else ""
         return table
 
     def breakdown(self, last: State) -> list[Column]:
-        return [_column(award, last.piles) for award in last.variant.awards]
+        rounds = self._counted if last.variant.goal.target else [last]
+        return cassino_score.columns(last, rounds)
 
     def words(self) -> dict[str, str]:
+        goal = self._variant.goal
+        so_far = _("Points, as the piles stand")
+        if goal.target:
+            so_far = _("Points, in a game to %(target)d") % {"target": goal.target}
+        elif goal.fewest_wins:
+            so_far = _("Penalty points, as the piles stand")
         return {
-            "unit": _("Points"),
+            "unit": _("Penalties") if goal.fewest_wins else _("Points"),
             "nextHighlight": _("Next big capture"),
             "lastDeal": _("Last deal"),
             "captured": _("Cards captured"),
             "spades": _("Spades captured"),
-            "pointsSoFar": _("Points, as the piles stand"),
+            "sweeps": _("Sweeps"),
+            "pointsSoFar": so_far,
+            "pending": _("Points in this round, as the piles stand"),
             "build": _("Build"),
             "capture": _("Capture"),
             "pile": _("Pile"),
             "capturedBy": _("Captured by"),
+            "aside": _("Set aside"),
+            "shuffledBack": _("Shuffled back into the stock"),
         }
 
 
 def _capture(seat: int, move: Move) -> Cluster:
     groups = (*move.groups, *(group for build in move.builds for group in build.groups))
     return Cluster(groups=[*map(spell, groups)], seat=seat, played=str(move.card))
-
-
-def _sentence(seat: int, move: Move) -> Sentence:
-    parts = {"player": player(seat), "card": card(move.card), "value": move.value}
-    if move.verb is Verb.TRAIL:
-        return _("%(player)s trails %(card)s.") % parts
-    groups = [" + ".join(map(card, group)) for group in move.groups]
-    if move.verb is Verb.TAKE:
-        groups += [_("the build of %(value)d") % {"value": build.value} for build in move.builds]
-        sentence = _("%(player)s takes %(groups)s with %(card)s.")
-    elif move.builds:
-        sentence = _("%(player)s adds %(groups)s to the build of %(value)d.")
-    else:
-        sentence = _("%(player)s builds %(value)d with %(card)s: %(groups)s.")
-    return sentence % {**parts, "groups": listed(groups or [_("nothing")])}
-
-
-def _column(award: Award, piles: tuple[Cards, ...]) -> Column:
-    cells = []
-    for count, points in zip(award.counts(piles), award.score(piles), strict=True):
-        cell = Cell(text=str(points), tone="gain") if points else Cell(text="–")
-        if isinstance(award, Majority):
-            cell["note"] = f"({count})"
-        cells.append(cell)
-    return Column(title=str(AWARD_TITLES.get(award.name, award.name)), cells=cells)

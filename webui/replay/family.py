@@ -18,6 +18,7 @@ class Scene(NamedTuple):
     chapter: str = ""
     mid_turn: bool = False
     highlight: bool = False
+    brief: bool = False
 
 
 class Narrator(Protocol[StateT]):

@@ -81,6 +81,8 @@ class _Reel:
             frame["chapter"] = scene.chapter
         if scene.mid_turn:
             frame["midTurn"] = True
+        if scene.brief:
+            frame["brief"] = True
         if scene.highlight:
             frame["highlight"] = True
         self._table = scene.table

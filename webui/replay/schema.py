@@ -15,10 +15,23 @@ class Cluster(TypedDict):
     played: NotRequired[str]
 
 
-Table = dict[str, str | int | list[int] | list[Cluster]]
+class Cell(TypedDict):
+    text: str
+    note: NotRequired[str]
+    tone: NotRequired[Literal["gain", "loss"]]
+
+
+class Column(TypedDict):
+    """One part of the score, with a cell for each side."""
+
+    title: str
+    cells: list[Cell]
+
+
+Table = dict[str, str | int | list[int] | list[Cluster] | list[Column]]
 """All that a family's layout draws. Cards are in the rules' notation; `hand2` is seat 2's hand."""
 
-Kind = Literal["deal", "move", "round", "fault", "result"]
+Kind = Literal["deal", "move", "clear", "round", "fault", "result"]
 
 
 class Decision(TypedDict):
@@ -44,6 +57,8 @@ class Frame(TypedDict):
     seat: NotRequired[int]
     midTurn: NotRequired[bool]
     """The next move belongs to the same turn, and its sentence tells the whole of it."""
+    brief: NotRequired[bool]
+    """A formality, such as closing a turn: it gets no row in the list, and no stop."""
     standIn: NotRequired[bool]
     highlight: NotRequired[bool]
     chapter: NotRequired[str]
@@ -56,19 +71,6 @@ class Frame(TypedDict):
 class Seat(TypedDict):
     name: str
     side: int
-
-
-class Cell(TypedDict):
-    text: str
-    note: NotRequired[str]
-    tone: NotRequired[Literal["gain", "loss"]]
-
-
-class Column(TypedDict):
-    """One part of the score, with a cell for each side."""
-
-    title: str
-    cells: list[Cell]
 
 
 class Standing(TypedDict):

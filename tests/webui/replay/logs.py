@@ -1,9 +1,10 @@
 """Logs to replay, played at the referee's own table with no bots to start."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from random import Random
 from subprocess import Popen
+from typing import Any
 
 from arena.bots import greedy
 from arena.games import find_game
@@ -13,6 +14,7 @@ from arena.match.plan import Plan
 from arena.match.record import Entrant, FaultKind, Header, Log
 from arena.match.seed import Seed
 from arena.match.table import Table
+from webui.replay.schema import Frame, Replay
 
 Strategy = Callable[[View[Move], Sequence[Move], Random], Move]
 Watch = Callable[[Log], tuple[str, Popen[str]]]
@@ -71,6 +73,13 @@ def played(
         results=tuple(table.result() for table in tables),
     )
     return Log(header, tuple(table.record() for table in tables))
+
+
+def moments(replay: Replay) -> Iterator[tuple[Frame, dict[str, Any]]]:
+    table: dict[str, Any] = {}
+    for frame in replay["frames"]:
+        table = table | frame["changes"]
+        yield frame, table
 
 
 def dawdling(view: View[Move], moves: Sequence[Move], chance: Random) -> Move:

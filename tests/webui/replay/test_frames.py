@@ -1,6 +1,6 @@
 import json
 import re
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -8,16 +8,21 @@ import pytest
 
 from arena.errors import InputError
 from arena.games import GAMES
-from arena.games.cards import PACK, parse_cards, spell
+from arena.games.cards import parse_cards, spell
 from arena.games.game import Seating
 from arena.match.record import Chooser, Log
 from arena.match.replay import positions
-from tests.webui.replay.logs import REASON, at_random, dawdling, played, preferring
+from tests.support.games import FAMILIES
+from tests.webui.replay.logs import REASON, at_random, dawdling, moments, played, preferring
 from webui.replay.frames import replay_of
-from webui.replay.schema import Frame, Replay
 from webui.replay.templatetags.replay import replay_script
 
-TABLES = [(game.id, seating) for game in GAMES.values() for seating in game.seatings]
+TABLES = [
+    (game.id, seating)
+    for game in GAMES.values()
+    # A variant lays its seats out as its family's own game does, so one table of it is enough.
+    for seating in (game.seatings if game.id == game.family else game.seatings[-1:])
+]
 
 
 @pytest.fixture(scope="module", params=TABLES, ids=lambda table: f"{table[0]}-{table[1]}")
@@ -27,15 +32,8 @@ def log(request: pytest.FixtureRequest) -> Log:
     return played(game, seating.seats, teams=seating.teams, strategy=at_random)
 
 
-def moments(replay: Replay) -> Iterator[tuple[Frame, dict[str, Any]]]:
-    table: dict[str, Any] = {}
-    for frame in replay["frames"]:
-        table = table | frame["changes"]
-        yield frame, table
-
-
 def cards_on(table: dict[str, Any]) -> str:
-    places = ("hand", "pile", "loose", "faceUp", "discards")
+    places = ("hand", "pile", "loose", "faceUp", "discards", "aside")
     texts = [cards for key, cards in table.items() if key.startswith(places)]
     for cluster in (*table.get("builds", ()), *table.get("capture", ())):
         texts += [*cluster["groups"], cluster.get("played", "")]
@@ -43,9 +41,11 @@ def cards_on(table: dict[str, Any]) -> str:
 
 
 def test_every_frame_holds_each_card_of_the_pack_once(log: Log) -> None:
+    pack = Counter(FAMILIES[log.header.game.family].pack(log.header.game))
     for _, table in moments(replay_of(log, 1)):
-        cards = parse_cards(cards_on(table))
-        assert len(set(cards)) == len(cards) == len(PACK) - table["stock"]
+        cards = Counter(parse_cards(cards_on(table)))
+        assert cards <= pack
+        assert cards.total() == pack.total() - table["stock"]
 
 
 def test_every_step_has_one_frame_in_the_name_of_its_seat(log: Log) -> None:
@@ -59,9 +59,9 @@ def test_every_step_has_one_frame_in_the_name_of_its_seat(log: Log) -> None:
 def test_a_decision_is_shown_with_the_position_and_moves_that_the_bot_was_sent(log: Log) -> None:
     replay = replay_of(log, 1)
     asked = [(frame["decision"], table) for frame, table in moments(replay) if "decision" in frame]
-    for (decision, table), state, step in zip(
-        asked, positions(log, 1)[:-1], log.games[0].steps, strict=True
-    ):
+    turns = zip(positions(log, 1), log.games[0].steps, strict=False)
+    answered = [(state, step) for state, step in turns if step.chooser is Chooser.BOT]
+    for (decision, table), (state, step) in zip(asked, answered, strict=True):
         view = state.view(step.seat)
         assert table[f"hand{decision['seat']}"] == spell(view.hand)
         legal = [replay["notations"][move] for move in decision["legal"]]

@@ -103,7 +103,11 @@ def test_a_crapaud_turn_is_one_step_and_a_fault_is_marked(page: Page, open_repla
 
 @pytest.mark.parametrize(
     ("game", "seats", "strategy", "step", "cards"),
-    [("cassino", 2, preferring("trail"), 40, 44), ("crapaud", 6, hoarding, 72, 52)],
+    [
+        ("cassino", 2, preferring("trail"), 40, 44),
+        ("cassino-swazi", 3, preferring("trail", "end"), 2, 52),
+        ("crapaud", 6, hoarding, 72, 52),
+    ],
 )
 def test_a_crowded_table_with_awkward_names_stays_on_the_felt(
     page: Page, open_replay: Open, game: str, seats: int, strategy: Strategy, step: int, cards: int
@@ -125,3 +129,52 @@ def test_a_crowded_table_with_awkward_names_stays_on_the_felt(
             })""",
             timeout=3000,
         )
+
+
+def test_swazi_shows_its_piles_and_steps_over_the_end_of_a_turn(
+    page: Page, open_replay: Open
+) -> None:
+    log = played("cassino-swazi", strategy=preferring("take", "end", ""))
+    open_replay(log, "#step-1")
+    press(page, "Next move")
+    expect(page.locator(".replay-link")).to_contain_text("Step 3 of")
+    page.locator(".replay-eyes select").select_option("1")
+    pile = page.locator(".replay-seat .replay-open").first
+    assert faces(pile)[-1] == str(log.games[0].steps[0].move.card)
+    press(page, "Previous move")
+    expect(page.locator(".replay-legal mark")).to_have_text(str(log.games[0].steps[2].move))
+    expect(page.locator(".replay-turn", has_text="ends the turn")).to_have_count(0)
+
+
+def test_a_round_ends_with_its_count_on_the_felt(page: Page, open_replay: Open) -> None:
+    open_replay(played("kasino-swedish"))
+    page.locator(".replay-turn", has_text="After round 1").click()
+    expect(page.locator(".replay-count tr")).to_have_count(3)
+    expect(page.locator(".replay-count")).to_contain_text("Last capture")
+    press(page, "Next move")
+    expect(page.locator(".replay-count")).to_have_count(0)
+
+
+def test_of_two_identical_cards_only_the_one_played_leaves_its_hand(
+    page: Page, open_replay: Open
+) -> None:
+    log = played("krypkasino", 6)
+    step, card = next(
+        (number, step.move.card)
+        for number, (state, step) in enumerate(
+            zip(positions(log, 1), log.games[0].steps, strict=False)
+        )
+        for later in range(step.seat + 1, 6)
+        if step.move.card in state.view(later).hand
+    )
+    open_replay(log, f"#step-{step}")
+    page.emulate_media(reduced_motion="no-preference")
+    gliding = page.evaluate(
+        """(card) => {
+            document.querySelector("[data-action=next]").click();
+            const copyIn = (place) => document.querySelector(`${place} [data-card="${card}"]`);
+            return [".replay-hand", ".replay-middle"].map((p) => copyIn(p).getAnimations().length);
+        }""",
+        str(card),
+    )
+    assert gliding == [0, 1]

@@ -1,11 +1,19 @@
 // The table of the Cassino family: loose cards and builds in the middle, a pile by each side.
 
 import { cardsOf, suitIcon } from "./cards.js";
-import { element } from "./dom.js";
-import { fan, figure, stack, stock } from "./furniture.js";
+import { element, labelled } from "./dom.js";
+import { fan, figure, spot, stack, stock } from "./furniture.js";
 import { nameOf } from "./sentence.js";
 
 const SMALLEST_SCALE = 0.3;
+
+function pileOf(cards, isOpen, label, pieces) {
+  const pile = stack(cards.map((card) => pieces.card(card, isOpen)), label);
+  const top = isOpen && pile.lastChild?.title;
+  pile.classList.toggle("replay-open", isOpen);
+  pile.dataset.caption = label;
+  return top ? labelled(pile, `${label}: ${top}`) : pile;
+}
 
 export function seat({ table, replay, pieces, sees }, number) {
   const { words } = replay;
@@ -15,12 +23,16 @@ export function seat({ table, replay, pieces, sees }, number) {
   const points = table[`points${side}`];
   // Partners share one pile, which lies by the first of them.
   const captured = number === side ? cardsOf(table[`pile${side}`]) : null;
-  const pile = captured && stack(captured.map((card) => pieces.card(card, false)), words.pile);
+  const pile = captured && pileOf(captured, table.openPiles, words.pile, pieces);
+  const sweeps = table[`sweeps${side}`];
+  const pending = table[`pending${side}`];
   return {
     figures: [
       figure("", words.captured, cards, element("i", "replay-card-icon"), cards),
       figure("", words.spades, spades, suitIcon("S"), spades),
+      sweeps ? figure("", words.sweeps, sweeps, element("i", "replay-sweep-icon"), sweeps) : null,
       figure("replay-points", words.pointsSoFar, points, points),
+      pending ? figure("replay-pending", words.pending, pending, pending) : null,
     ],
     cards: [fan("replay-hand", hand), pile],
   };
@@ -42,6 +54,27 @@ function cluster({ replay, pieces }, className, label, { groups, seat: owner, pl
   return made;
 }
 
+/** A round's points, where its cards lay. */
+function count({ table, replay }) {
+  const cell = ({ text, note }) => element("td", "", text, note ? element("small", "", note) : null);
+  const row = (_, side) =>
+    element(
+      "tr",
+      "",
+      element("th", "", nameOf(replay, side)),
+      ...table.count.map(({ cells }) => cell(cells[side])),
+    );
+  const titles = table.count.map(({ title }) => element("th", "", title));
+  const head = element("tr", "", element("td", ""), ...titles);
+  return element("table", "replay-count", head, ...table.count[0].cells.map(row));
+}
+
+function aside({ table, replay: { words }, pieces }) {
+  const cards = cardsOf(table.aside);
+  const pile = pileOf(cards, true, words.aside, pieces);
+  return spot("replay-aside", pile, words.aside, cards.length || null);
+}
+
 export function middle(scene) {
   const { table, replay, pieces } = scene;
   const { words } = replay;
@@ -54,6 +87,8 @@ export function middle(scene) {
       ...table.builds.map((build) => cluster(scene, "replay-build", words.build, build)),
       ...table.capture.map((taken) => cluster(scene, "replay-capture", words.capture, taken)),
     ),
+    ...("aside" in table ? [aside(scene)] : []),
+    ...(table.count.length ? [count(scene)] : []),
   ];
 }
 
@@ -69,10 +104,15 @@ export function fit(felt) {
 
 export function memory({ table, replay }) {
   const sides = replay.seats.filter(({ side }, number) => side === number);
-  return sides.map(({ side }) => [
+  const piles = sides.map(({ side }) => [
     [replay.words.capturedBy, " ", nameOf(replay, side)],
     [table[`pile${side}`], ...capturedNow(table, replay, side)].filter(Boolean).join(" "),
   ]);
+  return [
+    ...piles,
+    [[replay.words.aside], table.aside ?? ""],
+    [[replay.words.shuffledBack], table.shuffledBack],
+  ];
 }
 
 function capturedNow(table, replay, side) {

@@ -8,7 +8,7 @@ function chaptersOf(frames) {
   frames.forEach((frame, index) => {
     if (frame.chapter) chapters.push({ title: frame.chapter, start: index, turns: [] });
     const isToldByNext = frame.midTurn && !frames[index + 1].kind;
-    if (!isToldByNext) chapters.at(-1).turns.push(index);
+    if (!isToldByNext && !frame.brief) chapters.at(-1).turns.push(index);
   });
   return chapters;
 }
@@ -52,7 +52,8 @@ export function mountMoves(root, replay, playhead) {
     if (current.chapter && current.chapter !== chapter) current.chapter.details.open = false;
     chapter.details.open = true;
     chapters.forEach(write);
-    const row = rows.get(chapter.turns.find((index) => index >= playhead.index));
+    const told = playhead.index - (playhead.moment.frame.brief ? 1 : 0);
+    const row = rows.get(chapter.turns.find((index) => index >= told));
     current.row?.removeAttribute("aria-current");
     row.setAttribute("aria-current", "step");
     current = { chapter, row };

@@ -53,6 +53,7 @@ export class Pieces {
 
     const stockBox = stock.getBoundingClientRect();
     const after = this.#boxes();
+    followCopies(before, after);
     const isDealt = (key) =>
       !before.has(key) || (gathered && this.#placed.get(key).matches(".card-piece"));
     const dealt = [...after.keys()].filter(isDealt);
@@ -65,6 +66,26 @@ export class Pieces {
 
   #boxes() {
     return new Map([...this.#placed].map(([key, piece]) => [key, piece.getBoundingClientRect()]));
+  }
+}
+
+/**
+ * The two copies of a card are numbered as they are drawn, so a move can exchange their numbers.
+ * Gives each its own old place in `before`: one of them has hardly moved.
+ */
+function followCopies(before, after) {
+  const gap = (from, to) => {
+    const [old, now] = [before.get(from), after.get(to)];
+    return old ? Math.hypot(old.left - now.left, old.top - now.top) : Infinity;
+  };
+  for (const second of [...after.keys()].filter((key) => key.endsWith("/2"))) {
+    const first = second.replace("/2", "/1");
+    const kept = Math.min(gap(first, first), gap(second, second));
+    if (Math.min(gap(first, second), gap(second, first)) >= kept) continue;
+    const [ofFirst, ofSecond] = [before.get(first), before.get(second)];
+    before.set(second, ofFirst);
+    if (ofSecond) before.set(first, ofSecond);
+    else before.delete(first);
   }
 }
 

@@ -4,6 +4,12 @@ const MOVE_MS = 1500;
 const GLIDE_MS = 480;
 const LONGER = { deal: 1.2, round: 1.9, fault: 2.5 };
 
+/** How long a frame stays, beside a plain move. */
+function shareOf({ kind, highlight, midTurn, brief }) {
+  if (brief) return 0.35;
+  return LONGER[kind] ?? (highlight ? 1.6 : midTurn ? 0.6 : 1);
+}
+
 /** Each frame with the whole of its table, and the sides that have forfeited by then. */
 function unfold({ frames, seats }) {
   let table = {};
@@ -43,7 +49,9 @@ export class Playhead extends EventTarget {
 
   /** By a whole turn, but never past a decision of the seat that is being followed. */
   step(direction) {
-    const passedOver = (frame) => frame?.midTurn && frame.seat !== this.eyes;
+    const passedOver = (frame) =>
+      (frame?.midTurn && frame.seat !== this.eyes) ||
+      (frame?.brief && frame.decision?.seat !== this.eyes);
     let index = this.index + direction;
     while (passedOver(this.frames[index])) index += direction;
     this.seek(index, { glide: true });
@@ -83,8 +91,8 @@ export class Playhead extends EventTarget {
     this.playing &&= index < this.lastIndex;
     clearTimeout(this.#timer);
     if (this.playing) {
-      const share = LONGER[frame.kind] ?? (frame.highlight ? 1.6 : frame.midTurn ? 0.6 : 1);
-      this.#timer = setTimeout(() => this.#show(index + 1, true), (MOVE_MS * share) / this.speed);
+      const wait = (MOVE_MS * shareOf(frame)) / this.speed;
+      this.#timer = setTimeout(() => this.#show(index + 1, true), wait);
     }
     this.dispatchEvent(new Event("change"));
   }
