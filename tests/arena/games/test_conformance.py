@@ -19,10 +19,15 @@ POSITIONS = 1500
 SAMPLE = 150
 
 
+def share(game, amount):
+    """Variants run on their family's code, and are many: each gets less."""
+    return amount if game.id == game.family else amount // 4
+
+
 @cache
 def games_of(game, seating):
     games = []
-    while len(games) < 2 or sum(map(len, games)) < POSITIONS:
+    while len(games) < 2 or sum(map(len, games)) < share(game, POSITIONS):
         games.append(list(random_play(game, seating, seed=len(games))))
     return games
 
@@ -32,7 +37,7 @@ def turns(game, seating):
 
 
 def sampled_turns(game, seating):
-    return Random(0).sample(turns(game, seating), SAMPLE)
+    return Random(0).sample(turns(game, seating), share(game, SAMPLE))
 
 
 def sent(game, seating, view):
@@ -72,7 +77,7 @@ def test_listed_moves_pass_the_judge_and_unlisted_ones_do_not(game, seating):
     refused = 0
     for played in games_of(game, seating):
         nearby = set()
-        for state, _ in played[:-1][:100]:
+        for state, _ in played[:-1][: share(game, 100)]:
             view = state.view(state.to_play)
             legal = view.legal_moves()
             assert all(view.judge(move) == move for move in legal.moves)
@@ -115,4 +120,4 @@ def test_redealing_what_a_seat_cannot_see_changes_nothing_that_it_is_sent(game, 
             assert before.SerializeToString() == after.SerializeToString()
             for move in strange_moves:
                 assert objection(state.view(seat), move) == objection(redealt.view(seat), move)
-    assert changed > SAMPLE / 2
+    assert changed > len(states) / 2

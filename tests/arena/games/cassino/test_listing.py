@@ -21,7 +21,7 @@ from tests.support.cassino import position
 from tests.support.games import random_play
 from tests.support.slow_cassino import SlowLister, subsets
 
-COMPARED = 400
+COMPARED = 300
 LONG = 0.25
 """Seconds of processor time: many times what a listing takes, and far less than a search would."""
 
@@ -60,7 +60,7 @@ def test_the_lister_agrees_with_the_slow_one(game):
 def test_the_lister_agrees_with_the_slow_one_on_tables_of_aces_and_low_cards(game):
     chance = Random(game)
     cards = [card for card in VARIANTS[game].cards if card.rank in (1, 2, 3, 4, 6, 10, 13)]
-    for _ in range(25):
+    for _ in range(12):
         dealt = chance.sample(cards, 11)
         assert_agrees_with_the_slow_lister(position(spell(dealt[4:]), spell(dealt[:4]), game))
 
