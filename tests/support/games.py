@@ -7,7 +7,12 @@ from arena.games.cards import PACK, in_order, without
 from arena.match.seed import Seed
 
 TABLES = [(game, seating) for game in GAMES.values() for seating in game.seatings]
-TABLE_IDS = [f"{game.id}-{s.seats}{'-teams' * s.teams}" for game, s in TABLES]
+FEWER_TABLES = [(game, s) for game, s in TABLES if game.id == game.family or s == game.seatings[-1]]
+"""One table of each variant, for tests of what treats a whole family alike."""
+
+
+def names_of(tables):
+    return [f"{game.id}-{s.seats}{'-teams' * s.teams}" for game, s in tables]
 
 
 def random_play(game, seating, seed):

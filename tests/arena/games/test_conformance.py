@@ -10,9 +10,9 @@ from arena.match.plan import Plan
 from arena.match.player import Question
 from arena.wire.codec import MAX_MOVE_BYTES, codec_for
 from arena.wire.decisions import encode_question
-from tests.support.games import FAMILIES, TABLE_IDS, TABLES, random_play
+from tests.support.games import FAMILIES, TABLES, names_of, random_play
 
-pytestmark = pytest.mark.parametrize(("game", "seating"), TABLES, ids=TABLE_IDS)
+pytestmark = pytest.mark.parametrize(("game", "seating"), TABLES, ids=names_of(TABLES))
 
 POSITIONS = 1500
 """Whole games are played until there are this many, and at least two."""

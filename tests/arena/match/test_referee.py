@@ -18,7 +18,7 @@ from arena.sdk.server import SERVICE_NAME
 from arena.v1 import bot_pb2, cassino_pb2, game_pb2
 from arena.wire.codec import codec_for
 from tests.support.bots import ScriptedBot, Served, first_moves, plan_for, referee
-from tests.support.games import TABLE_IDS, TABLES
+from tests.support.games import FEWER_TABLES, names_of
 
 
 def answering(**fields):
@@ -37,8 +37,8 @@ def aborting(status):
     return lambda request, context: context.abort(status, "my private words")
 
 
-@pytest.mark.parametrize(("game", "seating"), TABLES, ids=TABLE_IDS)
-def test_a_match_of_whole_rotations_is_played_at_every_table_and_verifies(serve, game, seating):
+@pytest.mark.parametrize(("game", "seating"), FEWER_TABLES, ids=names_of(FEWER_TABLES))
+def test_a_match_of_whole_rotations_is_played_of_every_game_and_verifies(serve, game, seating):
     plan = plan_for(game.id, seating.seats, games=1, teams=seating.teams)
     log = referee(plan, *[serve("greedy")] * seating.sides).log
     assert len(log.games) == seating.sides

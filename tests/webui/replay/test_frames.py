@@ -7,29 +7,19 @@ from typing import Any
 import pytest
 
 from arena.errors import InputError
-from arena.games import GAMES
 from arena.games.cards import parse_cards, spell
-from arena.games.game import Seating
 from arena.match.record import Chooser, Log
 from arena.match.replay import positions
-from tests.support.games import FAMILIES
+from tests.support.games import FAMILIES, FEWER_TABLES, names_of
 from tests.webui.replay.logs import REASON, at_random, dawdling, moments, played, preferring
 from webui.replay.frames import replay_of
 from webui.replay.templatetags.replay import replay_script
 
-TABLES = [
-    (game.id, seating)
-    for game in GAMES.values()
-    # A variant lays its seats out as its family's own game does, so one table of it is enough.
-    for seating in (game.seatings if game.id == game.family else game.seatings[-1:])
-]
 
-
-@pytest.fixture(scope="module", params=TABLES, ids=lambda table: f"{table[0]}-{table[1]}")
+@pytest.fixture(scope="module", params=FEWER_TABLES, ids=names_of(FEWER_TABLES))
 def log(request: pytest.FixtureRequest) -> Log:
-    game: str = request.param[0]
-    seating: Seating = request.param[1]
-    return played(game, seating.seats, teams=seating.teams, strategy=at_random)
+    game, seating = request.param
+    return played(game.id, seating.seats, teams=seating.teams, strategy=at_random)
 
 
 def cards_on(table: dict[str, Any]) -> str:
