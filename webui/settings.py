@@ -36,11 +36,8 @@ def _count(name: str, default: int) -> int:
     return int(text)
 
 
-def _secret(name: str, default_file: Path | None = None) -> str:
-    """From the variable, or else from the file that NAME_FILE names."""
-    file = Path(env.str(f"{name}_FILE", "")) if env.str(f"{name}_FILE", "") else default_file
-    value: str = env.str(name, "")
-    return value or (file.read_text().strip() if file and file.is_file() else "")
+def _secret_in(file: Path) -> str:
+    return file.read_text().strip() if file.is_file() else ""
 
 
 # The arena
@@ -63,7 +60,8 @@ if _database_url := _url(
     "ARENA_DATABASE_URL", "postgres://user:password@host/arena", "postgres", "postgresql"
 ):
     _database = env.db_url_config(_database_url)
-    _database["PASSWORD"] = _database["PASSWORD"] or _secret("ARENA_DATABASE_PASSWORD")
+    _password_file = Path(env.str("ARENA_DATABASE_PASSWORD_FILE", ""))
+    _database["PASSWORD"] = _database["PASSWORD"] or _secret_in(_password_file)
     _database["OPTIONS"] = {"connect_timeout": 10, **_database.get("OPTIONS", {})}
 else:
     _database = {
@@ -81,7 +79,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Security
 
-SECRET_KEY = _secret("ARENA_SECRET_KEY", SECRET_KEY_FILE)
+SECRET_KEY = env.str("ARENA_SECRET_KEY", "") or _secret_in(SECRET_KEY_FILE)
 _LOCAL_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if SITE_URL:
     _site = urlsplit(SITE_URL)

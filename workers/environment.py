@@ -1,21 +1,23 @@
-"""Getting Django ready, in a process that was started by one of our commands."""
+"""Getting Django ready, in a process that was started by one of our commands.
+
+Every `arena` command loads this module, so it imports Django only when it is called.
+"""
 
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-
-import django
-from django.conf import settings
-from django.core.management import call_command
-from django.db import DatabaseError, connection
+from typing import TYPE_CHECKING
 
 from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from webui.leagues.applying import Applied
 
 
 def set_up_django(data: Path | None = None) -> None:
     """The data folder goes into the environment, so that child processes use it too."""
+    import django
+
     if data is not None:
         os.environ["ARENA_DATA"] = str(data.absolute())
     os.environ["DJANGO_SETTINGS_MODULE"] = "webui.settings"
@@ -32,16 +34,24 @@ def write_secret(path: Path, mode: int = 0o600) -> str:
     return path.read_text().strip()
 
 
-def open_arena(data: Path | None, *, create: bool, league: Path | None = None) -> None:
-    """Set up Django on a data folder whose key and database are ready for use.
-
-    A `league` file is read first, so that a mistake in it leaves nothing behind.
-    """
+def open_arena_with(league_file: Path, data: Path | None) -> "Applied":
+    """The file is read first, so that a mistake in it leaves no data folder behind."""
     set_up_django(data)
-    if league:
-        from webui.leagues.league_file import LeagueFile
 
-        LeagueFile.open(league)
+    from webui.leagues.league_file import LeagueFile
+
+    file = LeagueFile.open(league_file)
+    open_arena(data, create=True)
+    return file.apply()
+
+
+def open_arena(data: Path | None, *, create: bool) -> None:
+    """Set up Django on a data folder whose key and database are ready for use."""
+    from django.conf import settings
+    from django.core.management import call_command
+    from django.db import DatabaseError, connection
+
+    set_up_django(data)
     folder: Path = settings.DATA_DIR
     database = connection.settings_dict
     if not create and connection.vendor == "sqlite" and not Path(database["NAME"]).exists():
@@ -52,14 +62,8 @@ def open_arena(data: Path | None, *, create: bool, league: Path | None = None) -
             settings.SECRET_KEY = write_secret(settings.SECRET_KEY_FILE)
     except OSError as error:
         raise InputError(f"cannot use {folder} ({error.strerror}): choose another --data") from None
-    with explaining_database_errors():
-        call_command("migrate", verbosity=0, skip_checks=True)
-
-
-@contextmanager
-def explaining_database_errors() -> Iterator[None]:
     try:
-        yield
+        call_command("migrate", verbosity=0, skip_checks=True)
     except DatabaseError as error:
         cause = str(error).strip().partition("\n")[0]
         where = "the data folder" if connection.vendor == "sqlite" else "ARENA_DATABASE_URL"

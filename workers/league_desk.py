@@ -9,9 +9,9 @@ from arena.sheets import MAX_BYTES
 from arena.text import counted, quoted, suggestion
 from webui.api.schemas import StandingOut
 from webui.leagues import exports
+from webui.leagues.applying import Applied
 from webui.leagues.audit import discrepancies, faulty_logs
 from webui.leagues.estimate import estimate
-from webui.leagues.league_file import LeagueFile
 from webui.leagues.models import League, Match
 from webui.leagues.roster import import_roster
 from webui.leagues.standings import refresh_standings
@@ -26,12 +26,10 @@ def find_league(slug: str) -> League:
     return leagues[slug.lower()]
 
 
-def apply(path: Path) -> tuple[League, str]:
-    """The league, and what to tell the organiser."""
-    applied = LeagueFile.open(path).apply()
+def report(applied: Applied) -> str:
     league = applied.league
     outcome = "created" if applied.created else ", ".join(applied.changes) or "nothing to change"
-    return league, f"{league.name} ({league.slug}): {outcome}.\n{estimate(league)}"
+    return f"{league.name} ({league.slug}): {outcome}.\n{estimate(league)}"
 
 
 def print_standings(league: League, *, as_json: bool) -> None:

@@ -42,9 +42,10 @@ async def play_match(
             table.forfeit(entrant, FaultKind.ABSENT, "was absent")
     async with running_stopwatch() as stopwatch:
         contestants = {i: Contestant(p, plan.time_control, stopwatch) for i, p in present.items()}
-        while shares := _waiting_questions(tables):
+        while in_play := [table for table in tables.values() if table.waiting_for is not None]:
             if on_wave:
-                on_wave(len(tables) - sum(map(len, shares.values())))
+                on_wave(len(tables) - len(in_play))
+            shares = _waiting_questions(in_play)
             calls = {i: present[i].prepare(plan, share) for i, share in shares.items()}
             verdicts = await asyncio.gather(*(contestants[i].ask(calls[i]) for i in calls))
             _settle(tables, contestants, dict(zip(calls, verdicts, strict=True)))
@@ -67,9 +68,9 @@ async def play_match(
     )
 
 
-def _waiting_questions(tables: dict[int, Table]) -> dict[int, list[Question]]:
+def _waiting_questions(tables: Sequence[Table]) -> dict[int, list[Question]]:
     shares: dict[int, list[Question]] = {}
-    for entrant, question in filter(None, map(Table.advance, tables.values())):
+    for entrant, question in filter(None, map(Table.advance, tables)):
         shares.setdefault(entrant, []).append(question)
     return shares
 

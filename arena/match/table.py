@@ -43,19 +43,24 @@ class Table:
 
     @property
     def waiting_for(self) -> int | None:
-        """The entrant whose turn it is."""
+        """The entrant whose turn it is, or None once the game is over."""
         seat = self._seat_to_play
         return None if seat is None else self._lineup[self._seating.side_of(seat)]
 
     def advance(self) -> tuple[int, Question] | None:
-        """Play on until a bot must decide: which entrant, and on what. None once it is over."""
+        """Play on until a bot must decide: which entrant, and on what.
+
+        None if the game is over, or if the rules made a move. That takes a wave, as the bot's own
+        would have, or the others could tell from its pace that the seat had no choice.
+        """
         while (seat := self._seat_to_play) is not None:
             side = self._seating.side_of(seat)
             view = self._state.view(seat)
             legal = view.legal_moves()
             if legal.automatic:
                 self._play(Step(seat, legal.moves[0], Chooser.RULES))
-            elif side in self._faults:
+                break
+            if side in self._faults:
                 move = self._stand_in(view, legal.moves, self._stand_in_chance)
                 self._play(Step(seat, move, Chooser.STAND_IN))
             else:

@@ -68,7 +68,9 @@ def test_a_league_runs_to_its_end_with_one_bot_dead_and_one_that_dies(
 
 def test_apply_says_what_changed_and_how_long_the_league_may_take(tmp_path):
     (tmp_path / "cup.toml").write_text(league_file({"A": "random", "B": "random"}, format="swiss"))
-    first, second = (arena("league", "apply", "cup.toml", cwd=tmp_path).stdout for _ in range(2))
+    first = arena("league", "apply", "cup.toml", cwd=tmp_path).stdout
+    piped = (tmp_path / "cup.toml").read_text()
+    second = arena("league", "apply", "/dev/stdin", cwd=tmp_path, input=piped).stdout
     assert first.startswith("Cup (cup): created.\n1 match in 1 round")
     assert second.startswith("Cup (cup): nothing to change.")
 

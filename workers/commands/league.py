@@ -7,6 +7,7 @@ import typer
 
 from arena.cli.output import JsonFlag
 from workers.commands.options import Data
+from workers.environment import open_arena, open_arena_with
 
 app = typer.Typer(help="Create, play, check and export leagues.")
 
@@ -14,32 +15,26 @@ File = Annotated[Path, typer.Argument(metavar="FILE", help="A league file.")]
 Slug = Annotated[str, typer.Argument(metavar="SLUG", help="The league's name in its web address.")]
 
 
-def _open_arena(data: Path | None, file: Path | None = None) -> None:
-    """Only a league file is a reason to create one."""
-    from workers.environment import open_arena
-
-    open_arena(data, create=file is not None, league=file)
-
-
 @app.command()
 def apply(file: File, data: Data = None) -> None:
     """Create a league from a file, or bring it into line with the file."""
-    _open_arena(data, file)
+    applied = open_arena_with(file, data)
+
     from workers import league_desk
 
-    typer.echo(league_desk.apply(file)[1])
+    typer.echo(league_desk.report(applied))
 
 
 @app.command()
 def run(file: File, data: Data = None, as_json: JsonFlag = False) -> None:
     """Apply a file, and play the league to its end with no site."""
-    _open_arena(data, file)
+    applied = open_arena_with(file, data)
+
     from workers import league_desk, league_run
 
-    league, report = league_desk.apply(file)
-    typer.echo(report, err=True)
-    held = league_run.play_to_the_end(league)
-    league_desk.print_standings(league, as_json=as_json)
+    typer.echo(league_desk.report(applied), err=True)
+    held = league_run.play_to_the_end(applied.league)
+    league_desk.print_standings(applied.league, as_json=as_json)
     if held:
         typer.echo("A match failed three times: replay it from the site, and run again.", err=True)
         raise typer.Exit(1)
@@ -52,7 +47,8 @@ def roster(
     data: Data = None,
 ) -> None:
     """Add people to a league, and print their one-time links as CSV."""
-    _open_arena(data)
+    open_arena(data, create=False)
+
     from workers import league_desk
 
     league_desk.add_roster(league_desk.find_league(slug), file)
@@ -65,7 +61,8 @@ def export(
     data: Data = None,
 ) -> None:
     """Write the standings, the results, the grades and the logs to a folder."""
-    _open_arena(data)
+    open_arena(data, create=False)
+
     from workers import league_desk
 
     for path in league_desk.export(league_desk.find_league(slug), out or Path(slug)):
@@ -75,7 +72,8 @@ def export(
 @app.command()
 def audit(slug: Slug, data: Data = None) -> None:
     """Verify every log, and rebuild the standings from them."""
-    _open_arena(data)
+    open_arena(data, create=False)
+
     from workers import league_desk
 
     problems = league_desk.audit(league_desk.find_league(slug))

@@ -10,6 +10,7 @@ from arena.cli.bot import serve_until_stopped
 from arena.sdk.server import start_server
 from arena.wire.ports import free_port
 from workers.commands.options import Host, Port
+from workers.environment import open_arena, set_up_django, write_secret
 from workers.supervisor import stop_with_supervisor
 
 app = typer.Typer(help="Run one part of the platform, set up by the environment.")
@@ -28,8 +29,6 @@ def _common(supervised: Annotated[bool, typer.Option("--supervised", hidden=True
 @app.command()
 def secret(file: Path) -> None:
     """Write a random password to FILE, unless it is there already."""
-    from workers.environment import write_secret
-
     # The database's container reads it as another user.
     write_secret(file, mode=0o644)
 
@@ -37,8 +36,6 @@ def secret(file: Path) -> None:
 @app.command()
 def migrate() -> None:
     """Create or upgrade the database. A new one gets the demo leagues."""
-    from workers.environment import open_arena
-
     open_arena(None, create=True)
 
     from webui.leagues.demos import add_demos_if_new
@@ -77,8 +74,6 @@ def house(host: Host = "127.0.0.1", port: Port = 50060) -> None:
 @app.command()
 def scheduler(league: OnlyLeague = None) -> None:
     """Create matches, send them to the workers, and keep the standings."""
-    from workers.environment import set_up_django
-
     set_up_django()
 
     from workers.services import run_scheduler
@@ -90,8 +85,6 @@ def scheduler(league: OnlyLeague = None) -> None:
 def worker(league: OnlyLeague = None) -> None:
     """Referee matches: a Celery worker if ARENA_BROKER_URL is set, or else one at a time."""
     from django.conf import settings
-
-    from workers.environment import set_up_django
 
     set_up_django()
 

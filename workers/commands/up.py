@@ -13,6 +13,7 @@ from arena.cli.logs import LogFile, read_log
 from arena.wire.endpoint import Endpoint
 from arena.wire.ports import free_port
 from workers.commands.options import Data, Host, Port
+from workers.environment import open_arena, open_arena_with
 
 app = typer.Typer()
 
@@ -27,20 +28,18 @@ def up(
     ] = None,
 ) -> None:
     """Run the whole platform on this machine, until Ctrl-C."""
-    from workers.environment import open_arena
-
     port = free_port(host, port)
     address = ip_address(host if ":" in host else socket.gethostbyname(host))
     os.environ["ARENA_LOCAL_ONLY"] = str(address.is_loopback)
     os.environ["ARENA_LISTEN_HOST"] = host
-    open_arena(data, create=True, league=league)
+    if league:
+        open_arena_with(league, data)
+    else:
+        open_arena(data, create=True)
 
     from webui.leagues.demos import add_demos_if_new
-    from webui.leagues.league_file import LeagueFile
     from workers import local, welcome
 
-    if league:
-        LeagueFile.open(league).apply()
     add_demos_if_new()
     nearby = {4: "127.0.0.1", 6: "::1"}[address.version] if address.is_unspecified else str(address)
     site = ["site", "--host", str(address), "--port", str(port)]
@@ -54,8 +53,6 @@ def up(
 @app.command()
 def invite(data: Data = None) -> None:
     """Print a one-time link that makes an organiser."""
-    from workers.environment import open_arena
-
     open_arena(data, create=False)
 
     from workers import welcome

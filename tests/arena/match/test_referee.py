@@ -2,13 +2,11 @@
 
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import grpc
 import pytest
 
 from arena.games import GAMES
-from arena.games.crapaud.view import View as CrapaudView
 from arena.match.player import Absentee
 from arena.match.record import Chooser, Entrant, FaultKind
 from arena.match.referee import PlatformError
@@ -225,15 +223,12 @@ def test_notes_are_cleaned_and_limited_and_leave_room_for_errors(serve):
     assert match.notes[1] == ()
 
 
-def test_a_move_that_the_rules_make_automatic_is_played_unasked_and_seen_by_all(serve, monkeypatch):
-    listed = CrapaudView.legal_moves
-
-    def takes_are_automatic(view):
-        return replace(listed(view), automatic=not view.must_discard)
-
-    monkeypatch.setattr(CrapaudView, "legal_moves", takes_are_automatic)
+def test_nobody_can_tell_whether_the_referee_or_the_bot_ended_a_turn(serve):
     bot = ScriptedBot()
-    log = referee(plan_for("crapaud"), serve(bot), serve(ScriptedBot())).log
-    assert [step.chooser for step in log.games[0].steps[:2]] == [Chooser.RULES, Chooser.BOT]
-    assert [(d.step, len(d.recent)) for d in bot.requests[0].decisions] == [(2, 1)]
+    never_builds = serve(lambda decision: decision.moves[-1])
+    log = referee(plan_for("cassino-swazi", games=8), serve(bot), never_builds).log
+    ends = [step for game in log.games for step in game.steps if str(step.move) == "end turn"]
+    assert {step.chooser for step in ends} == {Chooser.RULES, Chooser.BOT}
+    # The games keep in step, so neither do the step numbers nor the waves tell who was asked.
+    assert all(len({d.step for d in request.decisions}) == 1 for request in bot.requests)
     verify(log)

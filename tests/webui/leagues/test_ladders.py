@@ -188,7 +188,9 @@ def test_a_paused_league_starts_no_match_until_it_is_resumed(room):
     ]
 
 
-def test_a_bot_is_seated_only_at_the_games_that_it_lists(room, serve):
-    narrow = ScriptedBot(games=["crapaud"])
-    assert sorted(room.play(room.league(PAIR | {"Narrow": serve(narrow)}))) == ["Greedy", "Random"]
+@pytest.mark.parametrize("game", ["crapaud", "cassino-swazi"])
+def test_a_bot_written_for_cassino_alone_is_seated_at_no_other_game(room, serve, game):
+    narrow = ScriptedBot(games=["cassino"])
+    league = room.league(PAIR | {"Narrow": serve(narrow)}, game=game)
+    assert sorted(room.play(league)) == ["Greedy", "Random"]
     assert narrow.requests == []
