@@ -62,9 +62,9 @@ class Lease:
 
 
 def claim(match_id: int) -> Lease | None:
-    """None unless the match is waiting and each of its bots has room for it."""
+    """None unless the match is waiting and each of its bots has room for it, and it may go now."""
     with exclusive("claim"):
-        if not _with_room(_waiting().filter(pk=match_id)):
+        if not _with_room(_waiting().filter(pk=match_id)) or _must_give_way(match_id):
             return None
         lease = Lease(match_id, uuid.uuid4())
         taken = Match.objects.filter(pk=match_id, state=Match.State.QUEUED).update(
@@ -116,6 +116,21 @@ def _waiting() -> QuerySet[Match]:
     in_season = Q(league__closes=None) | Q(league__closes__gt=Now()) | Q(rated=False)
     due = Q(not_before=None) | Q(not_before__lte=Now())
     return Match.objects.filter(in_season, due, state=Match.State.QUEUED, league__paused=False)
+
+
+def _must_give_way(match_id: int) -> bool:
+    """Slow bots get no more than half the slots while quick ones wait.
+
+    Matches wait only if every slot is taken, so the slots are those running and the one that asks.
+    """
+    slow = Match.objects.filter(participations__bot__slow=True)
+    if not slow.filter(pk=match_id).exists():
+        return False
+    running = Match.objects.filter(state=Match.State.RUNNING)
+    if 2 * (slow & running).distinct().count() <= running.count():
+        return False
+    waiting = _with_room(_waiting())
+    return slow.filter(pk__in=waiting).distinct().count() < len(waiting)
 
 
 def _with_room(matches: QuerySet[Match]) -> list[int]:

@@ -7,7 +7,10 @@ from arena.match.tally import tally
 from arena.wire.log import encode_log
 from webui.leagues.leases import Lease
 from webui.leagues.locks import changing_leagues
-from webui.leagues.models import League, Match, MatchLog, Notebook, Participation
+from webui.leagues.models import Bot, League, Match, MatchLog, Notebook, Participation
+
+SLOW_AFTER = 30.0
+"""Seconds charged in one match."""
 
 
 def record(lease: Lease, played: PlayedMatch) -> None:
@@ -32,6 +35,8 @@ def record(lease: Lease, played: PlayedMatch) -> None:
         )
         for seat in seats:
             seat.save()
+            if not seat.absent:
+                Bot.objects.filter(pk=seat.bot_id).update(slow=seat.seconds > SLOW_AFTER)
         Notebook.objects.bulk_create(
             Notebook(participation=seats[entrant], notes=[note._asdict() for note in notes])
             for entrant, notes in played.notes.items()

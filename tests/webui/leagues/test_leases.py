@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from arena.wire.log import decode_header
 from tests.support.bots import ScriptedBot, first_moves, plan_for, referee
-from webui.leagues import leases
+from webui.leagues import leases, recording
 from webui.leagues.audit import discrepancies
 from webui.leagues.leases import LeaseLostError, claim, requeue_lapsed, startable
 from webui.leagues.models import League, Match, MatchLog
@@ -96,6 +96,17 @@ def test_a_busy_league_cannot_starve_another_of_its_bots(room, serve):
     queue(other, "Heron", "Otter")
     queue(busy, "Otter", "Greedy")
     assert startable(League.objects.all()) == []
+
+
+def test_slow_bots_get_half_the_slots_while_quick_ones_wait(room, monkeypatch):
+    league = room.league(PAIR | {"Slow": "random", "Slower": "random"})
+    monkeypatch.setattr(recording, "SLOW_AFTER", 0)
+    tasks.referee(queue(league, "Slow", "Slower"))
+    slow = [queue(league, "Slow", "Greedy") for _ in range(3)]
+    quick = [queue(league, "Greedy", "Random") for _ in range(2)]
+    order = [slow[0], slow[1], quick[0], slow[1], slow[2], quick[1], slow[2]]
+    # They may have one slot of two, two of three, and two of four; and any once nobody waits.
+    assert [bool(claim(each)) for each in order] == [True, False, True, True, False, True, True]
 
 
 def test_a_message_is_sent_again_only_once_it_must_have_been_lost(room):

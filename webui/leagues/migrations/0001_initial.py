@@ -196,6 +196,7 @@ class Migration(migrations.Migration):
                 ("games", models.JSONField(default=list)),
                 ("max_matches", models.PositiveSmallIntegerField(default=1)),
                 ("described_at", models.DateTimeField(null=True)),
+                ("slow", models.BooleanField(default=False)),
                 ("paused_at", models.DateTimeField(null=True)),
                 ("paused_reason", models.TextField(blank=True)),
                 (

@@ -46,6 +46,8 @@ class Bot(models.Model):
     max_matches = models.PositiveSmallIntegerField(default=1)
     described_at = models.DateTimeField(null=True)
 
+    slow = models.BooleanField(default=False)
+    """Whether it held a slot for long in its last match."""
     paused_at = models.DateTimeField(null=True)
     paused_reason = models.TextField(blank=True)
     """For owners and organisers only, since it names the endpoint."""
