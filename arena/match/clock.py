@@ -9,7 +9,7 @@ class TimeControl:
     move_time: float = 0.2
     """Allowed for each decision."""
     network_time: float = 0.3
-    """Allowed on top, for each call."""
+    """Allowed on top, in each wave."""
     bank: float = 10.0
     """Pays for overruns, in the whole match."""
     match_time: float = 600.0
@@ -37,11 +37,11 @@ class Clock:
         return decisions * self.control.move_time / (10 if hurried else 1)
 
     def limit(self, decisions: int) -> float:
-        """How long a call may last before the bank is spent."""
+        """How long a wave may last before the bank is spent."""
         return self.allowed(decisions) + self.control.network_time + self.bank
 
     def terms(self, decisions: int, elapsed: float = 0.0) -> Terms:
-        """The terms of a call, of which failed tries may already have used `elapsed`."""
+        """What is left for a wave, of which earlier calls and tries have used `elapsed`."""
         return Terms(
             allowed=max(0.0, self.allowed(decisions) - elapsed),
             charged=self.charged + elapsed,

@@ -34,6 +34,15 @@ Verdicts = dict[int, Chosen | Blame]
 """By game number."""
 
 
+@dataclass(slots=True)
+class _Wave:
+    """One bot's share of it."""
+
+    decisions: int
+    started: float
+    answered: int = 0
+
+
 class Contestant:
     def __init__(self, player: Player, control: TimeControl, stopwatch: Stopwatch) -> None:
         self.player = player
@@ -53,50 +62,57 @@ class Contestant:
         return replace(self.player.entrant, decisions=self._decisions, seconds=seconds)
 
     async def ask(self, calls: Sequence[Call]) -> Verdicts:
-        """A verdict for each question, but for those that the bot ran out of time on."""
-        verdicts: Verdicts = {}
-        for call in calls:
-            try:
-                verdicts |= await self._ask(call)
-            except TimeoutError:
-                break
-        return verdicts
+        """A verdict for each question, but for those that the bot ran out of time on.
 
-    async def _ask(self, call: Call) -> Verdicts:
-        count = len(call.questions)
-        self._decisions += count
-        self._disconnected = False
-        started = self._stopwatch.now()
+        A wave has one allowance however it is split, or small batches would buy time.
+        """
+        wave = _Wave(sum(len(call.questions) for call in calls), self._stopwatch.now())
+        replies: list[tuple[Call, Sequence[Answer] | CallFailedError, float]] = []
+
+        async def ask_each() -> None:
+            for call in calls:
+                sent = self._stopwatch.now()
+                reply = await self._insist(call, wave)
+                replies.append((call, reply, self._stopwatch.now() - sent))
+                wave.answered += len(call.questions)
+
         try:
-            answers = await self._stopwatch.within(
-                self._clock.limit(count), self._insist(call, started)
-            )
+            await self._stopwatch.within(self._clock.limit(wave.decisions), ask_each())
         except TimeoutError:
-            self.out_of_time = self._blame_for_lateness(count)
-            raise
-        except CallFailedError as failure:
-            self._keep(call.questions[0], failure.private_detail, is_error=True)
-            blame = Blame(FaultKind.ERROR, str(failure))
-            return {question.game_number: blame for question in call.questions}
-        finally:
-            elapsed = self._stopwatch.now() - started
-            self._clock.charge(count, elapsed)
-        by_turn = {(answer.game_number, answer.step): answer for answer in answers}
-        share = round(elapsed / count, 6)
+            self.out_of_time = self._blame_for_lateness(wave.decisions)
+        self._clock.charge(wave.decisions, self._stopwatch.now() - wave.started)
+        return {
+            number: each for reply in replies for number, each in self._verdicts(*reply).items()
+        }
+
+    async def _insist(self, call: Call, wave: _Wave) -> Sequence[Answer] | CallFailedError:
+        self._decisions += len(call.questions)
+        self._disconnected = False
+        share = len(call.questions) / (wave.decisions - wave.answered)
+        while True:
+            is_first_try = not (wave.answered or self._disconnected)
+            elapsed = 0.0 if is_first_try else self._stopwatch.now() - wave.started
+            terms = self._clock.terms(wave.decisions, elapsed)
+            try:
+                return await call.send(terms._replace(allowed=terms.allowed * share))
+            except CallFailedError as failure:
+                return failure
+            except ConnectionLostError:
+                self._disconnected = True
+            await asyncio.sleep(RETRY_PAUSE)
+
+    def _verdicts(
+        self, call: Call, reply: Sequence[Answer] | CallFailedError, seconds: float
+    ) -> Verdicts:
+        if isinstance(reply, CallFailedError):
+            self._keep(call.questions[0], reply.private_detail, is_error=True)
+            return {q.game_number: Blame(FaultKind.ERROR, str(reply)) for q in call.questions}
+        by_turn = {(answer.game_number, answer.step): answer for answer in reply}
+        share = round(seconds / len(call.questions), 6)
         return {
             q.game_number: self._judge(q, by_turn.get((q.game_number, q.step)), share)
             for q in call.questions
         }
-
-    async def _insist(self, call: Call, started: float) -> Sequence[Answer]:
-        terms = self._clock.terms(len(call.questions))
-        while True:
-            try:
-                return await call.send(terms)
-            except ConnectionLostError:
-                self._disconnected = True
-            await asyncio.sleep(RETRY_PAUSE)
-            terms = self._clock.terms(len(call.questions), self._stopwatch.now() - started)
 
     def _blame_for_lateness(self, count: int) -> Blame:
         bank = f"its {self._clock.control.bank:g} s time bank"

@@ -205,7 +205,7 @@ class TimeControl(_message.Message):
     move_time_us: _builtins.int
     """Allowed for each decision."""
     network_time_us: _builtins.int
-    """Allowed for the network in each call."""
+    """Allowed for the network in each wave."""
     bank_us: _builtins.int
     """For overruns, in the whole match."""
     match_time_us: _builtins.int

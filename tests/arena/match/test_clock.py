@@ -79,6 +79,23 @@ def test_a_bot_that_uses_all_the_time_stated_never_touches_its_bank(serve):
     assert log.header.entrants[0].seconds > 96 * 0.009
 
 
+def test_a_small_largest_batch_buys_no_time(serve):
+    def thinks_in_the_networks_time(request, context):
+        time.sleep(0.2)
+        return first_moves(request)
+
+    bot = serve(ScriptedBot(thinks_in_the_networks_time)).as_bot(max_batch=1)
+    log = referee(plan_for(games=8, time_control=SHORT), bot, serve("random")).log
+    assert [fault.kind for fault in faults(log)] == [FaultKind.TIMEOUT] * 8
+
+
+def test_the_calls_of_a_split_share_divide_its_time(serve):
+    bot = ScriptedBot()
+    referee(plan_for(games=6), serve(bot).as_bot(max_batch=2), serve("random"))
+    first, second = bot.requests[:2]
+    assert (first.time_allowed_ms, second.time_allowed_ms) == (400, 600 - second.time_charged_ms)
+
+
 def test_a_bot_is_told_what_it_has_been_charged(serve):
     def slow_start(request, context):
         time.sleep(0.8 if request.decisions[0].step == 1 else 0)
