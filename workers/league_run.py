@@ -56,7 +56,8 @@ def _has_ended(league: League) -> bool:
 
 def _is_stuck(league: League) -> bool:
     states = set(league.matches.unfinished().values_list("state", flat=True))
-    return states == {Match.State.HELD} and not league.is_ladder
+    # A ladder would go on drawing new matches, and failing them.
+    return Match.State.HELD in states if league.is_ladder else states == {Match.State.HELD}
 
 
 def _report_absences(league: League, reported: set[int]) -> None:

@@ -10,7 +10,7 @@ from webui.addresses import absolute
 from webui.api.auth import READER, WRITER
 from webui.api.lists import Listing, Paging
 from webui.api.schemas import MatchOut
-from webui.leagues import entering, owning
+from webui.leagues import challenges, entering, owning
 from webui.leagues.access import may_inspect, owned_bot, visible_bot, visible_league
 from webui.leagues.models import Bot, League, Match
 from webui.leagues.readiness import Allowances
@@ -179,4 +179,6 @@ def challenge(request: HttpRequest, id: int, body: Challenge) -> MatchOut:
     """An unrated match, by a league's settings, against bots that play there."""
     bot = owned_bot(request.user, id)
     opponents = [visible_bot(request.user, opponent) for opponent in body.opponent_ids]
-    return MatchOut.of(owning.challenge(bot, visible_league(request.user, body.league), opponents))
+    return MatchOut.of(
+        challenges.challenge(bot, visible_league(request.user, body.league), opponents)
+    )

@@ -113,7 +113,7 @@ def add_members(request: HttpRequest, slug: str, file: File[UploadedFile]) -> Ad
 def reissue_link(request: HttpRequest, slug: str, id: int) -> MemberOut:
     """Whoever used the old link stops being this member."""
     member = get_object_or_404(organised_league(request.user, slug).members, pk=id)
-    roster.reissue_link(member)
+    roster.reissue_link(member, signed_in(request.user))
     return _member(request, member)
 
 

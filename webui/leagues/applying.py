@@ -8,7 +8,7 @@ from arena.bots.house import MATCHES_AT_ONCE
 from arena.text import quoted, suggestion
 from webui.accounts.models import User
 from webui.leagues.locks import changing_leagues
-from webui.leagues.models import Bot, Entry, League
+from webui.leagues.models import Bot, Entry, League, Match
 from webui.leagues.names import name_key
 from webui.leagues.spec import LeagueSpec, ListedBot, Place, SpecError
 
@@ -40,8 +40,10 @@ def apply_spec(spec: LeagueSpec, by: User | None = None) -> Applied:
                 changed["state"] = (
                     League.State.RUNNING if league.started_at else League.State.WAITING
                 )
-            if not league.matches.exists():
+            if not _has_drawn(league):
                 changed |= _unstarted(league)
+            if league.is_ladder and "closes" in changed:
+                league.entries.update(credited=None)
             league.touch(**changed)
             summary = ", ".join(changes)
             league.rulings.create(made_by=by, action=summary[0].upper() + summary[1:])
@@ -60,9 +62,15 @@ def _seeding_ladder(spec: LeagueSpec) -> League | None:
     return by_slug[spec.seed_from]
 
 
+def _has_drawn(league: League) -> bool:
+    return league.matches.filter(rated=True).exists()
+
+
 def _unstarted(league: League) -> dict[str, object]:
     """Nothing has been drawn, so the league may start afresh under its new settings."""
-    league.entries.update(seed=None, frozen=None)
+    league.entries.update(seed=None, frozen=None, credited=None)
+    challenges = league.matches.filter(state=Match.State.QUEUED)
+    challenges.update(state=Match.State.CANCELLED, remark="The league's settings changed.")
     return {"state": League.State.WAITING, "started_at": None, "released_round": 0}
 
 
@@ -75,7 +83,7 @@ def _refusal(place: Place, change: str, league: League) -> SpecError:
 
 
 def _check_changes(league: League, changed: dict[str, object]) -> None:
-    if not league.matches.exists():
+    if not _has_drawn(league):
         return
     for key in _FIXED_BY_RESULTS if league.is_ladder else _FIXED_IN_A_TOURNAMENT:
         if key in changed:
@@ -84,7 +92,7 @@ def _check_changes(league: League, changed: dict[str, object]) -> None:
 
 def _apply_bots(league: League, listed: list[ListedBot]) -> list[str]:
     entries = {name_key(entry.bot.name): entry for entry in league.entries.select_related("bot")}
-    field_is_fixed = not league.is_ladder and league.matches.exists()
+    field_is_fixed = not league.is_ladder and _has_drawn(league)
     changes = []
     for number, wanted in enumerate(listed):
         place, entry = ("bots", number), entries.pop(name_key(wanted.name), None)

@@ -2,18 +2,21 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from django.utils import timezone
+
 from arena.errors import InputError
 from arena.match.record import Entrant
-from arena.text import quoted
+from arena.text import counted, quoted
 from arena.wire.endpoint import parse_endpoint
 from arena.wire.remote import RemoteBot
 from arena.wire.trial import try_out
 from webui.accounts.models import User
 from webui.leagues.locks import changing_leagues
-from webui.leagues.models import Bot, Entry, League
+from webui.leagues.models import Bot, Entry, League, Version
 from webui.leagues.models.bot import MAX_NAME_LENGTH
 from webui.leagues.names import name_key, tidy_name
 from webui.leagues.presence import Contact, contact, note_contact
+from webui.leagues.readiness import DAY
 
 
 def submit_bot(owner: User, name: str, endpoint: str, leagues: Sequence[League]) -> Bot:
@@ -56,6 +59,13 @@ def audition(bot: Bot, owners: Iterable[User], leagues: Iterable[League]) -> Con
     return reached
 
 
+def fix_credit(league: League) -> None:
+    entries = list(league.entries.filter(credited__isnull=True).prefetch_related("bot__owners"))
+    for entry in entries:
+        entry.credited = entry.author_ids
+    Entry.objects.bulk_update(entries, ["credited"])
+
+
 def conflict(league: League, name: str, owners: Collection[User]) -> str | None:
     """Why the league's present entries leave no room for this bot, if they do not."""
     if name_key(name) in map(name_key, league.entries.values_list("bot__name", flat=True)):
@@ -66,9 +76,22 @@ def conflict(league: League, name: str, owners: Collection[User]) -> str | None:
 def stablemate_conflict(league: League, owners: Collection[User]) -> str | None:
     """A ladder keeps an owner's bots apart. A tournament cannot, so it takes only one."""
     theirs = league.entries.filter(bot__owners__in=owners).exclude(state=Entry.State.RETIRED)
+    if barred := theirs.filter(state=Entry.State.DISQUALIFIED).first():
+        return (
+            f"{league.name} has disqualified {quoted(barred.bot.name)}, and takes no other instead"
+        )
     if not league.is_ladder and (other := theirs.first()):
         return f"{league.name} takes one bot from each owner, and has {quoted(other.bot.name)}"
     return None
+
+
+def _check_daily_cap(league: League, owners: Collection[User]) -> None:
+    """A new bot is a fresh start too, and must not get round the cap on new versions."""
+    today = Version.objects.filter(number=1, created_at__gt=timezone.now() - DAY)
+    theirs = league.entries.filter(bot__owners__in=owners, bot__versions__in=today).distinct()
+    if league.is_ladder and theirs.count() >= league.versions_per_day:
+        cap = counted(league.versions_per_day, "new bot")
+        raise InputError(f"{league.name} takes {cap} a day from an owner: improve one that is in")
 
 
 def _check_entries(
@@ -79,7 +102,8 @@ def _check_entries(
         if league not in accepting:
             raise InputError(
                 f"{league.name} takes no entry from you: it has started or closed, "
-                "or you need the organiser's invitation"
+                "or it is for those who are invited or who qualify"
             )
         if problem := conflict(league, name, owners):
             raise InputError(problem)
+        _check_daily_cap(league, owners)

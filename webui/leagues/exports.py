@@ -69,11 +69,13 @@ def _version_names(league: League) -> dict[int, str]:
 
 def grades_sheet(league: League) -> Sheet:
     """One row for each member, with their best bot. Absentees have a status and no figures."""
+    entries = list(league.entries.select_related("bot").prefetch_related("bot__owners"))
+    authors = {entry.bot_id: entry.author_ids for entry in entries}
+    entered = {author: entry.bot.name for entry in entries for author in authors[entry.bot_id]}
     best: dict[int | None, Standing] = {}
-    for row in league.standings.select_related("bot").prefetch_related("bot__owners"):
-        for owner in row.bot.owners.all():
-            best.setdefault(owner.pk, row)
-    entered = dict(league.entries.exclude(bot__owners=None).values_list("bot__owners", "bot__name"))
+    for row in league.standings.select_related("bot"):
+        for author in authors.get(row.bot_id, ()):
+            best.setdefault(author, row)
     seats = Participation.objects.filter(match__in=league.matches.counting()).order_by()
     forfeits = dict(seats.values_list("version").annotate(Sum("forfeits")))
 

@@ -72,6 +72,8 @@ class LeagueFile:
         line = lines[number - 1]
         if re.search("[“”„«»\u2018’]", line):
             cure = 'use straight quotes (")'
+        elif "\xa0" in line:
+            cure = "replace its no-break spaces with plain ones"
         elif "overwrite" in message or "twice" in message:
             cure = "give each key once, and head each bot with [[bots]]"
         elif "=" not in line:

@@ -11,16 +11,16 @@ from datetime import timedelta
 from itertools import groupby
 
 from django.conf import settings
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Window
 from django.db.models.expressions import Combinable
-from django.db.models.functions import Now
+from django.db.models.functions import Now, RowNumber
 
 from webui.leagues.locks import exclusive
 from webui.leagues.models import League, Match, Participation
 
 MAX_ATTEMPTS = 3
 LOOK_AHEAD = 500
-"""How many queued matches are searched for one whose bots are free."""
+"""How many queued matches of each league are searched for one whose bots are free."""
 RESEND_AFTER = timedelta(seconds=15)
 
 _UNLEASED = {"token": None, "lease_until": None, "sent_at": None}
@@ -138,7 +138,8 @@ def _with_room(matches: QuerySet[Match]) -> list[int]:
     seats = Participation.objects.values_list(
         "match", "match__league", "bot__house", "bot__endpoint", "bot__max_matches"
     )
-    waiting = list(seats.filter(match__in=matches.order_by("pk")[:LOOK_AHEAD]))
+    in_line = matches.annotate(place=Window(RowNumber(), partition_by="league", order_by="pk"))
+    waiting = list(seats.filter(match__in=in_line.filter(place__lte=LOOK_AHEAD).values("pk")))
     if not waiting:
         return []
     running = seats.filter(match__state=Match.State.RUNNING)

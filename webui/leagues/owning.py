@@ -1,18 +1,14 @@
 """What the owners of a bot can do with it."""
 
-from collections.abc import Sequence
-
 from arena.errors import InputError
-from arena.text import counted, quoted
 from arena.wire.endpoint import parse_endpoint
 from webui.accounts.models import User
 from webui.accounts.tokens import new_token, token_hash
 from webui.leagues.entering import audition, stablemate_conflict
 from webui.leagues.locks import changing_leagues
-from webui.leagues.models import Bot, Entry, League, Match
+from webui.leagues.models import Bot, Entry, League
 from webui.leagues.models.league import new_salt
 from webui.leagues.presence import note_contact
-from webui.leagues.readiness import Allowances
 
 MAX_MATCHES_PER_DAY = 100_000
 
@@ -83,13 +79,17 @@ def accept_co_ownership(user: User, token: str) -> Bot:
             raise InputError("this link has been used or replaced: ask the owner for a new one")
         if bot.owners.contains(user):
             raise InputError("you own this bot already: send the link to your co-owner")
-        for league in _current_leagues(bot):
+        for league in League.objects.filter(entries__bot=bot):
             welcome = user.is_organiser or league.members.filter(user=user).exists()
-            if league.access != League.Access.OPEN and not welcome:
+            is_over = league.state == League.State.FINISHED
+            guarded = league.access == League.Access.PRIVATE or not (
+                is_over or league.access == League.Access.OPEN
+            )
+            if guarded and not welcome:
                 raise InputError(
                     "the bot plays in a league that you have not joined: join it first"
                 )
-            if problem := stablemate_conflict(league, [user]):
+            if not is_over and (problem := stablemate_conflict(league, [user])):
                 raise InputError(problem)
         bot.owners.add(user)
         bot.invitation_hash = ""
@@ -102,27 +102,6 @@ def give_up_ownership(bot: Bot, owner: User) -> None:
         if not bot.owners.exclude(pk=owner.pk).exists():
             raise InputError("you are its only owner: invite another first, or retire it")
         bot.owners.remove(owner)
-
-
-def challenge(bot: Bot, league: League, opponents: Sequence[Bot]) -> Match:
-    """An unrated match, by `league`'s settings, against bots that play there."""
-    wanted = league.seating.sides - 1
-    if len({opponent.pk for opponent in opponents} - {bot.pk}) != wanted or len(opponents) > wanted:
-        raise InputError(f"a table in {league.name} needs {counted(wanted, 'other bot')}")
-    with changing_leagues():
-        for opponent in opponents:
-            if not league.entries.filter(bot=opponent, state=Entry.State.ACTIVE).exists():
-                raise InputError(f"{quoted(opponent.name)} is not in {league.name}: choose another")
-        allowances = Allowances([bot, *opponents])
-        for each in (bot, *opponents):
-            if each.retired or each.paused_at or allowances.out_of_matches(each):
-                raise InputError(
-                    f"{quoted(each.name)} is retired, paused or at its daily limit: try later"
-                )
-        waiting = Match.objects.filter(state__in=[Match.State.QUEUED, Match.State.RUNNING])
-        if waiting.filter(rated=False, participations__bot=bot, participations__position=0):
-            raise InputError("its last challenge is not over: wait for that one")
-        return Match.objects.queue(league, [each.pk for each in (bot, *opponents)], rated=False)
 
 
 def _current_leagues(bot: Bot) -> list[League]:

@@ -79,8 +79,7 @@ def _note_present(bot: Bot, said: Description) -> None:
         else:
             version.label = said.label
             version.save(update_fields=["label"])
-    if bot.paused_at:
-        bot.entries.update(absent_since=None)
+    bot.entries.filter(frozen=None, seed__isnull=False).update(frozen=bot.current_version)
     bot.games, bot.max_matches = games, said.max_matches
     bot.paused_at, bot.paused_reason = None, ""
     bot.described_at = timezone.now()

@@ -32,6 +32,8 @@ def call_roll(match: Match, lease: Lease) -> list[RemoteBot | Absentee] | None:
                 return None
             if outcome is not None:
                 note_contact(entry.bot, outcome)
+            if entry.pk:
+                entry.refresh_from_db(fields=["state", "frozen"])
         contacts = [_if_ready(match, *pair) for pair in zip(entries, outcomes, strict=True)]
         missing = [entry for entry, reached in zip(entries, contacts, strict=True) if not reached]
         if missing and not _goes_ahead_without(match, lease, missing):
@@ -78,7 +80,7 @@ def _goes_ahead_without(match: Match, lease: Lease, missing: Sequence[Entry]) ->
 
 
 def _grace_left(league: League, entry: Entry) -> timedelta:
-    """One absence has one grace, however many matches it spans."""
+    """One absence has one grace, however many matches it spans. Only playing ends it."""
     if not entry.is_active:
         return timedelta()
     now = timezone.now()
@@ -98,6 +100,6 @@ def _seat(
     if reached is None:
         return Absentee(entrant)
     if match.round:
-        entry.frozen, entry.absent_since = version, None
-        entry.save(update_fields=["frozen", "absent_since"])
+        entry.absent_since = None
+        entry.save(update_fields=["absent_since"])
     return RemoteBot(reached.route, entrant, reached.description.max_batch, is_ours=bool(bot.house))

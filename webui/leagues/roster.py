@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from django.utils.crypto import constant_time_compare, salted_hmac
@@ -18,8 +19,9 @@ from webui.leagues.names import name_key
 MAX_MEMBERS = 5000
 
 _COLUMNS = {
-    "name": ["full name", "student", "student name", "last name", "surname", "family name", "nom"],
+    "name": ["full name", "student", "student name", "nom"],
     "first name": ["given name", "forename", "prenom"],
+    "last name": ["surname", "family name", "nom de famille"],
     "id": ["student id", "student number", "id number", "number", "identifiant", "numero"],
     "email": ["e-mail", "email address", "e-mail address", "mail", "courriel"],
     "pseudonym": ["nickname", "alias", "pseudo", "pseudonyme"],
@@ -30,14 +32,13 @@ _ANIMALS = "Badger Beaver Crane Dragonfly Egret Heron Kingfisher Lynx Marten New
 
 def import_roster(league: League, data: bytes) -> int:
     """Add those who are not on the roster yet, and say how many. Nobody is ever removed."""
-    rows = list(islice(read_sheet(data, _COLUMNS, required=["name"]), MAX_MEMBERS + 1))
+    rows = list(islice(_rows(data), MAX_MEMBERS + 1))
     if not rows:
         raise InputError("the roster has headings and no people: add a line for each")
     with changing_leagues():
         members = list(league.members.all())
-        known = {_identity(member) for member in members}
         taken = {name_key(member.pseudonym) for member in members}
-        new = [(row, m) for row, m in _distinct(league, rows) if _identity(m) not in known]
+        new = _newcomers(list(_distinct(league, rows)), members)
         if len(members) + len(new) > MAX_MEMBERS:
             raise InputError(f"a roster holds {MAX_MEMBERS:,} people: split it between leagues")
         # Chosen pseudonyms first, so that no invented one takes theirs.
@@ -50,15 +51,52 @@ def import_roster(league: League, data: bytes) -> int:
         return len(Member.objects.bulk_create(member for _, member in new))
 
 
+def _rows(data: bytes) -> Iterator[Row]:
+    try:
+        return read_sheet(data, _COLUMNS, required=["name"])
+    except InputError:
+        with suppress(InputError):
+            return read_sheet(data, _COLUMNS, required=["last name"])
+        raise
+
+
+def _full_name(cells: dict[str, str]) -> str:
+    """Beside a first name or a last name alone, "name" is the other half, or else the whole."""
+    first, name, last = cells["first name"], cells["name"], cells["last name"]
+    if first and last:
+        return f"{first} {last}"
+    missing = [
+        part if part.casefold() not in name.casefold().split() else "" for part in (first, last)
+    ]
+    return " ".join(filter(None, (missing[0], name, missing[1])))
+
+
+def _newcomers(listed: list[tuple[Row, Member]], members: list[Member]) -> list[tuple[Row, Member]]:
+    """Where the list or the roster lacks ids, people are known by their names."""
+    known = {_identity(member) for member in members}
+    by_name = {name_key(member.name): member for member in members}
+    new = []
+    for row, person in listed:
+        namesake = by_name.get(name_key(person.name))
+        if _identity(person) in known or (namesake and not person.identifier):
+            continue
+        if namesake and not namesake.identifier:
+            namesake.identifier = person.identifier
+            namesake.save(update_fields=["identifier"])
+        else:
+            new.append((row, person))
+    return new
+
+
 def _distinct(league: League, rows: list[Row]) -> Iterator[tuple[Row, Member]]:
     lines: dict[tuple[str, str], int] = {}
     for row in rows:
         cells = row.cells
-        if not cells["name"]:
+        if not any(map(str.isalnum, _full_name(cells))):
             raise InputError(f"line {row.line} has no name: fill it in, or delete the line")
         member = Member(
             league=league,
-            name=_cell(row, f"{cells['first name']} {cells['name']}", 200),
+            name=_cell(row, _full_name(cells), 200),
             identifier=_cell(row, cells["id"] or cells["email"], 200),
             pseudonym=_cell(row, cells["pseudonym"], 60),
         )
@@ -113,7 +151,11 @@ def join(user: User, token: str) -> Member:
         return member
 
 
-def reissue_link(member: Member) -> None:
+def reissue_link(member: Member, by: User | None = None) -> None:
     """For a link that went to the wrong person. Whoever used it stops being this member."""
+    if member.user_id:
+        member.league.rulings.create(
+            made_by=by, action=f"Unlinked the account of {member.pseudonym}"
+        )
     member.user, member.salt = None, new_salt()
     member.save(update_fields=["user", "salt"])

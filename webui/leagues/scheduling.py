@@ -6,6 +6,7 @@ from random import Random
 from django.utils import timezone
 
 from arena.errors import InputError
+from webui.leagues.entering import fix_credit
 from webui.leagues.ladders import advance_ladder
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League, Match
@@ -48,6 +49,7 @@ def _start_if_due(league: League) -> None:
 
 def _close(league: League) -> str:
     """A tournament keeps its queue, so that a later closing time lets it carry on."""
+    fix_credit(league)
     rated = league.matches.filter(rated=True)
     if league.is_ladder:
         rated.filter(state=Match.State.QUEUED).update(

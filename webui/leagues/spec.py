@@ -63,6 +63,12 @@ def _between(shortest: str, longest: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _not_a_truth(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("it should be a number")
+    return value
+
+
 def _moment(value: object) -> datetime:
     example = "write it like 2027-03-01T18:00:00+01:00, or end it with Z for UTC"
     try:
@@ -82,6 +88,7 @@ Duration = Annotated[
     PlainSerializer(spell_duration),
     WithJsonSchema({"type": "string", "examples": ["200ms", "5m"]}),
 ]
+Count = Annotated[int, BeforeValidator(_not_a_truth)]
 Moment = Annotated[datetime, BeforeValidator(_moment)]
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,59}$")]
 
@@ -101,9 +108,9 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
     description: Annotated[str, Field(max_length=2000), _checked(lambda t: clean(t, 8000))] = ""
     game: Annotated[str, _word("game", GAMES)]
     format: Annotated[str, _word("format", League.Format.values)] = League.Format.LADDER.value
-    players: int = 2
+    players: Count = 2
     teams: bool = False
-    games_per_match: Annotated[int, Field(ge=1, le=MAX_GAMES_PER_MATCH)] = DEFAULT_GAMES
+    games_per_match: Annotated[Count, Field(ge=1, le=MAX_GAMES_PER_MATCH)] = DEFAULT_GAMES
     move_time: Annotated[Duration, _between("1ms", "10m")] = timedelta(
         seconds=TimeControl.move_time
     )
@@ -115,16 +122,16 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
     opens: Moment | None = None
     closes: Moment | None = None
 
-    precision: Annotated[int, Field(ge=1, le=1000)] = 25
-    matches_per_version: Annotated[int, Field(ge=1, le=100_000)] = 100
-    versions_per_day: Annotated[int, Field(ge=1, le=1000)] = 10
+    precision: Annotated[Count, Field(ge=1, le=1000)] = 25
+    matches_per_version: Annotated[Count, Field(ge=1, le=100_000)] = 100
+    versions_per_day: Annotated[Count, Field(ge=1, le=1000)] = 10
 
     grace: Annotated[Duration, _between("0s", "30d")] = timedelta(minutes=5)
-    rounds: Annotated[int, Field(ge=1, le=100)] | None = None
+    rounds: Annotated[Count, Field(ge=1, le=100)] | None = None
     start: Annotated[str, _word("start", League.Start.values)] = League.Start.AUTOMATIC.value
     wait_between_rounds: bool = False
     seed_from: Slug | None = None
-    qualifiers: Annotated[int, Field(ge=2, le=1000)] | None = None
+    qualifiers: Annotated[Count, Field(ge=2, le=1000)] | None = None
 
     bots: Annotated[list[ListedBot], Field(max_length=MAX_LISTED_BOTS)] = []
 

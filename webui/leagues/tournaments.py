@@ -8,9 +8,9 @@ from arena.errors import InputError
 from arena.rating.formats import FORMATS
 from arena.rating.formats.tournament import Meeting, Tournament
 from arena.text import counted
-from webui.leagues.entering import conflict
+from webui.leagues.entering import conflict, fix_credit
 from webui.leagues.locks import changing_leagues
-from webui.leagues.models import Entry, League, Match, Participation, Standing
+from webui.leagues.models import Bot, Entry, League, Match, Participation, Standing
 from webui.leagues.results import Result, stored_results
 
 BACKLOG = 100
@@ -59,10 +59,11 @@ def start_tournament(league: League) -> None:
         entries.sort(key=lambda entry: qualified.get(entry.bot_id, len(qualified)))
         for seed, entry in enumerate(entries, start=1):
             entry.seed = seed
-            # A bot that has never answered has no label yet, and is frozen at its first match.
-            entry.frozen = entry.bot.version if entry.bot.described_at else None
-        Entry.objects.bulk_update(entries, ["seed", "frozen"])
+        Entry.objects.bulk_update(entries, ["seed"])
+        fix_credit(league)
         now = timezone.now()
+        # What a bot last said may be old. It is frozen at the next thing that it says.
+        Bot.objects.filter(entries__league=league).update(probe_at=now)
         league.touch(state=League.State.RUNNING, started_at=now, released_at=now, released_round=1)
 
 
@@ -76,7 +77,8 @@ def _enter_qualifiers(league: League) -> dict[int, int]:
         if len(order) == league.qualifiers:
             break
         if not league.entries.filter(bot=bot).exists():
-            if conflict(league, bot.name, list(bot.owners.all())):
+            if problem := conflict(league, bot.name, list(bot.owners.all())):
+                league.rulings.create(action=f"Passed over {bot.name}", reason=problem)
                 continue
             league.entries.create(bot=bot)
         order[bot.pk] = len(order)

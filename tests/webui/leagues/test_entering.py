@@ -5,6 +5,7 @@ from arena.errors import InputError
 from arena.v1 import bot_pb2
 from arena.wire import trial
 from tests.support.bots import ScriptedBot, hang
+from webui.leagues import organising
 from webui.leagues.entering import enter, submit_bot
 from webui.leagues.models import Bot
 
@@ -132,3 +133,12 @@ def test_a_league_that_is_not_open_to_the_author_refuses(room, author, keys):
     room.tick(league)
     with pytest.raises(InputError, match="takes no entry from you"):
         room.enter(author, "Heron", league)
+
+
+def test_a_new_bot_is_no_way_round_the_cap_on_versions_or_a_disqualification(room, author):
+    bot = room.enter(author, "Heron", league := room.league(versions_per_day=1))
+    with pytest.raises(InputError, match="1 new bot a day"):
+        room.enter(author, "Heron 2", league)
+    organising.disqualify(bot.entries.get(), None, "Cheated")
+    with pytest.raises(InputError, match="has disqualified"):
+        room.enter(author, "Heron 2", room.league())

@@ -93,6 +93,8 @@ def test_a_file_as_people_save_it_gives_the_clean_files_result(saved):
         ('format = "round-robin"', "rounds = 3", "line 3: rounds means nothing in a ladder"),
         ("round-robin", "gauntlet", "line 3: this gauntlet needs reference bots"),
         ('format = "round-robin"', "opens = 2027-03-01T18:00:00", "line 3: opens: .* no time zone"),
+        ('move_time = "1.5s"', "games_per_match = true", "line 4: .* should be a number"),
+        ("game =", "game\xa0=", "line 2: .* no-break spaces"),
         ('game = "cassino"', "", "cup.toml: game: this is required"),
         ("Coupe d'été", "杯", "line 1: the name gives no web address"),
         ("name =", "x = " + "[" * 9999 + "\nname =", "too deep"),

@@ -98,6 +98,14 @@ def test_a_busy_league_cannot_starve_another_of_its_bots(room, serve):
     assert startable(League.objects.all()) == []
 
 
+def test_a_long_queue_in_one_league_hides_no_match_of_another(room, dead_bot, monkeypatch):
+    monkeypatch.setattr(leases, "LOOK_AHEAD", 2)
+    long = room.league({"Heron": dead_bot, "Greedy": "greedy"}, name="Long")
+    first, *_ = [queue(long) for _ in range(3)]
+    other = queue(room.league(PAIR))
+    assert startable(League.objects.all()) == [first, other]
+
+
 def test_slow_bots_get_half_the_slots_while_quick_ones_wait(room, monkeypatch):
     league = room.league(PAIR | {"Slow": "random", "Slower": "random"})
     monkeypatch.setattr(recording, "SLOW_AFTER", 0)

@@ -3,7 +3,7 @@ import pytest
 from arena.errors import InputError
 from arena.wire.channel import bearer
 from tests.support.bots import ScriptedBot, first_moves
-from webui.leagues import owning
+from webui.leagues import challenges, organising, owning
 from webui.leagues.models import Bot
 
 
@@ -92,9 +92,9 @@ def test_a_challenge_is_played_against_any_bot_and_changes_no_rating(room, leagu
     ratings = list(league.standings.values_list("rating", "games"))
     other = room.league({"Random": "random"}, name="Other", game="crapaud")
     for table in (league, other):
-        match = owning.challenge(bot, table, [table.listed_bots.get()])
+        match = challenges.challenge(bot, table, [table.listed_bots.get()])
         with pytest.raises(InputError, match="not over"):
-            owning.challenge(bot, table, [table.listed_bots.get()])
+            challenges.challenge(bot, table, [table.listed_bots.get()])
         assert room.work() == [True]
         match.refresh_from_db()
         assert (match.state, match.rated) == ("done", False)
@@ -105,10 +105,28 @@ def test_a_challenge_is_played_against_any_bot_and_changes_no_rating(room, leagu
 
 def test_a_challenge_needs_a_full_table_and_respects_the_opponents_cap(room, league, bot):
     with pytest.raises(InputError, match="needs 1 other bot"):
-        owning.challenge(bot, league, [bot])
+        challenges.challenge(bot, league, [bot])
     rival = room.enter(room.user("rival"), "Otter", league)
-    owning.limit_matches(rival, 1)
-    owning.challenge(bot, league, [rival])
+    owning.limit_matches(rival, 2)
+    challenges.challenge(bot, league, [rival])
     room.work()
     with pytest.raises(InputError, match="daily limit"):
-        owning.challenge(bot, league, [rival])
+        challenges.challenge(bot, league, [rival])
+    assert "Otter" in room.play(league)
+
+
+def test_a_challenge_neither_fixes_a_tournaments_settings_nor_delays_its_bots(room, bot):
+    cup = room.league(name="Final", format="swiss", start="manual")
+    rival = room.enter(room.user("rival"), "Otter", cup)
+    challenges.challenge(bot, cup, [rival])
+    room.work()
+    cup = room.league({"Late": "random"}, name="Final", format="swiss", start="manual")
+    organising.proceed(cup, None)
+    with pytest.raises(InputError, match="playing in a tournament"):
+        challenges.challenge(bot, cup, [rival])
+
+
+def test_co_owning_opens_no_private_league_that_is_over(room, bot):
+    room.play(room.league({"Greedy": "greedy"}, access="private", closes="2020-01-01T00:00Z"))
+    with pytest.raises(InputError, match="have not joined"):
+        owning.accept_co_ownership(room.user("outsider"), owning.invite_co_owner(bot))

@@ -30,6 +30,9 @@ def table(sheet):
         .replace("ÉLÈVE DEUX", "Élève Deux")
         .encode("utf-16"),
         "Prénom;Nom;Numéro;Groupe\nÉlève;Un;001;A\nÉlève;Deux;002;B".encode("utf-8-sig"),
+        "Name,Surname,ID\nÉlève,Un,001\nÉlève,Deux,002".encode(),
+        "Last name,First name,ID\nUn,Élève,001\nDeux,Élève,002".encode(),
+        "Full name,Surname,ID\nÉlève Un,Un,001\nÉlève Deux,Deux,002".encode(),
     ],
 )
 def test_a_roster_as_a_spreadsheet_saves_it_gives_the_clean_files_result(room, saved):
@@ -59,6 +62,13 @@ def test_a_bad_roster_adds_nobody_and_says_why(room, text, told):
     with pytest.raises(InputError, match=told):
         roster.import_roster(league, text.encode())
     assert not league.members.exists()
+
+
+def test_a_list_that_gains_or_loses_its_ids_adds_nobody_twice(room):
+    league, names = room.league(), "name\nÉlève Un\nÉlève Deux".encode()
+    lists = [names, CLEAN.encode(), names, (CLEAN + "Élève Un,003").encode()]
+    assert [roster.import_roster(league, each) for each in lists] == [2, 0, 0, 1]
+    assert [member.identifier for member in league.members.all()] == ["001", "002", "003"]
 
 
 def test_everybody_gets_a_different_pseudonym(room):
@@ -95,6 +105,9 @@ def test_the_grade_sheet_has_a_row_for_each_member_absentees_too(room):
     organising.proceed(league, None)
     away.served.stop()
     room.play(league)
+    # Owners who come or go after the start change no grade.
+    owning.accept_co_ownership(users[3], owning.invite_co_owner(shared))
+    owning.give_up_ownership(shared, users[1])
     rows = table(exports.grades_sheet(league))
     assert [(row["name"], row["bot"], row["games"], row["status"]) for row in rows] == [
         ("'=Author", "'=1+1", "2", "ranked"),

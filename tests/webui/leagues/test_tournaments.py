@@ -71,6 +71,20 @@ def test_one_absence_has_one_grace_however_many_matches_it_spans(room, dead_bot)
     assert league.matches.filter(state="walkover").count() == 2
 
 
+def test_answering_without_playing_does_not_renew_the_grace(room):
+    league = room.league({"Greedy": "greedy"}, format="round-robin")
+    bot = room.enter(room.user("author"), "Heron", league)
+    organising.proceed(league, None)
+    room.probe(bot)
+    bot.script.description.claim_code = ""
+    room.tick(league)
+    room.work()
+    since = Entry.objects.get(bot=bot).absent_since
+    bot.script.description.claim_code = bot.owners.get().claim_code
+    assert room.probe(bot).paused_at is None
+    assert Entry.objects.get(bot=bot).absent_since == since is not None
+
+
 def test_a_drawn_knockout_match_plays_on_and_at_last_the_better_seed_goes_through(room, serve):
     bots = {name: serve(ScriptedBot(trails)) for name in ("First", "Second")}
     league = room.league(bots, format="knockout")
@@ -80,10 +94,12 @@ def test_a_drawn_knockout_match_plays_on_and_at_last_the_better_seed_goes_throug
 
 def test_a_tournament_plays_only_the_version_that_it_froze(room):
     league = room.league({"Greedy": "greedy"}, format="round-robin", grace="0s")
-    bot = room.enter(room.user("author"), "Heron", league, label="handed in")
+    bot = room.enter(room.user("author"), "Heron", league, label="a draft")
     room.tick(league)
     assert league.state == "waiting"
+    bot.script.description.label = "handed in"
     organising.proceed(league, None)
+    room.probe(bot)
     bot.script.description.label = "improved"
     room.play(league)
     assert league.matches.get().state == "walkover"
@@ -117,7 +133,10 @@ def test_a_final_takes_only_the_best_bot_of_each_owner(room):
         room.enter(author, name, ladder)
     best = next(name for name in room.play(ladder) if name != "Greedy")
     final = room.league(format="knockout", seed_from="practice", opens="2020-01-01T00:00Z")
+    with pytest.raises(InputError, match="takes no entry from you"):
+        room.enter(room.user("stranger"), best, final)
     assert sorted(room.play(final)) == ["Greedy", best]
+    assert "one bot from each owner" in final.rulings.get().reason
 
 
 def test_a_tournament_with_too_few_bots_says_so(room):

@@ -496,6 +496,7 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
+                ("credited", models.JSONField(null=True)),
                 ("seed", models.PositiveIntegerField(null=True)),
                 ("reference", models.BooleanField(default=False)),
                 ("absent_since", models.DateTimeField(null=True)),

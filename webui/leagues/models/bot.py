@@ -110,6 +110,9 @@ class Entry(models.Model):
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="entries")
     state = models.CharField(max_length=20, choices=State, default=State.ACTIVE)
 
+    credited = models.JSONField(null=True)
+    """The ids of its owners when the entries closed. Grades go to them, whoever owns it later."""
+
     # For tournaments.
     seed = models.PositiveIntegerField(null=True)
     """Given at the start, to those that take part."""
@@ -127,6 +130,11 @@ class Entry(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state == Entry.State.ACTIVE
+
+    @property
+    def author_ids(self) -> list[int]:
+        owners = [owner.pk for owner in self.bot.owners.all()]
+        return owners if self.credited is None else self.credited
 
     @property
     def version(self) -> Version:

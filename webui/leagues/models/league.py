@@ -27,13 +27,14 @@ class LeagueQuerySet(models.QuerySet["League"]):
             return self.filter(public)
         if visitor.is_organiser:
             return self
-        joined = League.objects.filter(Q(members__user=visitor) | Q(entries__bot__owners=visitor))
+        playing = Q(entries__bot__owners=visitor, entries__state__in=["active", "retired"])
+        joined = League.objects.filter(Q(members__user=visitor) | playing)
         return self.filter(public | Q(pk__in=joined))
 
     def taking_entries_from(self, user: User) -> Self:
-        accepting = self.filter(Q(format=League.Format.LADDER) | Q(started_at=None)).exclude(
-            closes__lte=timezone.now()
-        )
+        unstarted = Q(started_at=None, seed_from=None)
+        accepting = self.filter(Q(format=League.Format.LADDER) | unstarted)
+        accepting = accepting.exclude(closes__lte=timezone.now())
         if user.is_organiser:
             return accepting
         joined = League.objects.filter(members__user=user)
@@ -141,7 +142,9 @@ class League(models.Model):
 
     @property
     def takes_entries(self) -> bool:
-        return not self.has_closed and (self.is_ladder or self.started_at is None)
+        return not self.has_closed and (
+            self.is_ladder or not (self.started_at or self.seed_from_id)
+        )
 
     @property
     def waits_for_organiser(self) -> bool:

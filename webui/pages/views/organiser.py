@@ -120,5 +120,5 @@ def add_roster(request: HttpRequest, slug: str) -> HttpResponse:
 def reissue_link(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
     member = get_object_or_404(organised_league(request.user, slug).members, pk=member_id)
     with reporting(request, f"{member.name} has a new link."):
-        roster.reissue_link(member)
+        roster.reissue_link(member, signed_in(request.user))
     return redirect("organise", slug)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from arena.errors import InputError
 from webui.accounts.models import signed_in
 from webui.addresses import absolute
-from webui.leagues import entering, owning
+from webui.leagues import challenges, entering, owning
 from webui.leagues.access import owned_bot, visible_league
 from webui.pages.forms import ChallengeForm
 from webui.pages.views.actions import number_in, reporting
@@ -88,5 +88,5 @@ def challenge(request: HttpRequest, bot_id: int, slug: str) -> HttpResponse:
     form = ChallengeForm(bot, league, request.POST or None)
     if form.is_valid():
         with reporting(request):
-            return redirect(owning.challenge(bot, league, list(form.cleaned_data.values())))
+            return redirect(challenges.challenge(bot, league, list(form.cleaned_data.values())))
     return render(request, "pages/challenge.html", {"bot": bot, "league": league, "form": form})
