@@ -9,7 +9,7 @@ from arena.match.contestant import Blame, Chosen, Contestant, Verdicts
 from arena.match.plan import Plan
 from arena.match.player import Absentee, Player, Question
 from arena.match.record import FaultKind, Header, Log, Note
-from arena.match.stopwatch import running_stopwatch
+from arena.match.stopwatch import Pulse, running_stopwatch
 from arena.match.table import StandIn, Table
 
 
@@ -29,10 +29,11 @@ async def play_match(
     players: Sequence[Player | Absentee],
     stand_in: StandIn,
     on_wave: Callable[[int], None] | None = None,
+    pulses: Sequence[Pulse] = (),
 ) -> PlayedMatch:
     """Referee `players`, one for each side, and tell them the results.
 
-    `on_wave` is told how many games are over.
+    `on_wave` is told how many games are over. No clock runs while one of the `pulses` is late.
     """
     started_at = datetime.now(UTC)
     tables = {number: Table(plan, number, stand_in) for number in plan.game_numbers}
@@ -40,7 +41,7 @@ async def play_match(
     for table in tables.values():
         for entrant in sorted(set(range(len(players))) - set(present)):
             table.forfeit(entrant, FaultKind.ABSENT, "was absent")
-    async with running_stopwatch() as stopwatch:
+    async with running_stopwatch(pulses) as stopwatch:
         contestants = {i: Contestant(p, plan.time_control, stopwatch) for i, p in present.items()}
         while in_play := [table for table in tables.values() if table.waiting_for is not None]:
             if on_wave:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager
 from typing import TypeVar
 
@@ -11,10 +11,14 @@ T = TypeVar("T")
 BEAT = 0.02
 STALL = 0.05
 """A gap between two heartbeats beyond which this process was not running."""
+PULSE_EVERY = 0.1
+
+Pulse = Callable[[], Coroutine[None, None, None]]
+"""A round trip to a process of ours that stands between us and a bot. Raises if that has failed."""
 
 
 class Stopwatch:
-    """Time that stands still whenever this process does.
+    """Time that stands still whenever this process does, or one whose pulse it follows.
 
     gRPC's own deadlines cannot serve: a frozen client reports a timely reply as late.
     """
@@ -22,12 +26,36 @@ class Stopwatch:
     def __init__(self) -> None:
         self._last_beat = time.monotonic()
         self._elapsed = 0.0
+        self._late_pulses = 0
+        self._failure: Exception | None = None
 
     def now(self) -> float:
         beat = time.monotonic()
         gap, self._last_beat = beat - self._last_beat, beat
-        self._elapsed += gap if gap < STALL else BEAT
+        if not self._late_pulses:
+            self._elapsed += gap if gap < STALL else BEAT
         return self._elapsed
+
+    async def follow(self, pulse: Pulse) -> None:
+        """Once the pulse has failed, `within` raises its error in place of any timeout."""
+        while not self._failure:
+            await asyncio.sleep(PULSE_EVERY)
+            trip = asyncio.create_task(self._take(pulse))
+            try:
+                await asyncio.wait([trip], timeout=STALL)
+                self.now()
+                self._late_pulses += 1
+                await trip
+                self.now()
+                self._late_pulses -= 1
+            finally:
+                trip.cancel()
+
+    async def _take(self, pulse: Pulse) -> None:
+        try:
+            await pulse()
+        except Exception as error:  # noqa: BLE001 - it is raised again where somebody waits
+            self._failure = error
 
     async def within(self, seconds: float, work: Coroutine[None, None, T]) -> T:
         """The result of `work`; or it is cancelled, with a `TimeoutError`."""
@@ -35,7 +63,9 @@ class Stopwatch:
         task = asyncio.create_task(work)
         try:
             while not task.done() and (left := deadline - self.now()) > 0:
-                await asyncio.wait([task], timeout=left)
+                await asyncio.wait([task], timeout=min(left, PULSE_EVERY))
+                if self._failure and not task.done():
+                    raise self._failure
             if not task.done():
                 raise TimeoutError
             return task.result()
@@ -44,7 +74,7 @@ class Stopwatch:
 
 
 @asynccontextmanager
-async def running_stopwatch() -> AsyncIterator[Stopwatch]:
+async def running_stopwatch(pulses: Iterable[Pulse] = ()) -> AsyncIterator[Stopwatch]:
     stopwatch = Stopwatch()
 
     async def beat() -> None:
@@ -52,8 +82,9 @@ async def running_stopwatch() -> AsyncIterator[Stopwatch]:
             await asyncio.sleep(BEAT)
             stopwatch.now()
 
-    heartbeat = asyncio.create_task(beat())
+    tasks = [asyncio.create_task(work) for work in (beat(), *map(stopwatch.follow, pulses))]
     try:
         yield stopwatch
     finally:
-        heartbeat.cancel()
+        for task in tasks:
+            task.cancel()

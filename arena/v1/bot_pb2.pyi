@@ -38,7 +38,9 @@ Global___DescribeRequest: _TypeAlias = DescribeRequest  # noqa: Y015
 
 @_typing.final
 class DescribeResponse(_message.Message):
-    """A bot's account of itself. Every field may be left out, but a site needs `claim_code`."""
+    """A bot's account of itself. Every field may be left out, but a site that calls it needs
+    `claim_code`.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -48,6 +50,7 @@ class DescribeResponse(_message.Message):
     MAX_BATCH_FIELD_NUMBER: _builtins.int
     MAX_MATCHES_FIELD_NUMBER: _builtins.int
     CLAIM_CODE_FIELD_NUMBER: _builtins.int
+    DRAINING_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """What local play calls the bot; at most 60 bytes."""
     label: _builtins.str
@@ -58,6 +61,8 @@ class DescribeResponse(_message.Message):
     """The most matches that it plays at once. 0 means one."""
     claim_code: _builtins.str
     """The claim code of its owner's account, which proves whose endpoint this is."""
+    draining: _builtins.bool
+    """True while it finishes its matches before it stops. It is paused, and is given no new match."""
     @_builtins.property
     def games(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The ids of the games that the bot plays, such as "cassino". Empty means every game."""
@@ -71,10 +76,11 @@ class DescribeResponse(_message.Message):
         max_batch: _builtins.int = ...,
         max_matches: _builtins.int = ...,
         claim_code: _builtins.str = ...,
+        draining: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["claim_code", b"claim_code", "games", b"games", "label", b"label", "max_batch", b"max_batch", "max_matches", b"max_matches", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["claim_code", b"claim_code", "draining", b"draining", "games", b"games", "label", b"label", "max_batch", b"max_batch", "max_matches", b"max_matches", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -316,7 +322,7 @@ class FinishRequest(_message.Message):
 
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.GameResult]:
-        """Every game's result."""
+        """Every game's result. Empty after a trial, which is a few decisions and no match."""
 
     def __init__(
         self,

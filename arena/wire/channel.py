@@ -23,15 +23,17 @@ class Route:
 
     vetted: VettedEndpoint
     metadata: Metadata = field(default=(), repr=False)
+    relayed: bool = False
+    """Whether the address is that of a gateway of ours, which the bot has dialled."""
 
     def __str__(self) -> str:
-        return str(self.vetted.endpoint)
+        return "the bot" if self.relayed else str(self.vetted.endpoint)
 
-    def open(self) -> grpc.Channel:
+    def open(self, *more_options: tuple[str, int]) -> grpc.Channel:
+        options = [*self._options, *more_options]
         if self.vetted.endpoint.tls:
-            credentials = grpc.ssl_channel_credentials()
-            return grpc.secure_channel(self.vetted.target, credentials, self._options)
-        return grpc.insecure_channel(self.vetted.target, self._options)
+            return grpc.secure_channel(self.vetted.target, grpc.ssl_channel_credentials(), options)
+        return grpc.insecure_channel(self.vetted.target, options)
 
     def open_async(self) -> grpc.aio.Channel:
         if self.vetted.endpoint.tls:

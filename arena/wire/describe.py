@@ -8,6 +8,7 @@ from arena.errors import InputError
 from arena.games import GAMES
 from arena.text import clean_line
 from arena.v1 import bot_pb2, bot_pb2_grpc
+from arena.wire import relay
 from arena.wire.channel import Route
 
 TIMEOUT = 5.0
@@ -33,6 +34,18 @@ class BotUnavailableError(InputError):
     """The bot cannot play now."""
 
 
+class GatewayDownError(BotUnavailableError):
+    """We cannot tell whether the bot is there, and the fault is ours."""
+
+    def __init__(self) -> None:
+        super().__init__("the site's gateway is not answering: try again in a minute")
+
+
+class NotConnectedError(BotUnavailableError):
+    def __init__(self) -> None:
+        super().__init__("the bot is not connected: start it with arena bot connect")
+
+
 @dataclass(frozen=True)
 class Description:
     name: str
@@ -50,14 +63,17 @@ class Description:
 
 
 def describe(route: Route) -> Description:
+    # A gateway keeps the bot's deadline itself, so that its own stall is told from the bot's.
+    timeout = TIMEOUT + relay.PATIENCE * route.relayed
     try:
         with route.open() as channel:
             reply = bot_pb2_grpc.BotServiceStub(channel).Describe(
-                bot_pb2.DescribeRequest(), timeout=TIMEOUT, metadata=route.metadata
+                bot_pb2.DescribeRequest(), timeout=timeout, metadata=route.metadata
             )
     except grpc.RpcError as error:
-        fallback = f"answered Describe with {error.code().name}: look in the bot's own log"
-        raise BotUnavailableError(f"{route} {_EXPLANATIONS.get(error.code(), fallback)}") from None
+        raise _explained(route, error) from None
+    if reply.draining:
+        raise BotUnavailableError(f"{route} is stopping, and takes no new match: start it again")
     return Description(
         name=clean_line(reply.name, MAX_TEXT_BYTES),
         label=clean_line(reply.label, MAX_TEXT_BYTES),
@@ -66,3 +82,10 @@ def describe(route: Route) -> Description:
         max_matches=min(reply.max_matches or 1, MAX_MATCHES),
         claim_code=clean_line(reply.claim_code, MAX_TEXT_BYTES),
     )
+
+
+def _explained(route: Route, error: grpc.RpcError) -> BotUnavailableError:
+    if route.relayed and not relay.is_from_the_bot(error.trailing_metadata()):
+        return NotConnectedError() if error.code() is relay.ABSENT else GatewayDownError()
+    fallback = f"answered Describe with {error.code().name}: look in the bot's own log"
+    return BotUnavailableError(f"{route} {_EXPLANATIONS.get(error.code(), fallback)}")

@@ -7,7 +7,7 @@ import socket
 from arena.errors import InputError
 
 
-def free_port(host: str, port: int = 0) -> int:
+def free_port(host: str, port: int = 0, option: str = "--port") -> int:
     """`port`, if nothing listens on it; for 0, one that is free."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -16,9 +16,9 @@ def free_port(host: str, port: int = 0) -> int:
     except (OSError, UnicodeError, TypeError) as error:
         code = getattr(error, "errno", None)
         if code == errno.EADDRINUSE:
-            problem = f"port {port} is busy: stop what uses it, or choose another with --port"
+            problem = f"port {port} is busy: stop what uses it, or choose another with {option}"
         elif code == errno.EACCES:
-            problem = f"port {port} is not allowed ({os.strerror(code)}): try --port above 1023"
+            problem = f"port {port} is not allowed ({os.strerror(code)}): try {option} above 1023"
         else:
             problem = f"cannot listen on {host}: give --host an address of this machine"
         raise InputError(problem) from None

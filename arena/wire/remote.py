@@ -14,6 +14,7 @@ from arena.match.referee import PlayedMatch, play_match
 from arena.match.table import StandIn
 from arena.text import counted
 from arena.v1 import bot_pb2, bot_pb2_grpc
+from arena.wire import relay
 from arena.wire.channel import MAX_MESSAGE_BYTES, Route
 from arena.wire.decisions import decode_answer, encode_question, milliseconds, state_terms
 from arena.wire.results import encode_result
@@ -40,6 +41,8 @@ class RemotePlayer:
     def __init__(self, bot: RemoteBot, channel: grpc.aio.Channel) -> None:
         self.entrant = bot.entrant
         self.is_ours = bot.is_ours
+        self.pulse = relay.pulse_of(channel) if bot.route.relayed else None
+        self._relayed = bot.route.relayed
         self._metadata = bot.route.metadata
         self._max_batch = min(bot.max_batch or _MAX_BATCH, _MAX_BATCH)
         self._stub = bot_pb2_grpc.BotServiceStub(channel)
@@ -61,13 +64,20 @@ class RemotePlayer:
         try:
             reply = await self._stub.Decide(request, metadata=self._metadata)
         except grpc.aio.AioRpcError as error:
-            if error.code() is grpc.StatusCode.UNAVAILABLE:
-                raise ConnectionLostError from None
-            raise CallFailedError(_reason_for(error.code()), error.details() or "") from None
+            raise self._failure(error) from None
         # This is how grpc.aio reports bytes that it could not parse.
         if reply is None:
             raise CallFailedError("sent a reply that is not a DecideResponse")
         return reply
+
+    def _failure(self, error: grpc.aio.AioRpcError) -> Exception:
+        status = error.code()
+        if self._relayed and not relay.is_from_the_bot(error.trailing_metadata()):
+            absent = status is relay.ABSENT
+            return ConnectionLostError() if absent else relay.gateway_failure(status)
+        if status is grpc.StatusCode.UNAVAILABLE:
+            return ConnectionLostError()
+        return CallFailedError(_reason_for(status), error.details() or "")
 
     async def finish(self, header: Header, entrant: int) -> None:
         request = bot_pb2.FinishRequest(
@@ -78,6 +88,9 @@ class RemotePlayer:
             results=map(encode_result, header.results),
             time_charged_ms=milliseconds(header.entrants[entrant].seconds),
         )
+        await self.dismiss(request)
+
+    async def dismiss(self, request: bot_pb2.FinishRequest) -> None:
         with suppress(grpc.aio.AioRpcError):
             await self._stub.Finish(request, timeout=FINISH_TIMEOUT, metadata=self._metadata)
 
@@ -125,4 +138,5 @@ async def play_remotely(
             else RemotePlayer(bot, await channels.enter_async_context(bot.route.open_async()))
             for bot in bots
         ]
-        return await play_match(plan, players, stand_in, on_wave)
+        pulses = [p.pulse for p in players if isinstance(p, RemotePlayer) and p.pulse]
+        return await play_match(plan, players, stand_in, on_wave, pulses)

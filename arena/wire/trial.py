@@ -7,10 +7,12 @@ from random import Random
 from arena.match.contestant import Blame, Chosen, Contestant
 from arena.match.plan import Plan
 from arena.match.player import Question
+from arena.match.referee import PlatformError
 from arena.match.stopwatch import running_stopwatch
 from arena.match.table import Table
 from arena.text import clean_line
-from arena.wire.describe import BotUnavailableError
+from arena.v1 import bot_pb2
+from arena.wire.describe import BotUnavailableError, GatewayDownError
 from arena.wire.remote import RemoteBot, RemotePlayer
 
 GAMES = 3
@@ -21,10 +23,18 @@ BANK = 5.0
 
 def try_out(bot: RemoteBot, plan: Plan) -> None:
     """Raises `BotUnavailableError`, with the reason, unless the bot makes one legal move."""
+    asyncio.run(trial(bot, plan))
+
+
+async def trial(bot: RemoteBot, plan: Plan) -> None:
+    """`try_out`, for a caller that has an event loop."""
     control = plan.time_control
     slow_league = control.move_time > LONGEST_MOVE
     hurried = replace(control, move_time=min(control.move_time, LONGEST_MOVE), bank=BANK)
-    contestant, verdicts = asyncio.run(_ask(bot, replace(plan, time_control=hurried)))
+    try:
+        contestant, verdicts = await _ask(bot, replace(plan, time_control=hurried))
+    except PlatformError:
+        raise GatewayDownError from None
     if any(isinstance(verdict, Chosen) for verdict in verdicts):
         return
     if contestant.out_of_time and slow_league:
@@ -32,9 +42,10 @@ def try_out(bot: RemoteBot, plan: Plan) -> None:
     blame = contestant.out_of_time or next(v for v in verdicts if isinstance(v, Blame))
     errors = (note.text.strip().splitlines() for note in contestant.notes if note.is_error)
     detail = "".join(f" ({clean_line(line, 300)})" for line in next(errors, [])[-1:])
+    player = "PLAYER" if bot.route.relayed else bot.route
     raise BotUnavailableError(
         f"the bot failed every trial move: it {blame.reason}{detail}. "
-        f"Try it with: arena play {plan.game.id} {bot.route} random"
+        f"Try it with: arena play {plan.game.id} {player} random"
     )
 
 
@@ -44,6 +55,8 @@ async def _ask(bot: RemoteBot, plan: Plan) -> tuple[Contestant, list[Chosen | Bl
         contestant = Contestant(player, plan.time_control, stopwatch)
         questions = [_question(plan, number) for number in range(1, GAMES + 1)]
         verdicts = await contestant.ask(player.prepare(plan, questions))
+        # Or a bot that is asked to stop would wait for the rest of this match.
+        await player.dismiss(bot_pb2.FinishRequest(match_id=plan.match_id))
         return contestant, list(verdicts.values())
 
 

@@ -56,7 +56,7 @@ def vet(
     for address in map(_unwrapped, addresses):
         if not _is_public(address) and not any(address in network for network in allowed):
             raise EndpointError(
-                f"{endpoint.host} is not a public address: serve the bot on a public host, "
+                f"{endpoint.host} is not a public address: dial out with arena bot connect, "
                 "or ask the organiser to add its network to ARENA_ALLOW_NETWORKS"
             )
     return VettedEndpoint(endpoint, addresses)
