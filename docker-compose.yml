@@ -11,6 +11,8 @@ x-arena: &arena
     ARENA_DATABASE_PASSWORD_FILE: /secrets/postgres
     ARENA_BROKER_URL: redis://redis:6379/0
     ARENA_HOUSE_ADDRESS: house:50060
+    ARENA_GATEWAY_PORT: ${ARENA_GATEWAY_PORT:-8001}
+    ARENA_GATEWAY_URL: ${ARENA_GATEWAY_URL:-}
     ARENA_SITE_URL: ${ARENA_SITE_URL:-}
     ARENA_ALLOW_NETWORKS: ${ARENA_ALLOW_NETWORKS:-}
     ARENA_MATCH_SLOTS: ${ARENA_MATCH_SLOTS:-8}
@@ -71,6 +73,17 @@ services:
       - "${ARENA_PORT:-8000}:8000"
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://localhost:8000/healthz')"]
+      interval: 5s
+      retries: 24
+
+  # Bots dial out to 8001. The workers call them on 50061, which must never be published.
+  gateway:
+    <<: *service
+    command: arena service gateway --host 0.0.0.0 --for-workers gateway:50061
+    ports:
+      - "${ARENA_GATEWAY_PORT:-8001}:8001"
+    healthcheck:
+      test: [CMD, python, -c, "import socket; socket.create_connection(('localhost', 8001))"]
       interval: 5s
       retries: 24
 

@@ -29,10 +29,10 @@ def _url(name: str, example: str, *schemes: str) -> str:
     return url
 
 
-def _count(name: str, default: int) -> int:
+def _count(name: str, default: int, most: int = 1000) -> int:
     text = env.str(name, "").strip() or str(default)
-    if not text.isdecimal() or not 1 <= int(text) <= 1000:
-        raise InputError(f"{name} is {quoted(text)}: give it a number from 1 to 1000")
+    if not text.isdecimal() or not 1 <= int(text) <= most:
+        raise InputError(f"{name} is {quoted(text)}: give it a number from 1 to {most}")
     return int(text)
 
 
@@ -47,6 +47,8 @@ SECRET_KEY_FILE = DATA_DIR / "secret-key"
 SITE_URL = _url("ARENA_SITE_URL", "https://arena.example.org", "http", "https").rstrip("/")
 BROKER_URL = _url("ARENA_BROKER_URL", "redis://localhost:6379/0", "redis", "rediss")
 HOUSE_ADDRESS = env.str("ARENA_HOUSE_ADDRESS", "127.0.0.1:50060")
+GATEWAY_URL = _url("ARENA_GATEWAY_URL", "grpcs://arena.example.org:443", "grpc", "grpcs")
+GATEWAY_PORT = _count("ARENA_GATEWAY_PORT", 8001, most=65535)
 MATCH_SLOTS = _count("ARENA_MATCH_SLOTS", 4)
 LEASE_SECONDS = _count("ARENA_LEASE_SECONDS", 20)
 

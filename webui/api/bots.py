@@ -6,10 +6,10 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from webui.accounts.models import signed_in
-from webui.addresses import absolute
+from webui.addresses import absolute, gateway_endpoint
 from webui.api.auth import READER, WRITER
 from webui.api.lists import Listing, Paging
-from webui.api.schemas import MatchOut
+from webui.api.schemas import LeagueOut, MatchOut
 from webui.leagues import challenges, entering, owning
 from webui.leagues.access import may_inspect, owned_bot, visible_bot, visible_league
 from webui.leagues.models import Bot, League, Match
@@ -32,6 +32,7 @@ class BotOut(BaseModel):
     label: str
     paused: bool
     retired: bool
+    dials_out: bool
     entries: list[EntryOut]
     endpoint: str | None = Field(description="For owners and organisers.")
     matches_per_day: int | None = Field(description="For owners and organisers.")
@@ -42,11 +43,12 @@ class AccountOut(BaseModel):
     organiser: bool
     claim_code: str
     bot_ids: list[int]
+    open_leagues: list[LeagueOut] = Field(description="Those that take entries from you.")
 
 
 class Submission(BaseModel):
     name: str
-    endpoint: str
+    endpoint: str | None = Field(description="Null for a bot that dials out.")
     leagues: list[Slug] = Field(max_length=50)
 
 
@@ -67,6 +69,14 @@ class SecretOut(BaseModel):
     secret: str
 
 
+class TokenOut(BaseModel):
+    token: str
+
+
+class GatewayOut(BaseModel):
+    endpoint: str
+
+
 class LinkOut(BaseModel):
     link: str
 
@@ -82,6 +92,7 @@ def _bot(request: HttpRequest, bot_id: int) -> BotOut:
         label=bot.current_version.label,
         paused=bot.paused_at is not None,
         retired=bot.retired,
+        dials_out=bot.dials_out,
         entries=[
             EntryOut(
                 league=entry.league.slug,
@@ -103,6 +114,7 @@ def get_account(request: HttpRequest) -> AccountOut:
         organiser=user.is_organiser,
         claim_code=user.claim_code,
         bot_ids=list(user.bots.order_by("pk").values_list("pk", flat=True)),
+        open_leagues=list(map(LeagueOut.of, League.objects.taking_entries_from(user))),
     )
 
 
@@ -155,6 +167,18 @@ def start_new_version(request: HttpRequest, id: int) -> BotOut:
 def renew_secret(request: HttpRequest, id: int) -> SecretOut:
     """The old secret stops being sent at the next match. The new one is shown only here."""
     return SecretOut(secret=owning.renew_secret(owned_bot(request.user, id)))
+
+
+@router.get("bots/{int:id}/token", response=TokenOut)
+def get_token(request: HttpRequest, id: int) -> TokenOut:
+    """What the bot dials out with. A new secret replaces this too."""
+    return TokenOut(token=owning.dial_out_token(owned_bot(request.user, id)))
+
+
+@router.get("gateway", response=GatewayOut, auth=READER)
+def get_gateway(request: HttpRequest) -> GatewayOut:
+    """Where bots dial out to."""
+    return GatewayOut(endpoint=gateway_endpoint(request))
 
 
 @router.post("bots/{int:id}/retire", response=BotOut)

@@ -7,6 +7,7 @@ from django.utils import timezone
 from arena.errors import InputError
 from arena.match.record import Entrant
 from arena.text import counted, quoted
+from arena.wire.describe import NotConnectedError
 from arena.wire.endpoint import parse_endpoint
 from arena.wire.remote import RemoteBot
 from arena.wire.trial import try_out
@@ -19,13 +20,17 @@ from webui.leagues.presence import Contact, contact, note_contact
 from webui.leagues.readiness import DAY
 
 
-def submit_bot(owner: User, name: str, endpoint: str, leagues: Sequence[League]) -> Bot:
-    """Check the endpoint at once; if it can play, enter it in all of `leagues`."""
+def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[League]) -> Bot:
+    """Check the endpoint at once; if it can play, enter it in all of `leagues`.
+
+    With no endpoint the bot dials out. It is paused until it has done so and passed the same check.
+    """
     if not leagues:
         raise InputError("no league is chosen: choose at least one")
-    draft = Bot(name=tidy_name(name, MAX_NAME_LENGTH), endpoint=str(parse_endpoint(endpoint)))
+    draft = Bot(name=tidy_name(name, MAX_NAME_LENGTH))
+    draft.endpoint = "" if endpoint is None else str(parse_endpoint(endpoint))
     _check_entries(owner, draft.name, [owner], leagues)
-    reached = audition(draft, [owner], leagues)
+    reached = NotConnectedError() if draft.dials_out else audition(draft, [owner], leagues)
     with changing_leagues():
         _check_entries(owner, draft.name, [owner], leagues)
         bot = Bot.objects.create_with_version(name=draft.name, endpoint=draft.endpoint)

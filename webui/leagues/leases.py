@@ -136,17 +136,17 @@ def _must_give_way(match_id: int) -> bool:
 def _with_room(matches: QuerySet[Match]) -> list[int]:
     """A limit belongs to an endpoint, which may be entered under several names."""
     seats = Participation.objects.values_list(
-        "match", "match__league", "bot__house", "bot__endpoint", "bot__max_matches"
+        "match", "match__league", "bot__house", "bot__endpoint", "bot", "bot__max_matches"
     )
     in_line = matches.annotate(place=Window(RowNumber(), partition_by="league", order_by="pk"))
     waiting = list(seats.filter(match__in=in_line.filter(place__lte=LOOK_AHEAD).values("pk")))
     if not waiting:
         return []
     running = seats.filter(match__state=Match.State.RUNNING)
-    load = Counter(house or endpoint for _, _, house, endpoint, _ in running)
+    load = Counter(house or endpoint or bot for _, _, house, endpoint, bot, _ in running)
     ids, leagues_in_line = [], set()
     for (match_id, league_id), its_seats in groupby(waiting, key=lambda seat: seat[:2]):
-        limits = {house or endpoint: limit for _, _, house, endpoint, limit in its_seats}
+        limits = {house or endpoint or bot: most for _, _, house, endpoint, bot, most in its_seats}
         if all(load[address] < limit for address, limit in limits.items()):
             ids.append(match_id)
         elif league_id in leagues_in_line:

@@ -1,6 +1,7 @@
 """What the owners of a bot can do with it."""
 
 from arena.errors import InputError
+from arena.text import quoted
 from arena.wire.endpoint import parse_endpoint
 from webui.accounts.models import User
 from webui.accounts.tokens import new_token, token_hash
@@ -38,6 +39,12 @@ def renew_secret(bot: Bot) -> str:
         bot.salt = new_salt()
         bot.save(update_fields=["salt"])
     return bot.secret
+
+
+def dial_out_token(bot: Bot) -> str:
+    if bot.retired or not bot.dials_out:
+        raise InputError(f"{quoted(bot.name)} is retired or has an endpoint: enter a new bot")
+    return bot.token
 
 
 def limit_matches(bot: Bot, per_day: int | None) -> None:
@@ -102,6 +109,9 @@ def give_up_ownership(bot: Bot, owner: User) -> None:
         if not bot.owners.exclude(pk=owner.pk).exists():
             raise InputError("you are its only owner: invite another first, or retire it")
         bot.owners.remove(owner)
+        if bot.dials_out:
+            # Its token would let the former owner go on playing as the bot.
+            renew_secret(bot)
 
 
 def _current_leagues(bot: Bot) -> list[League]:

@@ -9,9 +9,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.wire.channel import HOUSE_BOT_HEADER, Route, bearer
-from arena.wire.describe import BotUnavailableError, Description, describe
+from arena.wire.describe import BotUnavailableError, Description, GatewayDownError, describe
 from arena.wire.endpoint import EndpointError, parse_endpoint
 from arena.wire.vetting import ANYWHERE, vet
+from webui.leagues.dial_out import gateway_route
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, Entry, League
 
@@ -35,13 +36,16 @@ def contact(bot: Bot, claim_codes: Collection[str]) -> Contact:
         if bot.house:
             house = vet(parse_endpoint(settings.HOUSE_ADDRESS), ANYWHERE)
             route = Route(house, ((HOUSE_BOT_HEADER, bot.house),))
+        elif bot.dials_out:
+            route = gateway_route(bot)
         else:
             allowed = ANYWHERE if bot.listed_in_id else settings.ALLOW_NETWORKS
             route = Route(vet(parse_endpoint(bot.endpoint), allowed), (bearer(bot.secret),))
     except EndpointError as error:
         raise BotUnavailableError(str(error)) from None
     description = describe(route)
-    if not bot.listed_in_id and description.claim_code not in claim_codes:
+    needs_claim = not bot.listed_in_id and not bot.dials_out
+    if needs_claim and description.claim_code not in claim_codes:
         raise BotUnavailableError(
             f"{route} answers, but not with your claim code: "
             f"restart it with --claim {min(claim_codes)}"
@@ -57,6 +61,10 @@ def attempt_contact(bot: Bot) -> Contact | BotUnavailableError:
         return error
 
 
+def is_our_failure(bot: Bot, outcome: object) -> bool:
+    return isinstance(outcome, BotUnavailableError if bot.house else GatewayDownError)
+
+
 def note_contact(bot: Bot, outcome: Contact | BotUnavailableError) -> None:
     """Pause the bot, or resume it and follow its label. `bot` is brought up to date."""
     dialled = bot.endpoint
@@ -66,7 +74,7 @@ def note_contact(bot: Bot, outcome: Contact | BotUnavailableError) -> None:
             return
         if isinstance(outcome, Contact):
             _note_present(bot, outcome.description)
-        elif not bot.house:
+        elif not is_our_failure(bot, outcome):
             _note_absent(bot, str(outcome))
 
 

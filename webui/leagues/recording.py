@@ -5,6 +5,7 @@ import hashlib
 from arena.match.referee import PlayedMatch
 from arena.match.tally import tally
 from arena.wire.log import encode_log
+from webui.leagues.excuses import excuse_lost_connections
 from webui.leagues.leases import Lease
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, League, Match, MatchLog, Notebook, Participation
@@ -37,6 +38,7 @@ def record(lease: Lease, played: PlayedMatch) -> None:
             seat.save()
             if not seat.absent:
                 Bot.objects.filter(pk=seat.bot_id).update(slow=seat.seconds > SLOW_AFTER)
+        excuse_lost_connections(lease.match_id, header)
         Notebook.objects.bulk_create(
             Notebook(participation=seats[entrant], notes=[note._asdict() for note in notes])
             for entrant, notes in played.notes.items()

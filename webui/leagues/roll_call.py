@@ -13,7 +13,7 @@ from arena.wire.remote import RemoteBot
 from webui.leagues.leases import Lease
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Entry, League, Match, Participation
-from webui.leagues.presence import Contact, attempt_contact, note_contact
+from webui.leagues.presence import Contact, attempt_contact, is_our_failure, note_contact
 from webui.leagues.readiness import Allowances, obstacle
 
 ASK_AGAIN_AFTER = timedelta(seconds=2)
@@ -27,8 +27,9 @@ def call_roll(match: Match, lease: Lease) -> list[RemoteBot | Absentee] | None:
         outcomes = list(dialling.map(_contact_if_active, entries))
     with changing_leagues():
         for entry, outcome in zip(entries, outcomes, strict=True):
-            if entry.bot.house and isinstance(outcome, BotUnavailableError):
-                lease.postpone(ASK_AGAIN_AFTER, "Waiting for the house bots.")
+            if is_our_failure(entry.bot, outcome):
+                awaited = "house bots" if entry.bot.house else "gateway"
+                lease.postpone(ASK_AGAIN_AFTER, f"Waiting for the {awaited}.")
                 return None
             if outcome is not None:
                 note_contact(entry.bot, outcome)

@@ -125,6 +125,7 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
     precision: Annotated[Count, Field(ge=1, le=1000)] = 25
     matches_per_version: Annotated[Count, Field(ge=1, le=100_000)] = 100
     versions_per_day: Annotated[Count, Field(ge=1, le=1000)] = 10
+    lost_connections_per_day: Annotated[Count, Field(ge=0, le=100)] = 0
 
     grace: Annotated[Duration, _between("0s", "30d")] = timedelta(minutes=5)
     rounds: Annotated[Count, Field(ge=1, le=100)] | None = None
@@ -212,6 +213,11 @@ def _check_schedule(spec: LeagueSpec) -> None:
     for key in meaningless.get(spec.format, ()):
         if getattr(spec, key):
             raise SpecError((key,), f"{key} means nothing in a {spec.format}: remove it")
+    if spec.lost_connections_per_day and spec.format != League.Format.LADDER:
+        problem = (
+            "only a ladder voids matches for lost connections: remove lost_connections_per_day"
+        )
+        raise SpecError(("lost_connections_per_day",), problem)
     if spec.qualifiers and not spec.seed_from:
         raise SpecError(("qualifiers",), "qualifiers come from a ladder: name it in seed_from")
 

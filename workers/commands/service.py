@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from arena.bots.house import HouseService
-from arena.cli.bot import serve_until_stopped
+from arena.cli.stopping import wait_for_stop
 from arena.sdk.server import start_server
+from arena.wire.endpoint import Endpoint, parse_endpoint
 from arena.wire.ports import free_port
 from workers.commands.options import Host, Port
 from workers.environment import open_arena, set_up_django, write_secret
@@ -68,7 +69,31 @@ def site(host: Host = "127.0.0.1", port: Port = 8000) -> None:
 @app.command()
 def house(host: Host = "127.0.0.1", port: Port = 50060) -> None:
     """Serve the house bots."""
-    serve_until_stopped(start_server(HouseService(), host, port).server)
+    _listening = start_server(HouseService(), host, port)
+    wait_for_stop()
+
+
+@app.command()
+def gateway(
+    host: Host = "127.0.0.1",
+    port: Port = 8001,
+    for_workers: Annotated[
+        str | None,
+        typer.Option(
+            metavar="HOST:PORT",
+            help="A private address on which the workers call it. By default, one on loopback.",
+        ),
+    ] = None,
+) -> None:
+    """Relay calls to the bots that dial out."""
+    from workers.environment import set_up_django
+
+    set_up_django()
+
+    from workers.gateway.server import run_gateway
+
+    private = parse_endpoint(for_workers) if for_workers else Endpoint("127.0.0.1", 0)
+    run_gateway(Endpoint(host, port), private)
 
 
 @app.command()

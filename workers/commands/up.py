@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.logs import LogFile, read_log
+from arena.errors import InputError
 from arena.wire.endpoint import Endpoint
 from arena.wire.ports import free_port
 from workers.commands.options import Data, Host, Port
@@ -22,6 +23,12 @@ app = typer.Typer()
 def up(
     host: Host = "127.0.0.1",
     port: Port = 8000,
+    gateway_port: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=65535, help="For bots that dial out. By default the next after the site's."
+        ),
+    ] = None,
     data: Data = None,
     league: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Apply this league file first.")
@@ -32,6 +39,8 @@ def up(
     address = ip_address(host if ":" in host else socket.gethostbyname(host))
     os.environ["ARENA_LOCAL_ONLY"] = str(address.is_loopback)
     os.environ["ARENA_LISTEN_HOST"] = host
+    gateway_port = _gateway_port(host, port, gateway_port)
+    os.environ["ARENA_GATEWAY_PORT"] = str(gateway_port)
     if league:
         open_arena_with(league, data)
     else:
@@ -43,11 +52,23 @@ def up(
     add_demos_if_new()
     nearby = {4: "127.0.0.1", 6: "::1"}[address.version] if address.is_unspecified else str(address)
     site = ["site", "--host", str(address), "--port", str(port)]
-    with suppress(KeyboardInterrupt), local.running(site) as wait_until:
+    gateway = ["gateway", "--host", str(address), "--port", str(gateway_port)]
+    with suppress(KeyboardInterrupt), local.running(site, gateway) as wait_until:
         wait_until(lambda: local.site_is_up(nearby, port))
         typer.echo(welcome.greeting(f"http://{Endpoint(nearby, port)}"))
         typer.echo("Ctrl-C stops it.")
         wait_until(lambda: False)
+
+
+def _gateway_port(host: str, site_port: int, chosen: int | None) -> int:
+    if chosen == site_port:
+        raise InputError(f"the site has port {site_port}: choose another --gateway-port")
+    if chosen is not None:
+        return free_port(host, chosen, "--gateway-port")
+    # Bots ask the site where the gateway is, so any port will do.
+    with suppress(InputError, OverflowError):
+        return free_port(host, site_port + 1)
+    return free_port(host)
 
 
 @app.command()

@@ -34,6 +34,10 @@ class Bot(models.Model):
     """Set if an organiser listed it in a league's settings. It is trusted, and has no owner."""
     house = models.CharField(max_length=40, blank=True)
     endpoint = models.CharField(max_length=300, blank=True)
+    gateway = models.CharField(max_length=300, blank=True)
+    """Where the workers find it while it has dialled out."""
+    gateway_seen_at = models.DateTimeField(null=True)
+    """When that gateway last said so."""
     salt = models.CharField(max_length=32, default=new_salt)
     invitation_hash = models.CharField(max_length=64, blank=True)
     """Of the link that makes a co-owner, while there is one."""
@@ -70,6 +74,17 @@ class Bot(models.Model):
     def secret(self) -> str:
         """What we send with every call. The database alone does not reveal it."""
         return salted_hmac("bot-bearer", self.salt, algorithm="sha256").hexdigest()[:32]
+
+    @property
+    def dials_out(self) -> bool:
+        return not self.house and not self.endpoint
+
+    @property
+    def token(self) -> str:
+        """What it dials out with. Whoever overhears the secret learns nothing of this."""
+        return (
+            f"{self.pk}-{salted_hmac('bot-token', self.salt, algorithm='sha256').hexdigest()[:32]}"
+        )
 
     def start_version(self, label: str) -> None:
         number = self.versions.count() + 1

@@ -89,6 +89,7 @@ class League(models.Model):
     precision = models.PositiveIntegerField()
     matches_per_version = models.PositiveIntegerField()
     versions_per_day = models.PositiveIntegerField()
+    lost_connections_per_day = models.PositiveIntegerField(default=0)
 
     grace = models.DurationField()
     rounds = models.PositiveSmallIntegerField(null=True)
@@ -190,6 +191,8 @@ class Ruling(models.Model):
 
     league = models.ForeignKey(League, models.CASCADE, related_name="rulings")
     made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    automatic = models.BooleanField(default=False)
+    """True if it followed from the league's settings."""
     made_at = models.DateTimeField(auto_now_add=True)
     action = models.TextField()
     reason = models.TextField(blank=True)

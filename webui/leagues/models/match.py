@@ -110,6 +110,8 @@ class Participation(models.Model):
     forfeits = models.PositiveIntegerField(default=0)
     fault = models.TextField(blank=True)
     """The commonest reason for its forfeits."""
+    excused = models.BooleanField(default=False)
+    """True if it lost its connection, and the match is void for that reason."""
     decisions = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0)
 

@@ -1,0 +1,123 @@
+"""A gateway in a process of its own, on the tests' database, and bots that dial out to it."""
+
+import os
+import socket
+import subprocess
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+from urllib.parse import urlsplit
+
+import grpc
+import pytest
+from django.conf import settings
+from django.db import connection
+
+from arena.v1 import bot_pb2, gateway_pb2_grpc
+from arena.v1.gateway_pb2 import DialRequest
+from arena.wire.channel import bearer
+from arena.wire.ports import free_port
+from tests.support.bots import Served, first_moves
+from tests.support.programs import ARENA, eventually
+
+
+class Gateway:
+    def __init__(self, folder, **environment):
+        self.port = free_port("127.0.0.1")
+        self._environment = os.environ | environment | _test_database(folder)
+        self._environment["ARENA_SECRET_KEY"] = settings.SECRET_KEY
+        self._errors = folder / "gateway.errors"
+        self.start()
+
+    def start(self, *options):
+        command = [*ARENA, "service", "gateway", "--port", str(self.port), *options]
+        with self._errors.open("a") as errors:
+            self.process = subprocess.Popen(command, env=self._environment, stderr=errors)
+        eventually(self._is_listening)
+
+    def _is_listening(self):
+        assert self.process.poll() is None, self.errors()
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def errors(self):
+        return self._errors.read_text()
+
+
+def _test_database(folder):
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        (folder / "arena.sqlite3").symlink_to(name)
+        return {"ARENA_DATA": str(folder)}
+    url = urlsplit(os.environ["ARENA_TEST_DATABASE_URL"])._replace(path=f"/{name}")
+    return {"ARENA_DATABASE_URL": url.geturl()}
+
+
+@pytest.fixture(scope="module")
+def gateway(django_db_setup, tmp_path_factory):
+    """A test that kills it must start it again."""
+    running = Gateway(tmp_path_factory.mktemp("gateway"), ARENA_LEASE_SECONDS="2")
+    yield running
+    running.kill()
+    assert running.errors() == ""
+
+
+def play_first_moves(call):
+    answers = first_moves(call.decide)
+    return DialRequest(call_id=call.call_id, decide=bot_pb2.DecideResponse(answers=answers))
+
+
+class Dialler:
+    """Speaks `GatewayService` directly. `on_decide` gives its reply to a call, or None."""
+
+    def __init__(self, gateway, token, on_decide=play_first_moves):
+        self.on_decide = on_decide
+        self.calls = []
+        self.welcome = self.status = None
+        self._replies = SimpleQueue()
+        self._channel = Served(None, gateway.port).route.open()
+        self._stream = gateway_pb2_grpc.GatewayServiceStub(self._channel).Dial(
+            iter(self._replies.get, None), metadata=[bearer(token)]
+        )
+        threading.Thread(target=self._listen, daemon=True).start()
+        eventually(lambda: self.welcome or self.status)
+
+    def _listen(self):
+        with suppress(grpc.RpcError):
+            for call in self._stream:
+                self._receive(call)
+        self.details, self.status = self._stream.details(), self._stream.code()
+
+    def _receive(self, call):
+        self.calls.append(call)
+        kind = call.WhichOneof("kind")
+        if kind == "welcome":
+            self.welcome = call.welcome
+        elif kind in ("describe", "finish"):
+            self.send(DialRequest(call_id=call.call_id, **{kind: {}}))
+        elif kind == "decide" and (reply := self.on_decide(call)):
+            self.send(reply)
+
+    def send(self, reply):
+        self._replies.put(reply)
+
+    def hang_up(self):
+        self._stream.cancel()
+        self._replies.put(None)
+
+
+@pytest.fixture
+def dial(gateway):
+    diallers = []
+
+    def start(token, *arguments):
+        diallers.append(Dialler(gateway, token, *arguments))
+        return diallers[-1]
+
+    yield start
+    for dialler in diallers:
+        dialler.hang_up()

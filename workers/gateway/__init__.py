@@ -1,0 +1,1 @@
+"""The gateway: bots dial out to one port, and the workers call them on another."""

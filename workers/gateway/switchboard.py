@@ -1,0 +1,122 @@
+"""Which bot is on which line, kept in step with the database."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+from typing import TypeVar
+
+import grpc
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError, connection
+
+from arena.match.record import Entrant
+from arena.v1.gateway_pb2 import DialResponse, Welcome
+from arena.wire.describe import BotUnavailableError, GatewayDownError, NotConnectedError
+from arena.wire.remote import RemoteBot
+from arena.wire.trial import trial
+from webui.leagues import dial_out
+from webui.leagues.models import Bot
+from webui.leagues.presence import contact, note_contact
+from workers.gateway.line import Line
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_REPLACED = grpc.StatusCode.ABORTED, "the bot has connected from somewhere else: run only one copy"
+
+
+class DatabaseDownError(Exception):
+    pass
+
+
+class Switchboard:
+    def __init__(self, address: str) -> None:
+        self.address = address
+        """Where the workers call this gateway."""
+        self.lines: dict[int, Line] = {}
+        """Each bot's latest. A closed one stays, as proof that it was the bot that left."""
+        # One thread, so that an arrival and a departure are stored in the order that they happened.
+        self._database = ThreadPoolExecutor(1)
+
+    async def identify(self, token: str) -> Bot | None:
+        return await self._query(lambda: dial_out.bot_with_token(token))
+
+    def plug_in(self, bot: Bot) -> Line:
+        """The newer line wins: after a laptop's sleep, the older is dead and does not know it."""
+        if older := self.lines.get(bot.pk):
+            older.close(*_REPLACED)
+        line = self.lines[bot.pk] = Line(bot.token)
+        return line
+
+    def unplug(self, bot: Bot, line: Line) -> None:
+        line.close()
+        if self.lines[bot.pk] is line:
+            self._database.submit(_guarded, lambda: dial_out.note_departure(bot.pk, self.address))
+
+    async def admit(self, bot: Bot, line: Line) -> None:
+        try:
+            await self._try_out(bot)
+            await self._query(lambda: dial_out.note_arrival(bot.pk, self.address))
+        except (DatabaseDownError, GatewayDownError, NotConnectedError):
+            line.close()
+        except BotUnavailableError as refusal:
+            with suppress(DatabaseDownError):
+                await self._query(partial(note_contact, bot, refusal))
+            line.close(grpc.StatusCode.FAILED_PRECONDITION, str(refusal))
+        else:
+            line.is_registered = True
+            line.send(DialResponse(welcome=Welcome(name=bot.name, page=bot.get_absolute_url())))
+
+    async def _try_out(self, bot: Bot) -> None:
+        """The check that a bot with an endpoint gets when it is submitted."""
+        if leagues := await self._query(lambda: dial_out.trial_leagues(bot)):
+            bot.gateway = self.address
+            reached = await asyncio.to_thread(contact, bot, ())
+            player = RemoteBot(reached.route, Entrant(bot.name), reached.description.max_batch)
+            for league in leagues:
+                if league.game in reached.description.games:
+                    await trial(player, league.new_plan())
+            await self._query(lambda: note_contact(bot, reached))
+
+    async def keep_register(self) -> None:
+        """Bots get a whole lease, of a working gateway and database, in which to come back."""
+        lease = timedelta(seconds=settings.LEASE_SECONDS)
+        working_since = time.monotonic()
+        while True:
+            await asyncio.sleep(lease.total_seconds() / 4)
+            try:
+                await self._confirm_lines()
+                if time.monotonic() - working_since > lease.total_seconds():
+                    await self._query(lambda: dial_out.forget_unconfirmed(lease))
+            except DatabaseDownError:
+                working_since = time.monotonic()
+
+    async def _confirm_lines(self) -> None:
+        lines = {
+            pk: each for pk, each in self.lines.items() if each.is_registered and not each.ending
+        }
+        bots = {b.pk: b for b in await self._query(lambda: dial_out.confirm(lines, self.address))}
+        for pk, line in lines.items():
+            bot = bots.get(pk)
+            if bot is None or bot.token != line.token or not bot.gateway:
+                line.close()
+            elif bot.gateway != self.address:
+                line.close(*_REPLACED)
+
+    async def _query(self, work: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self._database.submit(_guarded, work))
+
+
+def _guarded(work: Callable[[], T]) -> T:
+    try:
+        return work()
+    except (DatabaseError, InterfaceError) as error:
+        logger.warning("the database failed: %s", str(error).partition("\n")[0])
+        connection.close()
+        raise DatabaseDownError from None
