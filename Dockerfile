@@ -9,6 +9,8 @@ RUN python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))
     && pip install --constraint constraints.txt --requirement requirements.txt
 
 COPY README.md ./
+COPY proto proto
+COPY starters starters
 COPY arena arena
 COPY webui webui
 COPY workers workers
@@ -19,5 +21,5 @@ RUN pip install --no-deps . \
 USER arena
 WORKDIR /home/arena
 ENV ARENA_DATA=/data
-EXPOSE 8000
+EXPOSE 8000 8001
 CMD ["arena", "up", "--host", "0.0.0.0"]
