@@ -1,23 +1,33 @@
 """`arena bot`: the author's commands."""
 
-import logging
-import os
-import signal
-import sys
-import time
-from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
-import grpc
 import typer
 
+from arena.cli import joining
+from arena.cli.output import log_to_terminal
 from arena.cli.players import load_player
+from arena.cli.stopping import wait_for_stop
+from arena.kit.starters import LANGUAGES, write_starter
+from arena.sdk.draining import Draining
 from arena.sdk.server import start_server
 from arena.sdk.service import BotService
 from arena.wire.describe import MAX_MATCHES
 from arena.wire.endpoint import Endpoint
 
-app = typer.Typer(help="Run a bot.")
+app = typer.Typer(help="Write a bot, run it, and enter it on a site.")
+app.add_typer(joining.app)
+
+
+@app.command()
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The bot is named after it.")],
+    language: Annotated[str, typer.Option(help=f"One of {', '.join(LANGUAGES)}.")] = "python",
+) -> None:
+    """Start a project: a bot that plays every game."""
+    source = write_starter(folder, language)
+    typer.echo(f"The bot is {source}. {folder / 'README.md'} says how to play it and enter it.")
 
 
 @app.command()
@@ -37,21 +47,8 @@ def serve(
 ) -> None:
     """Serve a bot over gRPC, until Ctrl-C."""
     bot = load_player(player)
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    service = BotService(bot, claim_code=claim, secret=secret, max_matches=matches)
-    server, port = start_server(service, host, port)
+    log_to_terminal()
+    service = Draining(BotService(bot, claim_code=claim, secret=secret, max_matches=matches))
+    _server, port = start_server(service, host, port)
     typer.echo(f"{bot.name} (version {bot.label}) is listening on {Endpoint(host, port)}")
-    serve_until_stopped(server)
-
-
-def serve_until_stopped(server: grpc.Server) -> None:
-    """End the process on Ctrl-C or SIGTERM, even if a bot is stuck in one of its threads."""
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        while True:
-            time.sleep(1)
-    # No server.stop(): it would cancel the calls under way, which forfeits their games, whereas
-    # calls that lose their connection are tried again.
-    sys.stdout.flush()
-    os._exit(0)
+    wait_for_stop(service)

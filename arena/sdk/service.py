@@ -67,7 +67,8 @@ class BotService(bot_pb2_grpc.BotServiceServicer):
         self, request: bot_pb2.FinishRequest, context: grpc.ServicerContext
     ) -> bot_pb2.FinishResponse:
         self._admit(context)
-        logger.info("%s", _summary(request))
+        if request.results:
+            logger.info("%s", _summary(request))
         return bot_pb2.FinishResponse()
 
     def _admit(self, context: grpc.ServicerContext) -> None:

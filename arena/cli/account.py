@@ -1,0 +1,64 @@
+"""An author's account on a site. Its API token is asked for once, and kept in their own folder."""
+
+import os
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import typer
+
+from arena.cli.site import Site, WrongTokenError
+from arena.errors import InputError
+
+TOKEN_VARIABLE = "ARENA_API_TOKEN"
+
+
+class Account:
+    def __init__(self, site: Site, token: str) -> None:
+        self._site, self._token = site, checked_token(token)
+        self.facts = self.call("account")
+
+    def call(self, route: str, body: object = None) -> Any:
+        return self._site.call(route, self._token, body)
+
+    def dial_out_bots(self) -> list[Any]:
+        bots = (self.call(f"bots/{bot_id}") for bot_id in self.facts["bot_ids"])
+        return [bot for bot in bots if bot["dials_out"] and not bot["retired"]]
+
+
+def checked_token(text: str) -> str:
+    """Libraries quote a header that they cannot send, and this one is a secret."""
+    if not re.fullmatch(r"[0-9A-Za-z-]{1,200}", token := text.strip()):
+        raise WrongTokenError("that is not a token: copy it again from the site")
+    return token
+
+
+def sign_in(site: Site) -> Account:
+    if token := os.environ.get(TOKEN_VARIABLE):
+        return Account(site, token)
+    file = Path(typer.get_app_dir("card-arena")) / "tokens" / quote(site.url, safe="")
+    with suppress(OSError, UnicodeError, WrongTokenError):
+        return Account(site, file.read_text())
+    if not sys.stdin.isatty():
+        raise InputError(
+            f"this needs an API token: make one at {site.url}/account/, and set {TOKEN_VARIABLE}"
+        )
+    typer.echo(f"Sign in at {site.url}/account/ and make an API token.")
+    token = typer.prompt("Paste it here (it is not shown)", hide_input=True)
+    account = Account(site, token)
+    _keep(token, file)
+    return account
+
+
+def _keep(token: str, file: Path) -> None:
+    try:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with open(file, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as private:
+            private.write(token)
+    except OSError as error:
+        typer.echo(f"It cannot be kept in {file.parent} ({error.strerror}).", err=True)
+    else:
+        typer.echo(f"It is kept in {file.parent}.")

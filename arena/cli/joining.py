@@ -1,0 +1,161 @@
+"""`arena bot submit` and `arena bot connect`: playing on a site."""
+
+import logging
+import shlex
+from collections.abc import Collection
+from typing import Annotated, NamedTuple
+
+import typer
+
+from arena.cli.account import Account, checked_token, sign_in
+from arena.cli.output import log_to_terminal
+from arena.cli.players import is_endpoint, load_player
+from arena.cli.site import Site
+from arena.cli.stopping import wait_for_stop
+from arena.errors import InputError
+from arena.sdk.dialling import stay_connected
+from arena.sdk.draining import Draining
+from arena.sdk.forwarding import Forwarding
+from arena.sdk.service import BotService
+from arena.text import clean_line, quoted, suggestion
+from arena.v1.gateway_pb2 import Welcome
+from arena.wire.channel import Route
+from arena.wire.describe import MAX_MATCHES, describe
+from arena.wire.endpoint import parse_endpoint
+from arena.wire.vetting import ANYWHERE, vet
+
+logger = logging.getLogger(__name__)
+
+app = typer.Typer()
+
+Player = Annotated[str, typer.Argument(help="A Python file, a house bot or an endpoint.")]
+SiteUrl = Annotated[
+    str, typer.Option("--site", metavar="URL", envvar="ARENA_SITE", help="The site's address.")
+]
+Name = Annotated[str, typer.Option(help="Its name on the site. By default, what it calls itself.")]
+
+
+class _Local(NamedTuple):
+    name: str
+    games: Collection[str]
+    service: BotService | Forwarding
+
+
+@app.command()
+def submit(
+    player: Player,
+    site_url: SiteUrl,
+    name: Name = "",
+    league: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SLUG", help="Repeat for more. By default, the ladders of its games."),
+    ] = None,
+    hosted: Annotated[
+        bool, typer.Option("--hosted", help="PLAYER is an endpoint that the site can call.")
+    ] = False,
+) -> None:
+    """Enter a bot in a site's leagues."""
+    site = Site(site_url)
+    if hosted and not is_endpoint(player):
+        raise InputError("--hosted needs an endpoint: start arena bot serve, and give its address")
+    # Nobody should be asked for a token until the address is known to be an arena's.
+    site.gateway()
+    local = _open(player)
+    account = sign_in(site)
+    entry = {
+        "name": name or _name_of(local),
+        "endpoint": player if hosted else None,
+        "leagues": _leagues(account, league or [], local.games),
+    }
+    bot = account.call("bots", entry)
+    leagues = ", ".join(each["league"] for each in bot["entries"])
+    typer.echo(f"{bot['name']} is entered in {leagues}: {site.url}/bots/{bot['id']}/")
+    if not hosted:
+        words = [player, "--site", site.url, *(["--name", bot["name"]] if name else [])]
+        typer.echo(f"It plays while this runs: arena bot connect {' '.join(map(_argument, words))}")
+
+
+@app.command()
+def connect(
+    player: Player,
+    site_url: SiteUrl,
+    name: Name = "",
+    token: Annotated[
+        str,
+        typer.Option(
+            envvar="ARENA_BOT_TOKEN", help="From the bot's page. It needs no name and no account."
+        ),
+    ] = "",
+    matches: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=MAX_MATCHES, help="Matches at once, each in a thread; 1 by default."
+        ),
+    ] = None,
+) -> None:
+    """Play on a site from this machine, with no open port, until Ctrl-C."""
+    site = Site(site_url)
+    if matches and is_endpoint(player):
+        raise InputError("an endpoint states its own max_matches: leave --matches out")
+    gateway = site.gateway()
+    local = _open(player, matches or 1)
+    token = checked_token(token or _token_of(sign_in(site), name or _name_of(local)))
+    log_to_terminal()
+    if site.url.startswith("https:") and not gateway.tls:
+        logger.warning("The gateway has no TLS: others on this network could read the bot's token.")
+
+    def announce(welcome: Welcome) -> None:
+        logger.info("%s", clean_line(f"Connected as {welcome.name}: {site.url}{welcome.page}", 600))
+
+    bot = Draining(local.service)
+    wait_for_stop(bot, lambda: stay_connected(bot, token, site.gateway, announce))
+
+
+def _open(player: str, matches: int = 1) -> _Local:
+    if is_endpoint(player):
+        route = Route(vet(parse_endpoint(player), ANYWHERE))
+        description = describe(route)
+        return _Local(description.name, description.games, Forwarding(route))
+    bot = load_player(player)
+    return _Local(bot.name, bot.games, BotService(bot, max_matches=matches))
+
+
+def _name_of(local: _Local) -> str:
+    if not local.name:
+        raise InputError("the bot gives no name in Describe: add --name")
+    return local.name
+
+
+def _leagues(account: Account, wanted: list[str], games: Collection[str]) -> list[str]:
+    accepting = {league["slug"]: league for league in account.facts["open_leagues"]}
+    playable = {slug: league for slug, league in accepting.items() if league["game"] in games}
+    if not playable:
+        raise InputError("no league of its games takes entries from you: ask the organiser")
+    for slug in wanted:
+        if slug not in playable:
+            cure = suggestion(slug, playable)
+            raise InputError(f"{quoted(slug)} is not a league that this bot can enter: {cure}")
+    ladders = [slug for slug, league in playable.items() if league["format"] == "ladder"]
+    if not wanted and not ladders:
+        raise InputError(f"no ladder is open: add --league with one of {', '.join(playable)}")
+    return wanted or ladders
+
+
+def _token_of(account: Account, name: str) -> str:
+    bots = account.dial_out_bots()
+    found = [bot for bot in bots if bot["name"].casefold() == name.strip().casefold()]
+    if len(found) > 1:
+        raise InputError(
+            f"you have several bots called {quoted(name)}: give --token, from its page"
+        )
+    if not found:
+        others = f", or add --name with one of {', '.join(b['name'] for b in bots)}" if bots else ""
+        raise InputError(
+            f"you have no bot called {quoted(name)} that dials out: run arena bot submit{others}"
+        )
+    return str(account.call(f"bots/{found[0]['id']}/token")["token"])
+
+
+def _argument(word: str) -> str:
+    """Double quotes are the only kind that every shell knows."""
+    return word if shlex.quote(word) == word else f'"{word}"'

@@ -1,0 +1,51 @@
+"""A `BotService` that passes each call on to a bot's own server, in whatever language."""
+
+from typing import TypeVar
+
+import grpc
+
+from arena.v1 import bot_pb2, bot_pb2_grpc
+from arena.wire.channel import Route
+
+Request = TypeVar("Request")
+Reply = TypeVar("Reply")
+
+
+class Forwarding(bot_pb2_grpc.BotServiceServicer):
+    def __init__(self, route: Route) -> None:
+        self._stub = bot_pb2_grpc.BotServiceStub(route.open())
+
+    def Describe(
+        self, request: bot_pb2.DescribeRequest, context: grpc.ServicerContext
+    ) -> bot_pb2.DescribeResponse:
+        return _forward(self._stub.Describe, request, context)
+
+    def Decide(
+        self, request: bot_pb2.DecideRequest, context: grpc.ServicerContext
+    ) -> bot_pb2.DecideResponse:
+        return _forward(self._stub.Decide, request, context)
+
+    def Finish(
+        self, request: bot_pb2.FinishRequest, context: grpc.ServicerContext
+    ) -> bot_pb2.FinishResponse:
+        return _forward(self._stub.Finish, request, context)
+
+
+def _forward(
+    method: "grpc.UnaryUnaryMultiCallable[Request, Reply]",
+    request: Request,
+    context: grpc.ServicerContext,
+) -> Reply:
+    call = method.future(request)
+
+    def cancel() -> None:
+        call.cancel()
+
+    if not context.add_callback(cancel):
+        cancel()
+    try:
+        return call.result()
+    except grpc.FutureCancelledError:
+        context.abort(grpc.StatusCode.CANCELLED, "")
+    except grpc.RpcError as error:
+        context.abort(error.code(), error.details() or "")

@@ -1,0 +1,166 @@
+"""`arena bot submit` and `connect`, as processes, with a real site and a real gateway."""
+
+import os
+import signal
+import subprocess
+
+import pytest
+from django.db import connection
+
+from arena.wire.ports import free_port
+from tests.support.bots import ScriptedBot, first_moves
+from tests.support.programs import ARENA, arena, refusal
+from webui.accounts.tokens import create_api_token
+from webui.leagues import entering
+from webui.leagues.models import Match
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def site(live_server, gateway, settings, monkeypatch, tmp_path):
+    settings.GATEWAY_PORT = gateway.port
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    return live_server.url
+
+
+@pytest.fixture
+def league(room):
+    return room.league({"Greedy": "greedy"})
+
+
+@pytest.fixture
+def heron(room, league):
+    return entering.submit_bot(room.user("ann"), "Heron", None, [league])
+
+
+@pytest.fixture
+def connect(site):
+    running = []
+
+    def start(player, *options):
+        command = [*ARENA, "bot", "connect", player, "--site", site, *options]
+        running.append(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+        wait_for_line(running[-1], "Connected as")
+        return running[-1]
+
+    yield start
+    for process in running:
+        process.kill()
+        process.communicate()
+
+
+def wait_for_line(process, words):
+    seen = []
+    for line in process.stderr:
+        if words in line:
+            return
+        seen.append(line)
+    pytest.fail(f"it ended without saying {words}: {seen}")
+
+
+def play(room, league, bot):
+    match = Match.objects.queue(league, [bot.pk, league.listed_bots.get().pk])
+    assert room.work() == [True]
+    match.refresh_from_db()
+    return match
+
+
+def interrupted_once(script, interruption):
+    def answer(request, context):
+        script.answer = first_moves
+        interruption()
+        return first_moves(request)
+
+    script.answer = answer
+
+
+def test_ctrl_c_finishes_the_running_match_and_takes_no_other(room, league, heron, connect, serve):
+    script, reasons = ScriptedBot(), []
+    process = connect(serve(script).endpoint, "--token", heron.token)
+
+    def press_ctrl_c():
+        process.send_signal(signal.SIGINT)
+        wait_for_line(process, "finishing 1 match")
+        reasons.append(room.probe(heron).paused_reason)
+        connection.close()
+
+    interrupted_once(script, press_ctrl_c)
+    assert play(room, league, heron).state == "done"
+    assert process.wait(60) == 0
+    assert reasons == ["the bot is stopping, and takes no new match: start it again"]
+    assert play(room, league, heron).state == "cancelled"
+    assert [seat.forfeits for seat in heron.participations.all()] == [0, 0]
+
+
+def test_a_bot_that_is_killed_mid_match_forfeits(room, heron, connect, serve):
+    league, script = room.league({"Greedy": "greedy"}, bank="0s"), ScriptedBot()
+    process = connect(serve(script).endpoint, "--token", heron.token)
+    interrupted_once(script, lambda: (process.kill(), process.wait()))
+    assert play(room, league, heron).void is False
+    assert heron.participations.get().fault.startswith("lost its connection")
+
+
+def test_it_comes_back_by_itself_to_a_gateway_that_has_moved(
+    room, league, heron, connect, gateway, settings
+):
+    process = connect("random", "--token", heron.token)
+    gateway.kill()
+    settings.GATEWAY_PORT = gateway.port = free_port("127.0.0.1")
+    gateway.start()
+    wait_for_line(process, "Connected as Heron")
+    assert play(room, league, heron).state == "done"
+    assert heron.participations.get().forfeits == 0
+
+
+@pytest.mark.slow
+def test_a_laptop_that_sleeps_counts_as_disconnected_and_comes_back(room, heron, connect, serve):
+    league, script = room.league({"Greedy": "greedy"}, lost_connections_per_day=1), ScriptedBot()
+    process = connect(serve(script).endpoint, "--token", heron.token)
+    interrupted_once(script, lambda: process.send_signal(signal.SIGSTOP))
+    assert play(room, league, heron).void
+    process.send_signal(signal.SIGCONT)
+    wait_for_line(process, "Connected as Heron")
+    match = play(room, league, heron)
+    assert (match.state, match.void) == ("done", False)
+
+
+def test_submit_enters_a_hosted_bot_in_the_ladders_of_its_games(
+    room, league, site, serve, monkeypatch
+):
+    room.league(name="Other game", game="crapaud")
+    room.league(name="Final", format="knockout", start="manual")
+    ann = room.user("ann")
+    monkeypatch.setenv("ARENA_API_TOKEN", create_api_token(ann, "laptop"))
+    endpoint = serve(
+        ScriptedBot(name="Pike", games=["cassino"], claim_code=ann.claim_code)
+    ).endpoint
+    done = arena("bot", "submit", endpoint, "--site", site, "--hosted")
+    assert done.stdout.startswith("Pike is entered in cup: "), done.stderr
+    assert (ann.bots.get().endpoint, ann.bots.get().paused_at) == (endpoint, None)
+
+
+def test_bad_input_gets_one_line(room, heron, site, dead_bot, tmp_path):
+    broken = tmp_path / "broken.py"
+    broken.write_text("def decide(decision):\n    return 1 / 0\n")
+    signed_in = {"ARENA_API_TOKEN": create_api_token(heron.owners.get(), "laptop")}
+    cases = [
+        (f"connect random --site {site} --token {heron.pk}-0", {}, "the token is wrong"),
+        (f"connect random --site {site}", {}, "set ARENA_API_TOKEN"),
+        (f"connect random --site {site}", signed_in, "add --name with one of Heron"),
+        (f"connect random --site http://{dead_bot.endpoint}", {}, "cannot be reached"),
+        ("submit random --site example", {}, "write it like https://"),
+        (f"submit random --site {site}", {"ARENA_API_TOKEN": "0"}, "API token is refused"),
+        (f"submit random --site {site} --league cap", signed_in, 'did you mean "cup"?'),
+        (f"submit greedy --site {site}", signed_in, 'already has a bot called "greedy"'),
+    ]
+
+    def run(words, environment):
+        return arena("bot", *words.split(), env=os.environ | environment, stdin=subprocess.DEVNULL)
+
+    for words, environment, cure in cases:
+        assert cure in refusal(run(words, environment))
+    failed = run(f"connect {broken} --site {site} --name heron", signed_in)
+    assert failed.returncode == 2
+    assert "ZeroDivisionError" in failed.stderr.splitlines()[-1]
