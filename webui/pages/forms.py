@@ -11,8 +11,11 @@ from webui.leagues.models.bot import MAX_NAME_LENGTH
 class SubmitForm(forms.Form):
     name = forms.CharField(max_length=MAX_NAME_LENGTH, help_text="What the leaderboard calls it.")
     endpoint = forms.CharField(
+        required=False,
+        empty_value=None,
         widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
-        help_text="Its host and port. Start with grpcs:// if it uses TLS.",
+        help_text="Leave it empty to play from your own machine. "
+        "Or give its host and port, with grpcs:// if it uses TLS.",
     )
 
     def __init__(self, user: User, data: QueryDict | None, preferred: str | None) -> None:

@@ -17,7 +17,7 @@ from webui.leagues.spec import LeagueSpec, ListedBot, SpecError, read_spec
 _SECTIONS = {
     "The league": "name slug description game format players teams access opens closes",
     "Matches": "games_per_match move_time bank match_time",
-    "For a ladder": "precision matches_per_version versions_per_day",
+    "For a ladder": "precision matches_per_version versions_per_day lost_connections_per_day",
     "For a tournament": "start wait_between_rounds rounds grace seed_from qualifiers",
     "Your own bots": "bots",
 }
@@ -60,6 +60,7 @@ class LeagueForm(forms.Form):
     precision = _number("A version rests once its interval is within this many points: 25.")
     matches_per_version = _number("Or once it has played this many: 100.")
     versions_per_day = _number("New versions rated for each bot: 10.")
+    lost_connections_per_day = _number("Matches voided for each bot that lost its connection: 0.")
 
     start = forms.ChoiceField(choices=League.Start.choices, label="It starts")
     wait_between_rounds = forms.BooleanField(required=False, help_text="You start each round.")

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from webui.pages.views import bots, home, leagues, matches, organiser, owner
+from webui.pages.views import bots, home, leagues, matches, organiser, owner, protocol
 
 league = [
     path("", leagues.league_page, name="league"),
@@ -24,6 +24,7 @@ match = [
 ]
 bot = [
     path("", bots.bot_page, name="bot"),
+    path("connect/", owner.connect, name="connect"),
     path("endpoint/", owner.change_endpoint, name="change-endpoint"),
     path("version/", owner.declare_version, name="declare-version"),
     path("secret/", owner.renew_secret, name="renew-secret"),
@@ -34,6 +35,12 @@ bot = [
     path("leave/", owner.leave, name="leave"),
     path("retire/", owner.retire, name="retire"),
 ]
+protocol_files = [
+    path("", protocol.protocol_page, name="protocol"),
+    path("proto.zip", protocol.proto_archive, name="proto-archive"),
+    path("<path:name>.proto", protocol.proto_file, name="proto-file"),
+    path("vectors/<slug:game>.json", protocol.game_vectors, name="vectors"),
+]
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -41,6 +48,7 @@ urlpatterns = [
     path("new-league/", organiser.new_league, name="new-league"),
     path("join/<slug:token>/", leagues.join, name="join"),
     path("co-own/<slug:token>/", bots.co_own, name="co-own"),
+    path("protocol/", include(protocol_files)),
     path("leagues/<slug:slug>/", include(league)),
     path("matches/<int:match_id>/", include(match)),
     path("bots/<int:bot_id>/", include(bot)),

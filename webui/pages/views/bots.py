@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from arena.errors import InputError
 from webui.accounts.invitations import invitation_page, spent_link
 from webui.accounts.models import User, signed_in
+from webui.addresses import site_url
 from webui.leagues import entering, owning
 from webui.leagues.access import may_inspect, owns, visible_bot
 from webui.leagues.models import Bot, League, Match, RatingPoint
@@ -32,9 +33,16 @@ def submit(request: HttpRequest) -> HttpResponse:
         except InputError as error:
             refusal = str(error)
         else:
+            if bot.dials_out:
+                return redirect("connect", bot.pk)
             messages.success(request, "It answered, and made a legal move. It is entered.")
             return redirect(bot)
-    context = {"form": form, "refusal": refusal, "local": settings.LOCAL_ONLY}
+    context = {
+        "form": form,
+        "refusal": refusal,
+        "local": settings.LOCAL_ONLY,
+        "site": site_url(request),
+    }
     return render(request, "pages/submit.html", context)
 
 

@@ -1,5 +1,6 @@
 """The buttons on a bot's page."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -9,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from arena.errors import InputError
 from webui.accounts.models import signed_in
-from webui.addresses import absolute
+from webui.addresses import absolute, site_url
 from webui.leagues import challenges, entering, owning
 from webui.leagues.access import owned_bot, visible_league
 from webui.pages.forms import ChallengeForm
@@ -72,7 +73,20 @@ def leave(request: HttpRequest, bot_id: int) -> HttpResponse:
 @require_POST
 def renew_secret(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = owned_bot(request.user, bot_id)
-    return render(request, "pages/secret.html", {"bot": bot, "secret": owning.renew_secret(bot)})
+    secret = owning.renew_secret(bot)
+    if bot.dials_out:
+        messages.success(request, "The old token no longer works.")
+        return redirect("connect", bot.pk)
+    return render(request, "pages/secret.html", {"bot": bot, "secret": secret})
+
+
+@never_cache
+def connect(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = owned_bot(request.user, bot_id)
+    with reporting(request):
+        context = {"bot": bot, "site": site_url(request), "token": owning.dial_out_token(bot)}
+        return render(request, "pages/connect.html", context)
+    return redirect(bot)
 
 
 @never_cache
