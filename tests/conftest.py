@@ -4,6 +4,7 @@ pytest_plugins = [
     "tests.support.arenas",
     "tests.support.bots",
     "tests.support.browser",
+    "tests.support.gateways",
     "tests.support.leagues",
     "tests.support.services",
 ]

@@ -29,10 +29,18 @@ def _url(name: str, example: str, *schemes: str) -> str:
     return url
 
 
-def _count(name: str, default: int, most: int = 1000) -> int:
+def _count(name: str, default: int) -> int:
     text = env.str(name, "").strip() or str(default)
-    if not text.isdecimal() or not 1 <= int(text) <= most:
-        raise InputError(f"{name} is {quoted(text)}: give it a number from 1 to {most}")
+    if not text.isdecimal() or not 1 <= int(text) <= 1000:
+        raise InputError(f"{name} is {quoted(text)}: give it a number from 1 to 1000")
+    return int(text)
+
+
+def _port(name: str, default: int) -> int:
+    """Compose lets an address come before it."""
+    text = env.str(name, "").strip().rpartition(":")[2] or str(default)
+    if not text.isdecimal() or not 1 <= int(text) <= 65535:
+        raise InputError(f"{name} is {quoted(text)}: give it a port from 1 to 65535")
     return int(text)
 
 
@@ -48,7 +56,7 @@ SITE_URL = _url("ARENA_SITE_URL", "https://arena.example.org", "http", "https").
 BROKER_URL = _url("ARENA_BROKER_URL", "redis://localhost:6379/0", "redis", "rediss")
 HOUSE_ADDRESS = env.str("ARENA_HOUSE_ADDRESS", "127.0.0.1:50060")
 GATEWAY_URL = _url("ARENA_GATEWAY_URL", "grpcs://arena.example.org:443", "grpc", "grpcs")
-GATEWAY_PORT = _count("ARENA_GATEWAY_PORT", 8001, most=65535)
+GATEWAY_PORT = _port("ARENA_GATEWAY_PORT", 8001)
 MATCH_SLOTS = _count("ARENA_MATCH_SLOTS", 4)
 LEASE_SECONDS = _count("ARENA_LEASE_SECONDS", 20)
 

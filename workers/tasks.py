@@ -49,6 +49,10 @@ def referee(match_id: int) -> bool:
         lease.hand_back()
     except Exception as error:
         ours = isinstance(error, PlatformError)
+        if ours and stopping.is_set():
+            # The gateway was stopped together with us.
+            lease.hand_back()
+            return True
         logger.error("match %d: the attempt failed: %s", match_id, error, exc_info=not ours)
         with suppress(DatabaseError):
             lease.postpone(RETRY_AFTER, "We failed. Nobody is charged, and there is a new deal.")

@@ -11,7 +11,7 @@ from django.urls import URLResolver, get_resolver, resolve
 
 from webui.accounts.tokens import create_api_token, invite_organiser
 from webui.api.root import api
-from webui.leagues import owning, roster
+from webui.leagues import entering, owning, roster
 
 ROLES = ("anonymous", "outsider", "member", "owner", "organiser")
 ANYBODY = set(ROLES)
@@ -26,6 +26,10 @@ REASON = {"reason": "A test"}
 PAGES = [
     ("GET /", ANYBODY),
     ("GET /healthz", ANYBODY),
+    *(
+        (f"GET /protocol/{file}", ANYBODY)
+        for file in ("", "proto.zip", "arena/v1/bot.proto", "vectors/cassino.json")
+    ),
     ("GET /sign-up/", ANYBODY),
     ("GET /sign-in/", ANYBODY),
     ("POST /sign-out/", ANYBODY),
@@ -47,6 +51,8 @@ PAGES = [
     (f"GET /{MATCH}/games/1/", WATCHERS),
     *((f"POST /{MATCH}/{verb}/", ORGANISER, REASON) for verb in ("void", "replay")),
     (f"GET /{BOT}/", WATCHERS),
+    ("GET /bots/{dialling}/", WATCHERS),
+    ("GET /bots/{dialling}/connect/", OWNER),
     (f"GET /{BOT}/challenge/cup/", OWNER),
     (f"POST /{BOT}/enter/", OWNER, {"league": "cup"}),
     *(
@@ -55,7 +61,7 @@ PAGES = [
     ),
 ]
 API = [
-    *((f"GET {route}", ANYBODY) for route in ("docs", "openapi.json", "leagues")),
+    *((f"GET {route}", ANYBODY) for route in ("docs", "openapi.json", "leagues", "gateway")),
     ("POST leagues", ORGANISER, {"name": "Other", "game": "crapaud"}),
     ("GET account", SIGNED_IN),
     ("POST bots", SIGNED_IN, {"name": "New", "endpoint": "", "leagues": []}),
@@ -79,6 +85,7 @@ API = [
     *((f"POST {MATCH}/{verb}", ORGANISER, REASON) for verb in ("void", "replay")),
     (f"GET {BOT}", WATCHERS),
     (f"GET {BOT}/matches", WATCHERS),
+    ("GET bots/{dialling}/token", OWNER),
     (f"PATCH {BOT}", OWNER, {"matches_per_day": 5}),
     (f"POST {BOT}/entries", OWNER, {"league": "cup"}),
     (f"POST {BOT}/challenges", OWNER, {"league": "cup", "opponent_ids": []}),
@@ -103,10 +110,12 @@ def world(request, room):
     bot = room.enter(users["owner"], "Heron", league)
     bot.script.answer = lambda request, context: context.abort(13, "a private traceback")
     room.play(league)
+    dialling = entering.submit_bot(users["owner"], "Pike", None, [league])
     tokens = {role: create_api_token(user, "tests") for role, user in users.items()}
     names = {
         "match": league.matches.get().pk,
         "bot": bot.pk,
+        "dialling": dialling.pk,
         "member": latecomer.pk,
         "api_token": users["owner"].api_tokens.get().pk,
         "organiser_token": invite_organiser().split("/")[2],
@@ -114,7 +123,9 @@ def world(request, room):
         "co_owner_token": owning.invite_co_owner(bot),
     }
     watchers = ANYBODY - {"anonymous", "outsider"} if request.param == "private" else ANYBODY
-    return SimpleNamespace(users=users, tokens=tokens, names=names, watchers=watchers, bot=bot)
+    return SimpleNamespace(
+        users=users, tokens=tokens, names=names, watchers=watchers, bot=bot, dialling=dialling
+    )
 
 
 def attempt(world, role, line, body=None):
@@ -150,6 +161,7 @@ def test_each_route_lets_in_those_that_it_should_and_shows_no_more_than_it_shoul
         "owner-account": OWNER | ORGANISER,
         "Real Owner": ORGANISER,
         world.bot.secret: set(),
+        world.dialling.token: OWNER,
     }
     shown = {secret: set() for secret in secrets}
     for line, allowed, *body in ROUTES:

@@ -19,13 +19,18 @@ def compose():
     docker, port = require("docker"), free_port("127.0.0.1")
     if subprocess.run([docker, "image", "inspect", "card-arena"], capture_output=True).returncode:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("run docker compose build first")
+    settings = {
+        "ARENA_PORT": f"127.0.0.1:{port}",
+        "ARENA_GATEWAY_PORT": f"127.0.0.1:{free_port('127.0.0.1')}",
+        "ARENA_MATCH_SLOTS": "2",
+    }
     project = f"card-arena-test-{uuid.uuid4().hex[:8]}"
 
     def run(*arguments):
         done = subprocess.run(
             [docker, "compose", "--project-name", project, *arguments],
             cwd=Path(__file__).parents[2],
-            env=os.environ | {"ARENA_PORT": f"127.0.0.1:{port}", "ARENA_MATCH_SLOTS": "2"},
+            env=os.environ | settings,
             capture_output=True,
             text=True,
         )

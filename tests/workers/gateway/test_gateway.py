@@ -257,7 +257,7 @@ def test_a_ladder_voids_so_many_lost_connections_a_day_and_says_so(room, heron, 
 
 
 def test_local_play_and_league_play_send_the_same_decisions(room, serve, dial, monkeypatch):
-    """Byte for byte, but for the match's id and the clock: to an endpoint, and through a gateway."""
+    """Byte for byte, but for ids and the clock: to an endpoint, and through a gateway."""
 
     def without_ids_and_clock(requests):
         return [
