@@ -3,8 +3,10 @@
 import os
 import pty
 import re
+import select
 import signal
 import subprocess
+import termios
 from pathlib import Path
 
 import pytest
@@ -31,9 +33,11 @@ class Terminal:
 
     def wait_for(self, words):
         while words not in self.shown:
+            assert select.select([self._screen], [], [], 60)[0], self.shown
             self.shown += os.read(self._screen, 4096).decode()
 
-    def type(self, line):
+    def type_unseen(self, line):
+        eventually(lambda: not termios.tcgetattr(self._screen)[3] & termios.ECHO)
         os.write(self._screen, f"{line}\n".encode())
 
     def close(self):
@@ -77,7 +81,7 @@ def test_three_commands_put_a_bot_on_the_leaderboards(site, page, terminal, tmp_
     assert terminal(new).process.wait(60) == 0
     submitting = terminal(submit)
     submitting.wait_for("Paste it here")
-    submitting.type(token)
+    submitting.type_unseen(token)
     submitting.wait_for(connect)
     connected = terminal(connect)
     connected.wait_for("Connected as heron")
