@@ -4,7 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
+from google.protobuf import json_format
 
+from arena.sdk import Decision
+from arena.v1 import bot_pb2
 from tests.support.programs import arena_json
 from webui.leagues.league_file import LeagueFile
 from webui.leagues.spec import LeagueSpec, ListedBot
@@ -35,6 +38,12 @@ def test_the_bot_that_a_page_shows_plays(tmp_path, page):
     (tmp_path / "bot.py").write_text(first_block(page, "python"))
     report = arena_json("play", "cassino", tmp_path / "bot.py", "random", "--games", 4)
     assert report["players"][0]["forfeits"] == 0
+
+
+def test_the_protocol_page_shows_a_request_with_the_right_moves():
+    request = json_format.Parse(first_block("docs/protocol.md", "json"), bot_pb2.DecideRequest())
+    decision = Decision(request.decisions[0], request.match_id, seconds=1)
+    assert tuple(decision.moves) == decision.view.legal_moves().moves
 
 
 def test_the_league_page_shows_a_valid_file_and_names_every_key():
