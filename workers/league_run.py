@@ -17,8 +17,11 @@ def play_to_the_end(league: League) -> bool:
     """A ladder ends when it has nothing more to learn. Returns whether a match is held."""
     _check_ready(league)
     reported: set[int] = set()
+    # A bot that dialled a gateway since stopped is waited for until some gateway says it has gone.
+    dialled = league.entries.exclude(bot__gateway="").exists()
+    extra = [["gateway", "--port", "0"]] if dialled else []
     with (
-        local.running(only=league.slug) as wait_until,
+        local.running(*extra, only=league.slug) as wait_until,
         progress_bar("Playing", expected_matches(league)) as show_progress,
     ):
 
