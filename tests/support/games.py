@@ -2,6 +2,8 @@
 
 from random import Random
 
+import pytest
+
 from arena.games import GAMES
 from arena.games.cards import PACK, in_order, without
 from arena.match.seed import Seed
@@ -13,6 +15,13 @@ FEWER_TABLES = [(game, s) for game, s in TABLES if game.id == game.family or s =
 
 def names_of(tables):
     return [f"{game.id}-{s.seats}{'-teams' * s.teams}" for game, s in tables]
+
+
+EVERY_GAME = [
+    pytest.param(game, id=game.id, marks=[] if game.id == game.family else [pytest.mark.slow])
+    for game in GAMES.values()
+]
+"""For costly tests: `make test` takes one game of each family, and CI takes the rest."""
 
 
 def random_play(game, seating, seed):

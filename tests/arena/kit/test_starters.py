@@ -16,6 +16,7 @@ from arena.sdk.service import BotService
 from arena.wire.channel import bearer
 from arena.wire.describe import BotUnavailableError, describe
 from tests.support.bots import Served, plan_for, referee
+from tests.support.games import EVERY_GAME
 from tests.support.programs import arena, refusal, require
 
 
@@ -38,9 +39,9 @@ def moves_in(plan, bot):
     return [[str(step.move) for step in game.steps] for game in log.games]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", EVERY_GAME)
 def test_the_python_starter_plays_every_game(python_starter, serve, game):
-    results = referee(plan_for(game), python_starter, serve("random")).log.header.results
+    results = referee(plan_for(game.id), python_starter, serve("random")).log.header.results
     assert [result.faults for result in results] == [(), ()]
 
 

@@ -32,13 +32,13 @@ def start_a_match(served):
         bot_pb2_grpc.BotServiceStub(channel).Decide(bot_pb2.DecideRequest(match_id="m"))
 
 
-def test_a_bot_finishes_its_match_and_then_stops(serve, serve_file):
+def test_a_bot_finishes_its_match_and_then_stops(serve, serve_file, capfd):
     process, endpoint = serve_file(TWO_LINE_BOT)
 
     def press_ctrl_c(request, context):
         if len(rival.requests) == 2:
             process.send_signal(signal.SIGINT)
-            eventually(lambda: refuses_matches(at(endpoint)))
+            eventually(lambda: "finishing 1 match" in capfd.readouterr().err)
         return first_moves(request)
 
     rival = ScriptedBot(press_ctrl_c)

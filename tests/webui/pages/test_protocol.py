@@ -8,11 +8,11 @@ from zipfile import ZipFile
 import pytest
 from google.protobuf.json_format import ParseDict
 
-from arena.games import GAMES
 from arena.games.game import Seating
 from arena.v1 import game_pb2, log_pb2
 from arena.wire.cards import decode_cards
 from arena.wire.codec import codec_for
+from tests.support.games import EVERY_GAME
 
 
 def test_the_proto_files_compile_as_they_are_served(client, tmp_path):
@@ -34,7 +34,7 @@ def test_nothing_else_is_served(client, path):
     assert client.get(f"/protocol/{path}").status_code == 404
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
+@pytest.mark.parametrize("game", EVERY_GAME)
 def test_the_vectors_hold_all_that_is_needed_to_replay_them(client, game):
     games = client.get(f"/protocol/vectors/{game.id}.json").json()["games"]
     assert {Seating(each["seats"], each["teams"]) for each in games} == set(game.seatings)

@@ -141,6 +141,7 @@ def test_submit_enters_a_hosted_bot_in_the_ladders_of_its_games(
     assert (ann.bots.get().endpoint, ann.bots.get().paused_at) == (endpoint, None)
 
 
+@pytest.mark.slow
 def test_bad_input_gets_one_line(room, heron, site, dead_bot, tmp_path):
     broken = tmp_path / "broken.py"
     broken.write_text("def decide(decision):\n    return 1 / 0\n")

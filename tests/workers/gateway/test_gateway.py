@@ -227,6 +227,7 @@ def test_a_gateway_that_is_killed_is_charged_to_nobody(room, dial, gateway):
     assert heron.participations.get().forfeits == 0
 
 
+@pytest.mark.slow
 def test_a_bot_left_behind_by_a_dead_gateway_comes_to_count_as_absent(room, heron, dial, dead_bot):
     dial(heron.token)
     Bot.objects.filter(pk=heron.pk).update(gateway=dead_bot.endpoint)
