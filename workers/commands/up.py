@@ -35,11 +35,11 @@ def up(
     ] = None,
 ) -> None:
     """Run the whole platform on this machine, until Ctrl-C."""
+    gateway_port = _gateway_port(host, port, gateway_port)
     port = free_port(host, port)
     address = ip_address(host if ":" in host else socket.gethostbyname(host))
     os.environ["ARENA_LOCAL_ONLY"] = str(address.is_loopback)
     os.environ["ARENA_LISTEN_HOST"] = host
-    gateway_port = _gateway_port(host, port, gateway_port)
     os.environ["ARENA_GATEWAY_PORT"] = str(gateway_port)
     if league:
         open_arena_with(league, data)
@@ -61,13 +61,13 @@ def up(
 
 
 def _gateway_port(host: str, site_port: int, chosen: int | None) -> int:
-    if chosen == site_port:
+    if chosen and chosen == site_port:
         raise InputError(f"the site has port {site_port}: choose another --gateway-port")
     if chosen is not None:
         return free_port(host, chosen, "--gateway-port")
     # Bots ask the site where the gateway is, so any port will do.
     with suppress(InputError, OverflowError):
-        return free_port(host, site_port + 1)
+        return free_port(host, site_port + 1 if site_port else 0)
     return free_port(host)
 
 
