@@ -6,7 +6,6 @@ import subprocess
 import threading
 from contextlib import suppress
 from queue import SimpleQueue
-from urllib.parse import urlsplit
 
 import grpc
 import pytest
@@ -49,12 +48,12 @@ class Gateway:
 
 
 def _test_database(folder):
-    name = connection.settings_dict["NAME"]
+    database = connection.settings_dict
     if connection.vendor == "sqlite":
-        (folder / "arena.sqlite3").symlink_to(name)
+        (folder / "arena.sqlite3").symlink_to(database["NAME"])
         return {"ARENA_DATA": str(folder)}
-    url = urlsplit(os.environ["ARENA_TEST_DATABASE_URL"])._replace(path=f"/{name}")
-    return {"ARENA_DATABASE_URL": url.geturl()}
+    url = "postgres://{USER}:{PASSWORD}@{HOST}:{PORT}/{NAME}".format_map(database)
+    return {"ARENA_DATABASE_URL": url}
 
 
 @pytest.fixture(scope="module")

@@ -14,6 +14,7 @@ from arena.v1.gateway_pb2 import DialRequest, Failure
 from arena.wire import relay
 from arena.wire.channel import Route, bearer
 from tests.support.bots import ScriptedBot
+from tests.support.games import EVERY_GAME
 from tests.support.gateways import play_first_moves
 from tests.support.programs import arena_json, eventually
 from webui.leagues import entering, owning
@@ -257,7 +258,8 @@ def test_a_ladder_voids_so_many_lost_connections_a_day_and_says_so(room, heron, 
     assert close_the_laptop().void
 
 
-def test_local_play_and_league_play_send_the_same_decisions(room, serve, dial, monkeypatch):
+@pytest.mark.parametrize("game", EVERY_GAME)
+def test_local_play_and_league_play_send_the_same_decisions(room, serve, dial, monkeypatch, game):
     """Byte for byte, but for ids and the clock: to an endpoint, and through a gateway."""
 
     def without_ids_and_clock(requests):
@@ -270,20 +272,19 @@ def test_local_play_and_league_play_send_the_same_decisions(room, serve, dial, m
     monkeypatch.setattr(
         League, "new_plan", lambda self: replace(new_plan(self), seed=Seed.from_text("deal"))
     )
-    for game in ("cassino", "crapaud"):
-        one, other = ScriptedBot(), ScriptedBot()
-        endpoints = [serve(bot).endpoint for bot in (one, other)]
-        arena_json("play", game, *endpoints, "--games", 2, "--seed", "deal")
+    one, other = ScriptedBot(), ScriptedBot()
+    endpoints = [serve(bot).endpoint for bot in (one, other)]
+    arena_json("play", game.id, *endpoints, "--games", 2, "--seed", "deal")
 
-        league = room.league(name=game, game=game)
-        hosted = room.enter(room.user(f"ann-{game}"), "Hosted", league)
-        dialling = entering.submit_bot(room.user(f"bob-{game}"), "Dialling", None, [league])
-        dialler = dial(dialling.token)
-        del hosted.script.requests[:], dialler.calls[:]
-        Match.objects.queue(league, [hosted.pk, dialling.pk])
-        assert room.work() == [True]
+    league = room.league(game=game.id)
+    hosted = room.enter(room.user("ann"), "Hosted", league)
+    dialling = entering.submit_bot(room.user("bob"), "Dialling", None, [league])
+    dialler = dial(dialling.token)
+    del hosted.script.requests[:], dialler.calls[:]
+    Match.objects.queue(league, [hosted.pk, dialling.pk])
+    assert room.work() == [True]
 
-        relayed = [call.decide for call in dialler.calls if call.HasField("decide")]
-        assert len(one.requests) > 10
-        assert without_ids_and_clock(hosted.script.requests) == without_ids_and_clock(one.requests)
-        assert without_ids_and_clock(relayed) == without_ids_and_clock(other.requests)
+    relayed = [call.decide for call in dialler.calls if call.HasField("decide")]
+    assert len(one.requests) > 10
+    assert without_ids_and_clock(hosted.script.requests) == without_ids_and_clock(one.requests)
+    assert without_ids_and_clock(relayed) == without_ids_and_clock(other.requests)
