@@ -1,10 +1,11 @@
 """The house bots: opponents that every league has at hand."""
 
-from arena.bots import greedy, random
+from arena.bots import greedy, random, search
 from arena.sdk.bot import Bot
 
 # A new label starts a new rating in every league: change it only when the play changes.
 HOUSE_BOTS = {
     "random": Bot(random.decide, name="random", label="1"),
     "greedy": Bot(greedy.decide, name="greedy", label="1"),
+    "search": Bot(search.decide, name="search", label="1"),
 }

@@ -7,13 +7,15 @@ from arena.sdk.service import BotService
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.channel import HOUSE_BOT_HEADER
 
-MATCHES_AT_ONCE = 16
+# They share one interpreter, so each match that `search` plays slows every other.
+MATCHES_AT_ONCE = dict.fromkeys(HOUSE_BOTS, 16) | {"search": 2}
 
 
 class HouseService(bot_pb2_grpc.BotServiceServicer):
     def __init__(self) -> None:
         self._services = {
-            name: BotService(bot, max_matches=MATCHES_AT_ONCE) for name, bot in HOUSE_BOTS.items()
+            name: BotService(bot, max_matches=MATCHES_AT_ONCE[name])
+            for name, bot in HOUSE_BOTS.items()
         }
 
     def Describe(

@@ -6,6 +6,7 @@ are listed and judged by the view, so neither a list nor an error message can be
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from arena.games.cards import Cards
@@ -117,6 +118,9 @@ class Game(Protocol[MoveT]):
 
     def start(self, seating: Seating, shuffle: Shuffle) -> State[MoveT]: ...
 
+    def sample(self, view: Any, chance: Random) -> State[MoveT]:
+        """A state that would give `view` to the seat to play, with the hidden cards guessed."""
+
     def parse_move(self, text: str) -> MoveT:
         """The inverse of `str(move)`. Raises `NotationError`."""
 
@@ -125,6 +129,12 @@ def places_by(merits: Sequence[int] | Sequence[tuple[int, ...]]) -> tuple[int, .
     """Each side's place, the greatest merit first."""
     best_first = sorted(merits, reverse=True)
     return tuple(best_first.index(merit) + 1 for merit in merits)
+
+
+def share_beaten(places: Sequence[int], side: int) -> float:
+    """The share of its rivals that `side` finished ahead of. One that is level counts half."""
+    ahead = sum(places[side] < place for place in places)
+    return (ahead + (places.count(places[side]) - 1) / 2) / (len(places) - 1)
 
 
 def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

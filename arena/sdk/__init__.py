@@ -12,6 +12,8 @@ from arena.games.cassino.view import View as CassinoView
 from arena.games.crapaud.moves import Move as CrapaudMove
 from arena.games.crapaud.view import View as CrapaudView
 from arena.sdk.decision import Decision
+from arena.sdk.hunches import advantage, merit
+from arena.sdk.world import World
 
 __all__ = [
     "PACK",
@@ -21,6 +23,9 @@ __all__ = [
     "CrapaudMove",
     "CrapaudView",
     "Decision",
+    "World",
+    "advantage",
+    "merit",
     "parse_card",
     "parse_cards",
 ]

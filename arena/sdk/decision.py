@@ -1,12 +1,14 @@
 """What a bot's `decide` function is given."""
 
+import random
 import time
 from functools import cached_property
 from typing import Any
 
 from arena.games import find_game
-from arena.games.game import Move
+from arena.games.game import Move, Seating
 from arena.match.player import PlayedMove
+from arena.sdk.world import World
 from arena.v1 import bot_pb2
 from arena.wire.codec import codec_for
 
@@ -54,6 +56,15 @@ class Decision:
     def time_left(self) -> float:
         """Seconds left of this decision's share of the call."""
         return max(0.0, self._deadline - time.monotonic())
+
+    def sample(self, chance: random.Random | None = None) -> World:
+        """A whole game that fits all that the seat knows, with the hidden cards drawn at random.
+
+        Without `chance`, it follows Python's own `random`.
+        """
+        chance = chance or random.Random(random.getrandbits(64))
+        state = find_game(self.game).sample(self.view, chance)
+        return World(state, Seating(self.seats, self.teams), chance)
 
     def __str__(self) -> str:
         return f"{self.game}, game {self.game_number}, step {self.step}\n{self.view}"

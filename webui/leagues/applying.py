@@ -105,7 +105,7 @@ def _apply_bots(league: League, listed: list[ListedBot]) -> list[str]:
         if entry is None:
             bot = Bot.objects.create_with_version(
                 listed_in=league,
-                max_matches=MATCHES_AT_ONCE if wanted.house else 1,
+                max_matches=MATCHES_AT_ONCE[wanted.house] if wanted.house else 1,
                 **_bot_fields(wanted),
             )
             league.entries.create(bot=bot, reference=wanted.reference)

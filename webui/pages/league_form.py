@@ -72,8 +72,8 @@ class LeagueForm(forms.Form):
     bots = forms.CharField(
         required=False,
         widget=forms.Textarea({"rows": 4, "placeholder": "Greedy = greedy\nHeron = heron:50051"}),
-        help_text="One to a line: a name, =, and a house bot (random, greedy) or an endpoint. "
-        f"In a gauntlet, end a line with {_REFERENCE}.",
+        help_text="One to a line: a name, =, and a house bot (random, greedy, search) or an "
+        f"endpoint. In a gauntlet, end a line with {_REFERENCE}.",
     )
 
     def __init__(self, league: League | None, data: QueryDict | None) -> None:

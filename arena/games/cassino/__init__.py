@@ -1,10 +1,14 @@
 """Cassino: capture cards from the table by matching them and adding them up."""
 
+from random import Random
+
 from arena.games.cassino.moves import Move
 from arena.games.cassino.notation import parse_move
+from arena.games.cassino.sampling import sample
 from arena.games.cassino.state import State, start
 from arena.games.cassino.variant import Variant
 from arena.games.cassino.variants import VARIANTS
+from arena.games.cassino.view import View
 from arena.games.game import Seating, Shuffle
 
 __all__ = ["VARIANTS", "Cassino"]
@@ -24,6 +28,9 @@ class Cassino:
 
     def start(self, seating: Seating, shuffle: Shuffle) -> State:
         return start(self.variant, seating, shuffle)
+
+    def sample(self, view: View, chance: Random) -> State:
+        return sample(view, chance)
 
     def parse_move(self, text: str) -> Move:
         return parse_move(text)

@@ -1,13 +1,13 @@
 """Greed in Cassino: capture the most worth, else build towards it, else give the least away."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 from arena.games.cards import PACK, Card, without
 from arena.games.cassino.complete import sweeping_selection
 from arena.games.cassino.moves import Move, Verb
-from arena.games.cassino.scoring import ForCards, Majority, Sweeps
+from arena.games.cassino.scoring import ForCards, LastCapture, Majority, Sweeps
 from arena.games.cassino.variant import Variant
 from arena.games.cassino.view import View
 
@@ -17,6 +17,8 @@ TRAP = 8
 """The worth of making the next player sweep, where that is a penalty."""
 RISK_FOR_EACH_PIP = 0.12
 """There, the higher a card in the hand, the more tables it will be made to take."""
+MAJORITY_WEIGHT = 2.0
+"""A close majority turns on a few cards, so each counts for more than its share."""
 BEFORE_ANY_CAPTURE = 100
 """A card from an opponent's pile costs no turn, and the capture can still follow."""
 
@@ -26,6 +28,22 @@ def merit(view: View, move: Move) -> float:
         return _step_merit(view, move)
     gain = _gain(view, move, move.card)
     return gain + _caution(view, move, move.card) if view.variant.duties.sweep_when_able else gain
+
+
+def advantage(view: View) -> float:
+    variant = view.variant
+    is_counted = view.last_deal and not any(view.hand_sizes)
+    points: list[float] = list(view.totals)
+    for award in variant.awards:
+        if isinstance(award, Majority) and not is_counted:
+            earned = [MAJORITY_WEIGHT * _share(award) * count for count in award.counts(view)]
+        elif isinstance(award, LastCapture) and not is_counted:
+            continue
+        else:
+            earned = list(variant.goal.points(award, view))
+        points = [so_far + more for so_far, more in zip(points, earned, strict=True)]
+    own = points.pop(view.seating.side_of(view.seat))
+    return _sign(variant) * (own - sum(points) / len(points))
 
 
 def _step_merit(view: View, move: Move) -> float:
@@ -47,6 +65,7 @@ def _caution(view: View, move: Move, played: Card) -> float:
     return TRAP * chance + RISK_FOR_EACH_PIP * max(values.in_hand[played])
 
 
+@lru_cache(maxsize=1)
 def _unseen_values(view: View) -> Counter[int]:
     unseen = Counter(view.variant.cards)
     unseen -= Counter(chain(view.hand, view.loose, view.set_aside, *view.piles))

@@ -1,21 +1,13 @@
 """The move that looks best right now, with no thought for the reply."""
 
 import random
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from arena.bots.greedy import cassino, crapaud
 from arena.games.game import Move, View
-from arena.sdk import CassinoView, CrapaudView, Decision
-
-_MERITS: dict[type, Callable[[Any, Move], float]] = {
-    CassinoView: cassino.merit,
-    CrapaudView: crapaud.merit,
-}
+from arena.sdk import Decision, merit
 
 
 def best_moves(view: View[Move], moves: Sequence[Move]) -> list[Move]:
-    merit = _MERITS[type(view)]
     merits = [merit(view, move) for move in moves]
     best = max(merits)
     return [move for move, its_merit in zip(moves, merits, strict=True) if its_merit == best]
