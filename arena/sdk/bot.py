@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from arena.errors import InputError
 from arena.games import GAMES, find_game
-from arena.sdk.decision import Decision
 from arena.text import clean_line
 
 _MODULE_NAME = "__bot__"
@@ -21,10 +21,16 @@ _MODULE_NAME = "__bot__"
 
 @dataclass(frozen=True)
 class Bot:
-    decide: Callable[[Decision], object]
+    decide: Callable[[Any], Any]
     name: str
     label: str
     games: tuple[str, ...] = tuple(GAMES)
+    batched: bool = False
+    """Whether `decide` takes a list of decisions, and gives a move for each."""
+
+    @property
+    def is_async(self) -> bool:
+        return inspect.iscoroutinefunction(self.decide)
 
 
 def load_bot(path: Path) -> Bot:
@@ -34,15 +40,18 @@ def load_bot(path: Path) -> Bot:
     path = path.absolute()
     already_loaded = set(sys.modules)
     module = _run(path)
-    decide = getattr(module, "decide", None)
-    if not callable(decide) or inspect.iscoroutinefunction(decide) or not _takes_one(decide):
-        raise InputError(f'{path.name} is not a bot: it needs a function "def decide(decision):"')
+    batched = hasattr(module, "decide_batch")
+    decide = getattr(module, "decide_batch" if batched else "decide", None)
+    if not callable(decide) or not _takes_one(decide):
+        wanted = "decide_batch(decisions)" if batched else "decide(decision)"
+        raise InputError(f'{path.name} is not a bot: it needs a function "def {wanted}:"')
     imported = (sys.modules[name] for name in set(sys.modules) - already_loaded)
     return Bot(
         decide=decide,
         name=str(getattr(module, "NAME", path.stem)),
         label=str(getattr(module, "LABEL", "")) or _source_hash(path, imported),
         games=_games(path, getattr(module, "GAMES", list(GAMES))),
+        batched=batched,
     )
 
 

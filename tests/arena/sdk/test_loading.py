@@ -65,3 +65,10 @@ def test_another_encoding_is_named_as_the_cause(load, prefix, encoding):
 def test_a_file_that_is_no_bot_is_told_why(load, source, told):
     with pytest.raises(InputError, match=told):
         load(source)
+
+
+def test_a_bot_may_be_async_and_decide_batch_is_preferred(load):
+    assert load("async " + TWO_LINE_BOT).is_async
+    assert load(TWO_LINE_BOT + "def decide_batch(decisions): ...").batched
+    with pytest.raises(InputError, match=r"def decide_batch\(decisions\)"):
+        load(TWO_LINE_BOT + "def decide_batch(): ...")
