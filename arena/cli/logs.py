@@ -1,6 +1,5 @@
 """`arena show` and `arena verify`."""
 
-import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -14,23 +13,11 @@ from arena.match.record import Chooser, GameResult, Log
 from arena.match.replay import positions
 from arena.match.verify import VerificationError, verify
 from arena.text import counted
-from arena.wire.log import MAX_BYTES, LogError, decode_log
+from arena.wire.log import read_log
 
 app = typer.Typer()
 
 LogFile = Annotated[Path, typer.Argument(metavar="LOG", help="A match's log.")]
-
-
-def read_log(path: Path) -> tuple[Log, str]:
-    """The log, and the file's SHA-256."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES)
-        return decode_log(data), hashlib.sha256(data).hexdigest()
-    except OSError as error:
-        raise InputError(f"cannot read {path} ({error.strerror}): check the path") from None
-    except LogError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 @app.command("verify")

@@ -30,10 +30,10 @@ def build_app() -> typer.Typer:
     # forks is of no use to processes that open their channels after forking.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
-    from arena.cli import bot, logs, play, rate, rules
+    from arena.cli import bot, compare, logs, play, rate, rules
 
     app = typer.Typer(callback=_root, add_completion=False, pretty_exceptions_enable=False)
-    for commands in (play, rules, logs, rate):
+    for commands in (play, compare, rules, logs, rate):
         app.add_typer(commands.app)
     app.add_typer(bot.app, name="bot")
     # The operator's commands live above this package, so they cannot be imported by name.

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 from rich.console import Console
-from rich.progress import Progress
+from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
@@ -42,3 +42,19 @@ def progress_bar(description: str, total: int) -> Iterator[Callable[[int], None]
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(description, total=total)
         yield lambda done: bar.update(task, completed=done)
+
+
+@contextmanager
+def status_line(text: str) -> Iterator[Callable[[str], None]]:
+    """For work with no known end: yields a function that changes the text. On a terminal only."""
+    console = Console(stderr=True)
+    columns = SpinnerColumn("line"), TextColumn("{task.description}", markup=False)
+    with Progress(
+        *columns,
+        TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as line:
+        task = line.add_task(text, total=None)
+        yield lambda news: line.update(task, description=news)

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from arena.bots import greedy
+from arena.cli.options import GameId
 from arena.cli.output import JsonFlag, print_json, print_table, progress_bar
 from arena.cli.players import started
 from arena.errors import InputError
@@ -30,7 +31,7 @@ REASONS_SHOWN = 3
 
 @app.command()
 def play(
-    game: Annotated[str, typer.Argument(help="One of those that arena games lists.")],
+    game: GameId,
     players: Annotated[
         list[str],
         typer.Argument(metavar="PLAYER...", help="A house bot, a Python file or an endpoint."),

@@ -47,7 +47,7 @@ def load_player(player: str) -> Bot:
 
 
 @contextmanager
-def started(players: Sequence[str], game_id: str, seed: Seed) -> Iterator[list[RemoteBot]]:
+def started(players: Sequence[str], game_id: str | None, seed: Seed) -> Iterator[list[RemoteBot]]:
     """Each player at an endpoint, as in a league. Those that we start stop when this ends."""
     with ThreadPoolExecutor(len(players)) as readers, ExitStack() as processes:
         announcements = {}
@@ -91,10 +91,12 @@ def _announced_endpoint(player: str, process: subprocess.Popen[bytes]) -> Endpoi
     return Endpoint("127.0.0.1", announcement["port"])
 
 
-def _meet(player: str, endpoint: Endpoint, game_id: str, names_taken: list[str]) -> RemoteBot:
+def _meet(
+    player: str, endpoint: Endpoint, game_id: str | None, names_taken: list[str]
+) -> RemoteBot:
     route = Route(vet(endpoint, ANYWHERE))
     description = describe(route)
-    if game_id not in description.games:
+    if game_id and game_id not in description.games:
         raise InputError(f"{player} does not play {game_id}: add that to the games that it lists")
     name = description.name or str(endpoint)
     numbered = (name, *(f"{name} {n}" for n in range(2, len(names_taken) + 2)))

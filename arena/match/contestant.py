@@ -134,7 +134,7 @@ class Contestant:
             self._keep(question, answer.error, is_error=True)
             return Blame(FaultKind.ERROR, "reported an error instead of a move")
         try:
-            move = _chosen_move(question, answer)
+            move = chosen_move(question, answer)
         except IllegalMoveError as objection:
             reason = clean_line(f"made an illegal move: {objection}", MAX_REASON_BYTES)
             return Blame(FaultKind.ILLEGAL_MOVE, reason)
@@ -148,7 +148,7 @@ class Contestant:
             self.notes.append(Note(question.game_number, question.step, text, is_error))
 
 
-def _chosen_move(question: Question, answer: Answer) -> Move | None:
+def chosen_move(question: Question, answer: Answer) -> Move | None:
     moves = question.legal.moves
     if answer.unreadable is not None:
         raise IllegalMoveError(answer.unreadable)

@@ -1,8 +1,10 @@
 """A match's log as a file: one `arena.v1.Log` in one Zstandard frame."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC
+from pathlib import Path
 
 import zstandard
 from google.protobuf.message import DecodeError
@@ -212,3 +214,15 @@ def _decode_game(codec: Codec, seating: Seating, message: log_pb2.LogGame) -> Ga
             for s in message.steps
         ),
     )
+
+
+def read_log(path: Path) -> tuple[Log, str]:
+    """The log, and the file's SHA-256."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES)
+        return decode_log(data), hashlib.sha256(data).hexdigest()
+    except OSError as error:
+        raise InputError(f"cannot read {path} ({error.strerror}): check the path") from None
+    except LogError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -9,9 +9,10 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.logs import LogFile, read_log
+from arena.cli.logs import LogFile
 from arena.errors import InputError
 from arena.wire.endpoint import Endpoint
+from arena.wire.log import read_log
 from arena.wire.ports import free_port
 from workers.commands.options import Data, Host, Port
 from workers.environment import open_arena, open_arena_with

@@ -1,0 +1,147 @@
+"""`arena bot ask`: put one decision to a bot."""
+
+import asyncio
+import bdb
+import pdb
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType
+from typing import Annotated, Any
+
+import grpc
+import typer
+
+from arena.cli.options import Player
+from arena.cli.players import is_endpoint, load_player
+from arena.errors import InputError
+from arena.games import find_game
+from arena.games.errors import IllegalMoveError
+from arena.games.game import LegalMoves
+from arena.match.contestant import MAX_NOTE_BYTES, chosen_move
+from arena.match.player import Question
+from arena.match.replay import plan_of, question_at
+from arena.sdk.answering import Turn
+from arena.sdk.decision import Decision
+from arena.text import clean, counted
+from arena.v1 import bot_pb2, bot_pb2_grpc
+from arena.wire.channel import MAX_MESSAGE_BYTES, Route
+from arena.wire.decision_file import decode_decision_file, encode_decision_file
+from arena.wire.decisions import decode_answer
+from arena.wire.describe import describe
+from arena.wire.endpoint import parse_endpoint
+from arena.wire.log import read_log
+from arena.wire.vetting import ANYWHERE, vet
+
+app = typer.Typer()
+
+
+@app.command()
+def ask(
+    player: Player,
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="DECISION_FILE", help="From a replay; or a log, with --step."),
+    ],
+    game: Annotated[int, typer.Option(min=1, help="The game's number in the log.")] = 1,
+    step: Annotated[int | None, typer.Option(min=1, help="The step of that game.")] = None,
+    debug: Annotated[
+        bool, typer.Option("--pdb", help="Stop at the first line of decide, and at an exception.")
+    ] = False,
+) -> None:
+    """Put one decision to a bot. A Python file runs in this process, so debuggers work."""
+    request = _read(file, game, step)
+    shown = Decision(request.decisions[0], request.match_id, 0)
+    asker = _remote(player, shown.game, debug) if is_endpoint(player) else _local(player, debug)
+    typer.echo(f"{shown}\n{counted(len(shown.moves), 'move')} listed\n")
+    started = time.perf_counter()
+    answer = decode_answer(find_game(shown.game), asker(request))
+    milliseconds = 1000 * (time.perf_counter() - started)
+    if answer.note:
+        typer.echo(f"Note: {clean(answer.note, MAX_NOTE_BYTES)}")
+    question = Question(shown.game_number, shown.step, shown.view, (), LegalMoves((*shown.moves,)))
+    try:
+        move, problem = chosen_move(question, answer), answer.error or "It gave no answer."
+    except IllegalMoveError as objection:
+        move, problem = None, f"It made an illegal move: {objection}"
+    if move is None:
+        typer.echo(clean(problem, MAX_NOTE_BYTES), err=True)
+        raise typer.Exit(1)
+    typer.echo(f"Move: {move}\nTime: {milliseconds:.1f} ms of {request.time_allowed_ms}")
+
+
+def _read(file: Path, game: int, step: int | None) -> bot_pb2.DecideRequest:
+    if step is not None:
+        log, _ = read_log(file)
+        data = encode_decision_file(plan_of(log.header), question_at(log, game, step))
+        return decode_decision_file(data)
+    try:
+        with file.open("rb") as opened:
+            return decode_decision_file(opened.read(MAX_MESSAGE_BYTES))
+    except OSError as error:
+        raise InputError(f"cannot read {file} ({error.strerror}): check the path") from None
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+
+
+Asker = Callable[[bot_pb2.DecideRequest], bot_pb2.Answer]
+
+
+def _local(player: str, debug: bool) -> Asker:
+    bot = load_player(player)
+
+    def call(request: bot_pb2.DecideRequest) -> bot_pb2.Answer:
+        decision = Decision(request.decisions[0], request.match_id, request.time_allowed_ms / 1000)
+        turn = Turn(bot, [decision])
+        try:
+            if debug:
+                _stop_on_entering(bot.decide)
+            returned = bot.decide(turn.argument)
+            return turn.answers(asyncio.run(returned) if bot.is_async else returned)[0]
+        except bdb.BdbQuit:
+            raise typer.Abort from None
+        except (Exception, SystemExit) as error:  # noqa: BLE001 - the author's code may raise anything
+            if debug:
+                sys.settrace(None)
+                pdb.post_mortem(error.__traceback__)
+            return turn.failures(error)[0]
+        finally:
+            if debug:
+                sys.settrace(None)
+
+    return call
+
+
+def _stop_on_entering(function: Callable[[Any], Any]) -> None:
+    """Unlike `pdb.runcall`, this serves a coroutine too, and lets us know when the user quits."""
+    code = getattr(function, "__code__", None)
+
+    def watch(frame: FrameType, event: str, argument: object) -> Any:
+        if frame.f_code is not code and code is not None:
+            return None
+        debugger = pdb.Pdb()
+        debugger.set_trace(frame)
+        return debugger.trace_dispatch
+
+    sys.settrace(watch)
+
+
+def _remote(player: str, game_id: str, debug: bool) -> Asker:
+    if debug:
+        raise InputError("--pdb needs a Python file: debug an endpoint in its own process")
+    route = Route(vet(parse_endpoint(player), ANYWHERE))
+    describe(route).require_game(game_id)
+
+    def call(request: bot_pb2.DecideRequest) -> bot_pb2.Answer:
+        with route.open() as channel:
+            try:
+                # No deadline, for the bot may be standing at a breakpoint.
+                answers = bot_pb2_grpc.BotServiceStub(channel).Decide(request).answers
+            except grpc.RpcError as error:
+                return bot_pb2.Answer(error=f"{error.code().name}: {error.details()}")
+        asked = request.decisions[0]
+        own = (a for a in answers if (a.game_number, a.step) == (asked.game_number, asked.step))
+        return next(own, bot_pb2.Answer())
+
+    return call

@@ -1,0 +1,51 @@
+import ast
+import inspect
+import random
+from random import Random
+
+import pytest
+
+from arena import sdk
+from arena.bots import search
+from arena.games import GAMES
+from arena.match import specimens
+from arena.sdk import Decision
+from arena.wire.decisions import encode_question
+from tests.support.bots import plan_for
+from tests.support.games import FEWER_TABLES, names_of
+
+
+def decision_at(plan, step, seconds=3600):
+    return Decision(encode_question(plan, specimens.many(plan, step)[-1]), "", seconds)
+
+
+def test_search_uses_only_what_is_public():
+    nodes = ast.walk(ast.parse(inspect.getsource(search)))
+    (ours,) = [n for n in nodes if isinstance(n, ast.ImportFrom) and n.module.startswith("arena")]
+    assert ours.module == "arena.sdk"
+    assert {name.name for name in ours.names} <= set(sdk.__all__)
+
+
+@pytest.mark.parametrize(("game", "seating"), FEWER_TABLES, ids=names_of(FEWER_TABLES))
+def test_search_finds_a_listed_move_at_every_table(game, seating):
+    decision = decision_at(plan_for(game.id, seating.seats, teams=seating.teams), 11)
+    random.seed(0)
+    assert search.decide(decision) in decision.moves
+
+
+def test_with_no_time_left_search_does_not_think(monkeypatch):
+    decision = decision_at(plan_for(), 1, seconds=0)
+    monkeypatch.delattr(Decision, "sample")
+    best = max(sdk.merit(decision.view, move) for move in decision.moves)
+    assert sdk.merit(decision.view, search.decide(decision)) == best
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_world_plays_to_the_end_and_leaves_the_first_unchanged(game):
+    decision = decision_at(plan_for(game), 5)
+    first = world = decision.sample(Random(0))
+    while world.moves:
+        world = world.play(world.moves[0])
+    assert (world.to_play, min(world.places), len(world.scores)) == (None, 1, 2)
+    assert (first.view(decision.seat), first.moves) == (decision.view, decision.moves)
+    assert first.view(1 - decision.seat) == decision.sample(Random(0)).view(1 - decision.seat)

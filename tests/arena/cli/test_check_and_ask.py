@@ -1,0 +1,86 @@
+import json
+
+import pytest
+
+from arena.match import specimens
+from arena.match.clock import TimeControl
+from arena.match.record import FaultKind
+from arena.wire.checkup import examine
+from arena.wire.log import encode_log
+from tests.support.bots import ScriptedBot, hang, plan_for, referee
+from tests.support.programs import arena, arena_json, refusal
+
+CHOKES = """\
+GAMES = ["cassino"]
+{}def decide(decision):
+    decision.note = "thinking"
+    assert len(decision.view.loose) < 20, "too many cards"
+    return decision.moves[0]
+"""
+
+
+@pytest.fixture
+def log(serve, tmp_path):
+    bot = serve(lambda decision: decision.moves[-1])
+    (tmp_path / "match.arenalog").write_bytes(encode_log(referee(plan_for(), bot, bot).log))
+    return tmp_path / "match.arenalog"
+
+
+def test_check_finds_a_fault_on_a_full_table_and_ask_repeats_it(tmp_path):
+    (bot := tmp_path / "heron.py").write_text(CHOKES.format(""))
+    checked = arena("bot", "check", bot, "--save", tmp_path, "--move-time", 60_000)
+    assert checked.returncode == 1
+    for told in ["very full tables", "AssertionError: too many cards", "Fix the error"]:
+        assert told in checked.stdout
+    asked = arena("bot", "ask", bot, tmp_path / "fault-1.decision")
+    assert (asked.returncode, asked.stderr.splitlines()[-1]) == (
+        1,
+        "AssertionError: too many cards",
+    )
+    assert "Note: thinking" in asked.stdout
+
+
+@pytest.mark.slow
+def test_greedy_passes_in_every_game(serve):
+    report = arena_json("bot", "check", serve("greedy").endpoint, "--move-time", 60_000)
+    assert (len(report["trials"]), report["faults"]) == (3, [])
+
+
+@pytest.mark.slow
+def test_the_same_fault_is_reported_once(serve):
+    silent = serve(ScriptedBot(lambda *_: [])).endpoint
+    (fault,) = json.loads(arena("bot", "check", silent, "--game", "crapaud", "--json").stdout)[
+        "faults"
+    ]
+    assert (fault["games"], fault["count"] > 256) == (["crapaud"], True)
+
+
+def test_a_bot_that_hangs_ends_the_check(serve):
+    plan = plan_for(time_control=TimeControl(0.01, 0.01, 0.1))
+    checkup = examine(serve(ScriptedBot(hang)).as_bot(), plan, specimens.many(plan, 2))
+    assert (checkup.gave_up, checkup.findings[0].blame.kind) == (True, FaultKind.TIMEOUT)
+
+
+def test_the_specimens_have_every_verb_and_a_list_that_is_cut_short():
+    for game, verbs in [("crapaud", 6), ("cassino-swazi", 4)]:
+        questions = specimens.every_kind(plan_for(game))
+        assert len({move.verb for q in questions for move in q.legal.moves}) == verbs
+    assert not specimens.fullest(plan_for())[-1].legal.complete
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("prefix", ["", "async "])
+def test_pdb_stops_in_decide_and_again_at_the_exception(tmp_path, log, prefix):
+    (bot := tmp_path / "heron.py").write_text(CHOKES.format(prefix))
+    commands = "p 'step', decision.step\ncontinue\np 'loose', len(decision.view.loose)\nquit\n"
+    done = arena("bot", "ask", bot, log, "--step", 30, "--pdb", input=commands)
+    assert "('step', 30)" in done.stdout
+    assert "('loose', 33)" in done.stdout
+    assert done.returncode == 1
+
+
+@pytest.mark.slow
+def test_an_endpoint_is_asked_too_and_a_log_needs_a_step(serve, log):
+    endpoint = serve(lambda decision: decision.moves[-1]).endpoint
+    assert "Move: trail" in arena("bot", "ask", endpoint, log, "--game", 2, "--step", 3).stdout
+    assert "give a log with --game and --step" in refusal(arena("bot", "ask", "greedy", log))
