@@ -1,0 +1,58 @@
+"""A decision as arrays: the same in training and in a league."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.games import find_game
+from arena.games.game import Game, Move, View
+from arena.sdk.decision import Decision
+from arena.sdk.learn import cassino, crapaud
+from arena.sdk.learn.features import Features
+
+ACTIONS = 256
+"""The most moves that a decision lists."""
+LARGEST = np.iinfo(np.int8).max
+
+
+class Encoded(TypedDict):
+    observation: NDArray[np.int8]
+    """What the seat knows."""
+    action_mask: NDArray[np.int8]
+    """1 for each action that stands for a move: action `i` is `decision.moves[i]`."""
+    moves: NDArray[np.int8]
+    """A row for each action, which says what its move does."""
+
+
+class _Encoding(Protocol):
+    MOVE_SIZE: int
+
+    def view_features(self, view: Any) -> Features: ...
+
+    def move_features(self, view: Any, move: Move) -> Features: ...
+
+
+_ENCODINGS: dict[str, _Encoding] = {"crapaud": crapaud, "cassino": cassino}
+
+
+def encode(decision: Decision) -> Encoded:
+    """What the environment would have observed."""
+    return encode_view(find_game(decision.game), decision.view, decision.moves)
+
+
+def encode_view(game: Game[Move], view: View[Move], moves: Sequence[Move]) -> Encoded:
+    encoding = _ENCODINGS[game.family]
+    rows = np.zeros((ACTIONS, encoding.MOVE_SIZE), np.int8)
+    for action, move in enumerate(moves):
+        rows[action] = _narrowed(encoding.move_features(view, move))
+    return Encoded(
+        observation=_narrowed(encoding.view_features(view)),
+        action_mask=(np.arange(ACTIONS) < len(moves)).astype(np.int8),
+        moves=rows,
+    )
+
+
+def _narrowed(features: Features) -> NDArray[np.int8]:
+    return np.minimum(features, LARGEST).astype(np.int8)
