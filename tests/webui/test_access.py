@@ -48,6 +48,7 @@ PAGES = [
     (f"POST /{LEAGUE}/disqualify/", ORGANISER, REASON | {"bot": "{bot}"}),
     (f"POST /{LEAGUE}/roster/{{member}}/link/", ORGANISER),
     (f"GET /{MATCH}/", WATCHERS),
+    (f"GET /{MATCH}/games/1/decisions/1/", WATCHERS),
     (f"GET /{MATCH}/games/1/", WATCHERS),
     *((f"POST /{MATCH}/{verb}/", ORGANISER, REASON) for verb in ("void", "replay")),
     (f"GET /{BOT}/", WATCHERS),

@@ -18,6 +18,7 @@ league = [
 ]
 match = [
     path("", matches.match_page, name="match"),
+    path("games/<int:number>/decisions/<int:step>/", matches.decision_file, name="decision"),
     path("games/<int:number>/", matches.game_page, name="game"),
     path("void/", organiser.void, name="void"),
     path("replay/", organiser.replay, name="replay"),

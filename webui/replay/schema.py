@@ -92,6 +92,12 @@ class Outcome(TypedDict):
     """The best first."""
 
 
+class Note(TypedDict):
+    step: int
+    text: str
+    isError: bool
+
+
 class Replay(TypedDict):
     family: str
     game: str
@@ -100,3 +106,7 @@ class Replay(TypedDict):
     notations: list[str]
     outcome: Outcome
     words: dict[str, str]
+    decisions: NotRequired[str]
+    """The address of a decision's file, less its step."""
+    notes: NotRequired[list[Note]]
+    """Those of the visitor's own bots."""

@@ -18,6 +18,7 @@ from django.views.static import serve
 from arena.errors import InputError
 from arena.match.record import Log
 from arena.wire.ports import free_port
+from webui.replay.download import decision_download
 from webui.replay.frames import replay_of
 from webui.replay.outcome import winners_of
 
@@ -63,6 +64,7 @@ def _configure(log: Log) -> None:
         ],
         ROOT_URLCONF=(
             path("", _page, {"log": log}),
+            path("decisions/<int:number>/<int:step>/", _decision, {"log": log}),
             path("static/<path:path>", serve, {"document_root": Path(__file__).parent / "static"}),
         ),
         STATIC_URL="/static/",
@@ -79,6 +81,10 @@ def _configure(log: Log) -> None:
     )
 
 
+def _decision(request: HttpRequest, log: Log, number: int, step: int) -> HttpResponse:
+    return decision_download(log, number, step)
+
+
 def _page(request: HttpRequest, log: Log) -> HttpResponse:
     header = log.header
     games = {
@@ -89,7 +95,7 @@ def _page(request: HttpRequest, log: Log) -> HttpResponse:
     context: dict[str, object] = {"header": header, "games": games, "number": number}
     if number in games:
         try:
-            context["replay"] = replay_of(log, int(number))
+            context["replay"] = replay_of(log, int(number)) | {"decisions": f"/decisions/{number}/"}
         except InputError as error:
             context["problem"] = error
     status = 200 if "replay" in context else 404

@@ -21,6 +21,8 @@ def common_words() -> dict[str, str]:
         "noMove": _("gave no valid move"),
         "notAsked": _("Nothing to decide here."),
         "nextDecision": _("Its next decision"),
+        "downloadDecision": _("Download this decision"),
+        "ownersOnly": _("Only its owners see these."),
         "cardName": _("{rank} of {suit}"),
         "suitC": _("clubs"),
         "suitD": _("diamonds"),

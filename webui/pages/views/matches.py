@@ -9,6 +9,7 @@ from arena.wire.log import decode_header, decode_log
 from webui.accounts.models import User, Visitor
 from webui.leagues.access import visible_match
 from webui.leagues.models import Match, MatchLog, Notebook
+from webui.replay.download import decision_download
 from webui.replay.frames import replay_of
 
 ERRORS_SHOWN = 3
@@ -50,6 +51,20 @@ def _notes(visitor: Visitor, match: Match) -> list[dict[str, object]]:
     return [note for notebook in own for note in notebook.notes]
 
 
+def _for_authors(request: HttpRequest, match: Match, number: int) -> dict[str, object]:
+    notes = [
+        {"step": note["step"], "text": note["text"], "isError": note["is_error"]}
+        for note in _notes(request.user, match)
+        if note["game_number"] == number
+    ]
+    return {"notes": notes, "decisions": f"{request.path}decisions/"}
+
+
+def decision_file(request: HttpRequest, match_id: int, number: int, step: int) -> HttpResponse:
+    log = get_object_or_404(MatchLog, match=visible_match(request.user, match_id))
+    return decision_download(decode_log(bytes(log.data)), number, step)
+
+
 @gzip_page
 def game_page(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     match = visible_match(request.user, match_id)
@@ -60,7 +75,6 @@ def game_page(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
         "match": match,
         "league": match.league,
         "number": number,
-        "replay": replay_of(log, number),
-        "notes": [note for note in _notes(request.user, match) if note["game_number"] == number],
+        "replay": replay_of(log, number) | _for_authors(request, match, number),
     }
     return render(request, "pages/game.html", context)

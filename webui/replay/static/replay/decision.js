@@ -1,5 +1,6 @@
 // Through one seat's eyes: its legal moves, its answer and time, and what it could remember.
 
+import { downloadLink } from "./author.js";
 import { cardChip, cardsOf } from "./cards.js";
 import { element, fill } from "./dom.js";
 
@@ -46,6 +47,7 @@ export function mountDecision(root, replay, playhead, layout) {
     const { frame, table } = playhead.moment;
     skip.hidden = playhead.find(1, isOwn) < 0;
     box.replaceChildren(
+      ...(isOwn(frame) ? downloadLink(frame, replay) : []),
       ...(isOwn(frame) ? asked(frame.decision, replay) : [idle]),
       ...layout.memory({ table, replay }).flatMap((entry) => remembered(entry, words)),
     );

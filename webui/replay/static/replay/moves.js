@@ -1,5 +1,6 @@
 // The move list: a row for each turn. A chapter gets its rows only once it is opened.
 
+import { notesByRow } from "./author.js";
 import { element } from "./dom.js";
 import { sentence } from "./sentence.js";
 
@@ -16,6 +17,7 @@ function chaptersOf(frames) {
 export function mountMoves(root, replay, playhead) {
   const list = root.querySelector(".replay-moves");
   const chapters = chaptersOf(replay.frames);
+  const notes = notesByRow(replay, chapters.flatMap(({ turns }) => turns));
   const rows = new Map();
   let current = {};
 
@@ -31,7 +33,7 @@ export function mountMoves(root, replay, playhead) {
     row.tabIndex = -1;
     row.addEventListener("click", () => playhead.seek(index, { glide: true }));
     rows.set(index, row);
-    return element("li", "", row);
+    return element("li", "", row, ...(notes.get(index) ?? []));
   }
 
   function write(chapter) {
