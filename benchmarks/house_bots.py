@@ -2,8 +2,8 @@
 
 python benchmarks/house_bots.py search greedy [GAME...] [--games 1000]
 
-Every game has a fresh deal, seats alternate, and every move is judged. It is seeded, so only the
-times depend on the machine, unless that is so slow that `search` cuts its thinking short.
+Every game has a fresh deal, seats alternate, and every move is judged. It is seeded, so the scores
+depend on the machine only where the clock cuts the thinking of `search` short.
 """
 
 import random

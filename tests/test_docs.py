@@ -46,6 +46,12 @@ def test_the_protocol_page_shows_a_request_with_the_right_moves():
     assert tuple(decision.moves) == decision.view.legal_moves().moves
 
 
+def test_the_training_loop_that_the_manual_shows_finishes_its_game():
+    names = {}
+    exec(first_block("docs/learning.md", "python"), names)
+    assert (names["table"].agents, names["over"]) == ([], True)
+
+
 def test_the_league_page_shows_a_valid_file_and_names_every_key():
     assert LeagueFile("cup.toml", first_block("docs/leagues.md", "toml").encode()).spec.bots
     text = (ROOT / "docs/leagues.md").read_text()
