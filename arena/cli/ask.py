@@ -6,6 +6,7 @@ import pdb
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import FrameType
 from typing import Annotated, Any
@@ -32,6 +33,7 @@ from arena.wire.decisions import decode_answer
 from arena.wire.describe import describe
 from arena.wire.endpoint import parse_endpoint
 from arena.wire.log import read_log
+from arena.wire.remote import FINISH_TIMEOUT
 from arena.wire.vetting import ANYWHERE, vet
 
 app = typer.Typer()
@@ -135,11 +137,15 @@ def _remote(player: str, game_id: str, debug: bool) -> Asker:
 
     def call(request: bot_pb2.DecideRequest) -> bot_pb2.Answer:
         with route.open() as channel:
+            stub = bot_pb2_grpc.BotServiceStub(channel)
             try:
                 # No deadline, for the bot may be standing at a breakpoint.
-                answers = bot_pb2_grpc.BotServiceStub(channel).Decide(request).answers
+                answers = stub.Decide(request).answers
             except grpc.RpcError as error:
                 return bot_pb2.Answer(error=f"{error.code().name}: {error.details()}")
+            # Or a bot that is asked to stop would wait for the rest of this match.
+            with suppress(grpc.RpcError):
+                stub.Finish(bot_pb2.FinishRequest(match_id=request.match_id), FINISH_TIMEOUT)
         asked = request.decisions[0]
         own = (a for a in answers if (a.game_number, a.step) == (asked.game_number, asked.step))
         return next(own, bot_pb2.Answer())
