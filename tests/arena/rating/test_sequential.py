@@ -37,9 +37,9 @@ def test_a_score_of_three_in_four_is_191_elo():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("elo", "least", "most"), [(0, 0.02, 0.075), (20, 0.92, 0.98)])
-def test_about_one_verdict_in_twenty_is_wrong(elo, least, most):
+@pytest.mark.parametrize(("elo", "wrong"), [(0, Verdict.BETTER), (20, Verdict.NOT_BETTER)])
+def test_about_one_verdict_in_twenty_is_wrong(elo, wrong):
     chance = np.random.default_rng(0)
     deals = (chance.binomial(2, expected_score(elo), 2000) / 2 for _ in range(200))
     verdicts = [SequentialTest.start(2).after(scores.tolist()).verdict for scores in deals]
-    assert least <= verdicts.count(Verdict.BETTER) / len(verdicts) <= most
+    assert verdicts.count(wrong) / len(verdicts) == pytest.approx(0.05, abs=0.03)
