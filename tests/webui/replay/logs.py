@@ -53,7 +53,9 @@ def played(
     tables = [Table(plan, number, greedy.stand_in) for number in range(1, games + 1)]
     for table in tables:
         chance, due = Random(seed), dict(forfeits or {})
-        while waiting := table.advance():
+        while table.waiting_for is not None:
+            if (waiting := table.advance()) is None:
+                continue
             question = waiting[1]
             if question.step in due:
                 entrant = table.result().entrants[due.pop(question.step)]
