@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from arena.games.cards import Cards
-from arena.games.game import Move, View
+from arena.games.game import Move, State, View
 from arena.match.plan import Plan
 from arena.match.player import PlayedMove, Question
 from arena.match.record import (
@@ -35,6 +35,10 @@ class Table:
         self._faults: dict[int, Fault] = {}
         self._last_decided = [0] * plan.seating.seats
         self._state = plan.game.start(plan.seating, self._shuffle)
+
+    @property
+    def state(self) -> State[Move]:
+        return self._state
 
     @property
     def _seat_to_play(self) -> int | None:

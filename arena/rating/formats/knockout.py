@@ -60,6 +60,20 @@ def bracket(tournament: Tournament) -> Iterator[Round]:
         field, number = [through[seed] for seed in sorted(through)], number + 1
 
 
+def seeded_bracket(entrants: int, sides: int) -> list[Round]:
+    """Every round, were the better seed always to win. Bots are their seeds' numbers, from 0."""
+    rounds: list[Round] = []
+    field = list(range(entrants))
+    while len(field) >= sides:
+        layout = _layout(len(field), sides)
+        tables = [(tuple(field[seed] for seed in seeds), places) for seeds, places in layout]
+        byes = field[: len(field) - len(layout) * sides]
+        ties = [Tie(table, places, table) for table, places in tables]
+        rounds.append(Round(len(rounds) + 1, tuple(byes), ties))
+        field = sorted(byes + [seed for table, places in tables for seed in table[:places]])
+    return rounds
+
+
 def next_draw(tournament: Tournament) -> Draw | None:
     for stage in bracket(tournament):
         if tables := [tie.table for tie in stage.ties if tie.order is None]:
@@ -86,12 +100,7 @@ def ranking(tournament: Tournament) -> list[Placing]:
 
 
 def outline(tournament: Tournament) -> list[int]:
-    rounds, field = [], len(tournament.seeds)
-    while field >= tournament.sides:
-        layout = _layout(field, tournament.sides)
-        rounds.append(len(layout))
-        field -= sum(tournament.sides - places for _, places in layout)
-    return rounds
+    return [len(stage.ties) for stage in seeded_bracket(len(tournament.seeds), tournament.sides)]
 
 
 def _layout(field: int, sides: int) -> list[tuple[list[int], int]]:
