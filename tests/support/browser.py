@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from tests.support.programs import require
@@ -39,3 +40,14 @@ def page(browser):
     yield opened
     context.close()
     assert problems == []
+
+
+def serious_findings(page):
+    """What axe-core holds against the page as it stands."""
+    violations = Axe().run(page).response["violations"]
+    return [
+        (violation["id"], node["target"], node["failureSummary"])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from arena.errors import InputError
 from arena.games.game import Move, State
-from arena.match.record import Chooser, Fault, Log, Step
+from arena.match.record import Chooser, Fault, GameResult, Header, Log, Step
 from arena.match.replay import positions
 from webui.replay.cassino import CassinoNarrator
 from webui.replay.crapaud import CrapaudNarrator
 from webui.replay.family import Narrator, Scene
+from webui.replay.faults import explained
 from webui.replay.outcome import closing_sentence, outcome_of
 from webui.replay.schema import Decision, Frame, Replay, Seat, Table
 from webui.replay.sentences import player
@@ -36,7 +38,7 @@ def replay_of(log: Log, game_number: int) -> Replay:
             "the log has been altered, and arena verify will say how"
         )
     narrator = NARRATORS[header.game.family]()
-    reel = _Reel(header.seating.side_of)
+    reel = Reel(header.seating.side_of)
 
     reel.add(narrator.opening(states[0]), 0)
     for number, (before, step) in enumerate(zip(states, [*steps, None], strict=True), start=1):
@@ -49,21 +51,28 @@ def replay_of(log: Log, game_number: int) -> Replay:
     reel.add(Scene("result", closing_sentence(result), narrator.table(states[-1])), len(steps))
 
     words = common_words() | narrator.words()
+    names = header.names_by_seat(result)
     return Replay(
         family=header.game.family,
-        game=header.game.name,
-        seats=[
-            Seat(name=name, side=header.seating.side_of(seat))
-            for seat, name in enumerate(header.names_by_seat(result))
-        ],
+        game=_(header.game.name),
+        seats=[_seat(header, result, seat) for seat in range(header.seating.seats)],
         frames=reel.frames,
         notations=list(reel.notations),
-        outcome=outcome_of(header, result, narrator.breakdown(states[-1]), words["unit"]),
+        outcome=outcome_of(names, result, narrator.breakdown(states[-1]), words["unit"]),
         words=words,
     )
 
 
-class _Reel:
+def _seat(header: Header, result: GameResult, number: int) -> Seat:
+    side, clock = header.seating.side_of(number), header.time_control
+    entrant = header.entrants[result.entrants[side]]
+    seat = Seat(name=entrant.name, side=side, allowedMs=1000 * clock.move_time)
+    if entrant.seconds >= clock.match_time:
+        seat["hurried"] = True
+    return seat
+
+
+class Reel:
     """Frames, each of which says only what is new."""
 
     def __init__(self, side_of: Callable[[int], int]) -> None:
@@ -107,7 +116,7 @@ class _Reel:
                 seat = state.to_play
             say = _("%(player)s forfeits.") % {"player": player(seat)}
             frame = self.add(Scene("fault", say, table), fault.step)
-            frame["seat"], frame["reason"] = seat, f"It {fault.reason}."
+            frame["seat"], frame["reason"] = seat, capfirst(explained(fault.kind, fault.reason))
             if seat == state.to_play:
                 frame["decision"] = self._decision(state, seat)
 

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from arena.match.record import GameResult, Header
+from arena.match.record import GameResult
 from webui.replay.schema import Column, Outcome, Sentence, Standing
 from webui.replay.sentences import listed, player
 
 
-def outcome_of(header: Header, result: GameResult, columns: Sequence[Column], unit: str) -> Outcome:
-    names = header.names_by_seat(result)
+def outcome_of(
+    names: Sequence[str], result: GameResult, columns: Sequence[Column], unit: str
+) -> Outcome:
     forfeited = {fault.side for fault in result.faults}
     winners = winners_of(result)
     standings = [

@@ -64,13 +64,17 @@ class Frame(TypedDict):
     chapter: NotRequired[str]
     """The title of the chapter that starts here."""
     reason: NotRequired[str]
-    """Of a fault. It is in the log's English and may quote a bot, so it is no `Sentence`."""
+    """Of a fault. It may quote a bot, so it is no `Sentence`."""
     decision: NotRequired[Decision]
 
 
 class Seat(TypedDict):
     name: str
     side: int
+    allowedMs: NotRequired[float]
+    """For each decision, if there is a clock."""
+    hurried: NotRequired[bool]
+    """It used up its match time, and the log does not say at which step."""
 
 
 class Standing(TypedDict):

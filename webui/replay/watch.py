@@ -71,7 +71,8 @@ def _configure(log: Log) -> None:
         TEMPLATES=[
             {"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}
         ],
-        LANGUAGES=[("en", "English")],
+        LANGUAGES=[("en", "English"), ("fr", "Français")],
+        LOCALE_PATHS=[Path(__file__).parents[1] / "locale"],
         LOGGING={
             "version": 1,
             "disable_existing_loggers": False,

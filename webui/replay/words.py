@@ -3,6 +3,8 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+_SYMBOLS = dict(zip("CDHS", "♣♦♥♠", strict=True))
+
 
 def common_words() -> dict[str, str]:
     return {
@@ -18,6 +20,8 @@ def common_words() -> dict[str, str]:
         "legalMoves": _("Legal moves: {count}"),
         "someLegalMoves": _("Legal moves: the {count} listed, of more"),
         "answeredIn": _("answered in {time}"),
+        "allowed": _("Allowed {time} a decision"),
+        "allowedThenLess": _("Allowed {time} a decision, or a tenth once its match time was spent"),
         "noMove": _("gave no valid move"),
         "notAsked": _("Nothing to decide here."),
         "nextDecision": _("Its next decision"),
@@ -37,3 +41,9 @@ def common_words() -> dict[str, str]:
         "indexQ": pgettext("corner of a queen", "Q"),
         "indexK": pgettext("corner of a king", "K"),
     }
+
+
+def spelt(card: str, words: dict[str, str]) -> str:
+    """`TD` as 10♦, and `KS` in French as R♠."""
+    rank, suit = card[0], card[1]
+    return words.get(f"index{rank}", rank.replace("T", "10")) + _SYMBOLS[suit]

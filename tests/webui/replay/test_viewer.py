@@ -81,6 +81,7 @@ def test_a_seat_sees_its_own_view_and_no_more(page: Page, open_replay: Open) -> 
         assert isinstance(view, View)
         page.evaluate("step => location.hash = `step-${step}`", step)
         expect(page.locator(".replay-legal li")).to_have_text([*map(str, view.legal_moves().moves)])
+        expect(page.locator(".replay-decision")).to_contain_text("Allowed 200 ms a decision")
         for seat, player in enumerate(view.players):
             place = page.locator(".replay-seat").nth(seat)
             seen = view.hand if seat == 2 else player.known

@@ -5,7 +5,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.utils.html import json_script
 from django.utils.safestring import SafeString
 
-from webui.replay.schema import Replay
+from webui.replay.frames import NARRATORS
 
 register = template.Library()
 
@@ -16,6 +16,12 @@ class _CompactEncoder(DjangoJSONEncoder):
 
 
 @register.filter
-def replay_script(replay: Replay) -> SafeString:
+def replay_script(replay: object) -> SafeString:
     """As `json_script`, less the spaces, which would be a tenth of a long game."""
     return json_script(replay, encoder=_CompactEncoder)
+
+
+@register.inclusion_tag("replay/styles.html")
+def replay_styles(*families: str) -> dict[str, object]:
+    """For every family of games, unless some are named."""
+    return {"families": families or list(NARRATORS)}

@@ -30,7 +30,7 @@ export function seat({ table, replay: { words }, pieces, sees }, number) {
   ];
   hand.find((card) => card.dataset.card === table.taken)?.classList.add("card-marked");
 
-  const [red, black] = table[`totals${number}`];
+  const [red, black] = table[`totals${number}`] ?? [];
   const [lives] = table[`lives${number}`];
   const role = table[`role${number}`];
   const tokens = range(0, lives).map((which) => life(pieces, number, which));

@@ -10,15 +10,20 @@ const milliseconds = new Intl.NumberFormat(document.documentElement.lang || unde
   maximumFractionDigits: 2,
 });
 
-function asked({ legal, chosen, ms, incomplete }, { notations, words }) {
+function asked({ seat, legal, chosen, ms, incomplete }, { seats, notations, words }) {
   const count = fill(incomplete ? words.someLegalMoves : words.legalMoves, { count: legal.length });
   const answered = chosen !== undefined;
   const answer = answered ? fill(words.answeredIn, { time: milliseconds.format(ms) }) : words.noMove;
+  const { allowedMs, hurried } = seats[seat];
+  const allowed = fill(hurried ? words.allowedThenLess : words.allowed, {
+    time: milliseconds.format(allowedMs),
+  });
   const moves = answered && !legal.includes(chosen) ? [chosen, ...legal] : legal;
   const item = (move) =>
     element("li", "", element(move === chosen ? "mark" : "span", "", notations[move]));
   return [
     element("p", "replay-asked", element("b", "", count), element("span", "", answer)),
+    element("p", "replay-asked", allowed),
     element("ul", "replay-legal", ...moves.map(item)),
   ];
 }

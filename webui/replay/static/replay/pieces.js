@@ -53,6 +53,7 @@ export class Pieces {
 
     const stockBox = stock.getBoundingClientRect();
     const after = this.#boxes();
+    if (!gathered) followBacks(before, after);
     followCopies(before, after);
     const isDealt = (key) =>
       !before.has(key) || (gathered && this.#placed.get(key).matches(".card-piece"));
@@ -67,6 +68,13 @@ export class Pieces {
   #boxes() {
     return new Map([...this.#placed].map(([key, piece]) => [key, piece.getBoundingClientRect()]));
   }
+}
+
+/** A visitor is not told what another hand holds: a card that leaves it was one of its `?` backs. */
+function followBacks(before, after) {
+  const turned = [...before.keys()].filter((key) => key.startsWith("?") && !after.has(key));
+  const shown = [...after.keys()].filter((key) => !key.startsWith("?") && !before.has(key));
+  turned.slice(0, shown.length).forEach((back, i) => before.set(shown[i], before.get(back)));
 }
 
 /**

@@ -33,6 +33,11 @@ export class Playhead extends EventTarget {
 
   constructor(replay) {
     super();
+    this.load(replay);
+  }
+
+  load(replay) {
+    this.index = 0;
     this.frames = replay.frames;
     this.lastIndex = replay.frames.length - 1;
     this.#moments = unfold(replay);
