@@ -1,3 +1,5 @@
+import pytest
+from django.utils import translation
 from hypothesis import settings
 
 pytest_plugins = [
@@ -11,3 +13,10 @@ pytest_plugins = [
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def in_english():
+    """A request leaves its language active in the thread that made it."""
+    yield
+    translation.deactivate()

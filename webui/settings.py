@@ -134,13 +134,16 @@ INSTALLED_APPS = [
     "ninja",
     "webui.accounts",
     "webui.leagues",
+    "webui.learn",
     "webui.pages",
+    "webui.play",
     "webui.replay",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -163,6 +166,8 @@ TEMPLATES = [
     }
 ]
 LANGUAGE_CODE = "en-gb"
+LANGUAGES = [("en-gb", "English"), ("fr", "Français")]
+LOCALE_PATHS = [Path(__file__).parent / "locale"]
 TIME_ZONE = "UTC"
 
 # Files are served from where they are installed, so there is no collectstatic step.

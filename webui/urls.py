@@ -6,6 +6,8 @@ from webui.pages.views.home import health
 urlpatterns = [
     path("healthz", health),
     path("api/v1/", api.urls),
+    path("play/", include("webui.play.urls")),
+    path("", include("webui.learn.urls")),
     path("", include("webui.accounts.urls")),
     path("", include("webui.pages.urls")),
 ]

@@ -12,6 +12,7 @@ from django.urls import URLResolver, get_resolver, resolve
 from webui.accounts.tokens import create_api_token, invite_organiser
 from webui.api.root import api
 from webui.leagues import entering, owning, roster
+from webui.play.games import sit_down
 
 ROLES = ("anonymous", "outsider", "member", "owner", "organiser")
 ANYBODY = set(ROLES)
@@ -30,6 +31,9 @@ PAGES = [
         (f"GET /protocol/{file}", ANYBODY)
         for file in ("", "proto.zip", "arena/v1/bot.proto", "vectors/cassino.json")
     ),
+    *((f"GET /{page}/", ANYBODY) for page in ("showcase", "games", "games/cassino", "write-a-bot")),
+    *((f"GET /play/{page}", ANYBODY) for page in ("", "{sitting}/")),
+    ("POST /play/{sitting}/move/", ANYBODY, {"step": "{step}"}),
     ("GET /sign-up/", ANYBODY),
     ("GET /sign-in/", ANYBODY),
     ("POST /sign-out/", ANYBODY),
@@ -42,6 +46,7 @@ PAGES = [
     ("GET /submit/", SIGNED_IN),
     ("GET /new-league/", ORGANISER),
     *((f"GET /{LEAGUE}/{page}", WATCHERS) for page in ("", "matches/", "head-to-head/", "record/")),
+    *((f"GET /{LEAGUE}/{page}/", WATCHERS) for page in ("projector", "showcase")),
     (f"GET /{LEAGUE}/organise/", ORGANISER),
     (f"GET /{LEAGUE}/settings/", ORGANISER),
     *((f"POST /{LEAGUE}/{verb}/", ORGANISER) for verb in ("pause", "resume", "start", "roster")),
@@ -50,6 +55,7 @@ PAGES = [
     (f"GET /{MATCH}/", WATCHERS),
     (f"GET /{MATCH}/games/1/decisions/1/", WATCHERS),
     (f"GET /{MATCH}/games/1/", WATCHERS),
+    (f"GET /{MATCH}/games/1/transcript/", WATCHERS),
     *((f"POST /{MATCH}/{verb}/", ORGANISER, REASON) for verb in ("void", "replay")),
     (f"GET /{BOT}/", WATCHERS),
     ("GET /bots/{dialling}/", WATCHERS),
@@ -113,7 +119,10 @@ def world(request, room):
     room.play(league)
     dialling = entering.submit_bot(users["owner"], "Pike", None, [league])
     tokens = {role: create_api_token(user, "tests") for role, user in users.items()}
+    sitting = sit_down("", league.rules, league.seating, "random")
     names = {
+        "sitting": sitting.token,
+        "step": len(sitting.moves) + 1,
         "match": league.matches.get().pk,
         "bot": bot.pk,
         "dialling": dialling.pk,

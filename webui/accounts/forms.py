@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.forms import UserCreationForm
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from arena.text import clean_line
 from webui.accounts.models import User
@@ -15,16 +16,16 @@ class SignUpForm(UserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username"]
-        help_texts = {"username": "Letters, digits and . _ - @ +. No public page shows it."}
+        help_texts = {"username": _("Letters, digits and . _ - @ +. No public page shows it.")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["password1"].help_text = "At least 8 characters, and not a common one."
+        self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
         self.fields["password2"].help_text = ""
 
 
 class ApiTokenForm(forms.Form):
-    name = forms.CharField(label="What it is for", max_length=60)
+    name = forms.CharField(label=_("What it is for"), max_length=60)
 
 
 def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:

@@ -5,6 +5,7 @@ import secrets
 
 from django.db import transaction
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from arena.errors import InputError
 from webui.accounts.models import OrganiserInvitation, User
@@ -35,16 +36,19 @@ def invites_organiser(token: str) -> bool:
 
 @transaction.atomic
 def become_organiser(user: User, token: str) -> None:
-    deleted, _ = OrganiserInvitation.objects.filter(token_hash=token_hash(token)).delete()
+    deleted, _by_model = OrganiserInvitation.objects.filter(token_hash=token_hash(token)).delete()
     if not deleted:
-        raise InputError("this link has been used: get a new one with arena invite")
+        raise InputError(_("this link has been used: get a new one with arena invite"))
     user.is_organiser = True
     user.save(update_fields=["is_organiser"])
 
 
 def create_api_token(user: User, name: str) -> str:
     if user.api_tokens.count() >= MAX_API_TOKENS:
-        raise InputError(f"you have {MAX_API_TOKENS} tokens already: revoke one")
+        raise InputError(
+            _("you have %(max_api_tokens)s tokens already: revoke one")
+            % {"max_api_tokens": MAX_API_TOKENS}
+        )
     token = new_token()
     user.api_tokens.create(name=name, token_hash=token_hash(token))
     return token

@@ -5,6 +5,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -32,10 +33,10 @@ def become_organiser(request: HttpRequest, token: str) -> HttpResponse:
 
     def accept(user: User) -> str:
         tokens.become_organiser(user, token)
-        messages.success(request, "You are an organiser of this arena.")
+        messages.success(request, _("You are an organiser of this arena."))
         return "home"
 
-    return invitation_page(request, "Become this arena’s organiser", accept)
+    return invitation_page(request, _("Become this arena’s organiser"), accept)
 
 
 @never_cache
@@ -57,5 +58,5 @@ def account(request: HttpRequest) -> HttpResponse:
 @login_required
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     get_object_or_404(signed_in(request.user).api_tokens, pk=token_id).delete()
-    messages.success(request, "The token is revoked.")
+    messages.success(request, _("The token is revoked."))
     return redirect("account")

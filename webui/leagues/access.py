@@ -2,6 +2,7 @@
 
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
 from webui.accounts.models import User, Visitor
 from webui.leagues.models import Bot, League, Match
@@ -22,7 +23,7 @@ def may_inspect(visitor: Visitor, bot: Bot) -> bool:
 
 def organiser(visitor: Visitor) -> User:
     if not (isinstance(visitor, User) and visitor.is_organiser):
-        raise PermissionDenied("only an organiser may do this")
+        raise PermissionDenied(_("only an organiser may do this"))
     return visitor
 
 
@@ -54,5 +55,5 @@ def visible_bot(visitor: Visitor, bot_id: int) -> Bot:
 def owned_bot(visitor: Visitor, bot_id: int) -> Bot:
     bot = visible_bot(visitor, bot_id)
     if not owns(visitor, bot):
-        raise PermissionDenied("only the bot's owners may do this")
+        raise PermissionDenied(_("only the bot's owners may do this"))
     return bot

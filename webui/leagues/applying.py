@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from arena.bots.house import MATCHES_AT_ONCE
 from arena.text import quoted, suggestion
@@ -11,6 +12,7 @@ from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, Entry, League, Match
 from webui.leagues.names import name_key
 from webui.leagues.spec import LeagueSpec, ListedBot, Place, SpecError
+from webui.phrasebook import translated
 
 _FIXED_BY_RESULTS = ("game", "format", "players", "teams")
 _FIXED_IN_A_TOURNAMENT = (
@@ -56,8 +58,16 @@ def _seeding_ladder(spec: LeagueSpec) -> League | None:
     ladders = League.objects.filter(format=League.Format.LADDER, game=spec.game)
     by_slug = {ladder.slug: ladder for ladder in ladders.exclude(slug=spec.slug)}
     if spec.seed_from not in by_slug:
-        cure = suggestion(spec.seed_from, by_slug) if by_slug else "apply its file first"
-        problem = f"there is no {spec.game} ladder {quoted(spec.seed_from)}: {cure}"
+        cure = (
+            translated(suggestion(spec.seed_from, by_slug))
+            if by_slug
+            else _("apply its file first")
+        )
+        problem = _("there is no %(game)s ladder %(seed_from)s: %(cure)s") % {
+            "game": spec.game,
+            "seed_from": quoted(spec.seed_from),
+            "cure": cure,
+        }
         raise SpecError(("seed_from",), problem)
     return by_slug[spec.seed_from]
 
@@ -77,8 +87,11 @@ def _unstarted(league: League) -> dict[str, object]:
 def _refusal(place: Place, change: str, league: League) -> SpecError:
     return SpecError(
         place,
-        f"{change} would invalidate the results of {quoted(league.name)}: "
-        "undo that, or give a new slug to start a new league",
+        _(
+            "%(change)s would invalidate the results of %(league)s: undo that, or give a "
+            "new slug to start a new league"
+        )
+        % {"change": change, "league": quoted(league.name)},
     )
 
 
@@ -87,7 +100,7 @@ def _check_changes(league: League, changed: dict[str, object]) -> None:
         return
     for key in _FIXED_BY_RESULTS if league.is_ladder else _FIXED_IN_A_TOURNAMENT:
         if key in changed:
-            raise _refusal((key,), f"changing {key}", league)
+            raise _refusal((key,), _("changing %(key)s") % {"key": key}, league)
 
 
 def _apply_bots(league: League, listed: list[ListedBot]) -> list[str]:
@@ -98,10 +111,16 @@ def _apply_bots(league: League, listed: list[ListedBot]) -> list[str]:
         place, entry = ("bots", number), entries.pop(name_key(wanted.name), None)
         if entry and entry.bot.listed_in_id != league.pk:
             raise SpecError(
-                place, f"a bot called {quoted(wanted.name)} has entered: rename this one"
+                place,
+                _("a bot called %(name)s has entered: rename this one")
+                % {"name": quoted(wanted.name)},
             )
         if field_is_fixed and (entry is None or entry.reference != wanted.reference):
-            raise _refusal(place, f"adding {quoted(wanted.name)} or changing its role", league)
+            raise _refusal(
+                place,
+                _("adding %(name)s or changing its role") % {"name": quoted(wanted.name)},
+                league,
+            )
         if entry is None:
             bot = Bot.objects.create_with_version(
                 listed_in=league,
@@ -115,7 +134,9 @@ def _apply_bots(league: League, listed: list[ListedBot]) -> list[str]:
     for entry in entries.values():
         if entry.bot.listed_in_id == league.pk and entry.is_active:
             if field_is_fixed:
-                raise _refusal(("bots",), f"removing {quoted(entry.bot.name)}", league)
+                raise _refusal(
+                    ("bots",), _("removing %(bot)s") % {"bot": quoted(entry.bot.name)}, league
+                )
             entry.state = Entry.State.RETIRED
             entry.save(update_fields=["state"])
             changes.append(f"retired {entry.bot.name}")
@@ -129,7 +150,9 @@ def _bot_fields(listed: ListedBot) -> dict[str, str]:
 def _update(entry: Entry, wanted: ListedBot, place: Place) -> bool:
     changed = {k: v for k, v in _bot_fields(wanted).items() if getattr(entry.bot, k) != v}
     if "house" in changed and entry.bot.participations.exists():
-        problem = f"{quoted(wanted.name)} has played as another bot: give this one a new name"
+        problem = _("%(name)s has played as another bot: give this one a new name") % {
+            "name": quoted(wanted.name)
+        }
         raise SpecError(place, problem)
     returning = entry.state == Entry.State.RETIRED
     if not (changed or returning or entry.reference != wanted.reference):

@@ -3,8 +3,14 @@
 import re
 from datetime import timedelta
 
-from arena.text import quoted, suggestion
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from arena.text import quoted, suggestion
+from webui.phrasebook import translated
+
+_SECOND = timedelta(seconds=1)
 _UNITS = {
     timedelta(days=1): ("d", "day", "days"),
     timedelta(hours=1): ("h", "hour", "hours"),
@@ -22,25 +28,51 @@ def parse_duration(value: object) -> timedelta:
         return value
     found = _DURATION.fullmatch(str(value).strip().lower())
     if not found:
-        raise ValueError(f'{quoted(str(value))} is not a duration: write it like "200ms" or "5m"')
+        raise ValueError(
+            _('%(value)s is not a duration: write it like "200ms" or "5m"')
+            % {"value": quoted(str(value))}
+        )
     number, unit = found["number"], found["unit"]
     if not unit:
-        raise ValueError(f'{number} has no unit: write "{number}ms", "{number}s" or "{number}m"')
+        raise ValueError(
+            _('%(number)s has no unit: write "%(number)sms", "%(number)ss" or "%(number)sm"')
+            % {"number": number}
+        )
     if unit not in _BY_NAME:
-        raise ValueError(f"{quoted(unit)} is not a unit of time: {suggestion(unit, _BY_NAME)}")
+        raise ValueError(
+            _("%(unit)s is not a unit of time: %(cure)s")
+            % {"unit": quoted(unit), "cure": translated(suggestion(unit, _BY_NAME))}
+        )
     return float(number.replace(",", ".")) * _BY_NAME[unit]
 
 
 def spell_duration(duration: timedelta) -> str:
     """In the largest unit that divides it."""
-    for unit, (name, *_) in _UNITS.items():
+    for unit, (name, *_others) in _UNITS.items():
         if duration and not duration % unit:
             return f"{duration // unit}{name}"
     return f"{duration.total_seconds():.6f}".rstrip("0").rstrip(".") + "s"
 
 
+def in_words(duration: timedelta) -> str:
+    """As `spell_duration`, for a reader: 10 minutes."""
+    unit = next((unit for unit in _UNITS if duration and not duration % unit), _SECOND)
+    count = duration / unit
+    return _counted(round(count), unit) if count.is_integer() else spell_duration(duration)
+
+
 def roughly(seconds: float) -> str:
-    for unit, (*_, plural) in _UNITS.items():
-        if seconds >= 2 * unit.total_seconds() or plural == "seconds":
-            break
-    return f"{max(2, round(seconds / unit.total_seconds())):,} {plural}"
+    duration = max(timedelta(seconds=seconds), 2 * _SECOND)
+    unit = next(unit for unit in _UNITS if duration >= 2 * unit)
+    return _counted(round(duration / unit), unit)
+
+
+def _counted(count: int, unit: timedelta) -> str:
+    phrases = {
+        "d": ngettext("%(count)s day", "%(count)s days", count),
+        "h": ngettext("%(count)s hour", "%(count)s hours", count),
+        "m": ngettext("%(count)s minute", "%(count)s minutes", count),
+        "s": ngettext("%(count)s second", "%(count)s seconds", count),
+        "ms": "%(count)s ms",
+    }
+    return phrases[_UNITS[unit][0]] % {"count": intcomma(count)}

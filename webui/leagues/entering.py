@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from arena.errors import InputError
 from arena.match.record import Entrant
-from arena.text import counted, quoted
+from arena.text import quoted
 from arena.wire.describe import NotConnectedError
 from arena.wire.endpoint import parse_endpoint
 from arena.wire.remote import RemoteBot
@@ -26,7 +28,7 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
     With no endpoint the bot dials out. It is paused until it has done so and passed the same check.
     """
     if not leagues:
-        raise InputError("no league is chosen: choose at least one")
+        raise InputError(_("no league is chosen: choose at least one"))
     draft = Bot(name=tidy_name(name, MAX_NAME_LENGTH))
     draft.endpoint = "" if endpoint is None else str(parse_endpoint(endpoint))
     _check_entries(owner, draft.name, [owner], leagues)
@@ -43,7 +45,9 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
 def enter(owner: User, bot: Bot, league: League) -> None:
     """Enter a bot that the site already knows."""
     if bot.retired:
-        raise InputError(f"{quoted(bot.name)} is retired: submit it again as a new bot")
+        raise InputError(
+            _("%(bot)s is retired: submit it again as a new bot") % {"bot": quoted(bot.name)}
+        )
     owners = list(bot.owners.all())
     _check_entries(owner, bot.name, owners, [league])
     reached = audition(bot, owners, [league])
@@ -74,7 +78,10 @@ def fix_credit(league: League) -> None:
 def conflict(league: League, name: str, owners: Collection[User]) -> str | None:
     """Why the league's present entries leave no room for this bot, if they do not."""
     if name_key(name) in map(name_key, league.entries.values_list("bot__name", flat=True)):
-        return f"{league.name} already has a bot called {quoted(name)}: choose another name"
+        return _("%(league)s already has a bot called %(name)s: choose another name") % {
+            "league": league.name,
+            "name": quoted(name),
+        }
     return stablemate_conflict(league, owners)
 
 
@@ -82,11 +89,15 @@ def stablemate_conflict(league: League, owners: Collection[User]) -> str | None:
     """A ladder keeps an owner's bots apart. A tournament cannot, so it takes only one."""
     theirs = league.entries.filter(bot__owners__in=owners).exclude(state=Entry.State.RETIRED)
     if barred := theirs.filter(state=Entry.State.DISQUALIFIED).first():
-        return (
-            f"{league.name} has disqualified {quoted(barred.bot.name)}, and takes no other instead"
-        )
+        return _("%(league)s has disqualified %(bot)s, and takes no other instead") % {
+            "league": league.name,
+            "bot": quoted(barred.bot.name),
+        }
     if not league.is_ladder and (other := theirs.first()):
-        return f"{league.name} takes one bot from each owner, and has {quoted(other.bot.name)}"
+        return _("%(league)s takes one bot from each owner, and has %(bot)s") % {
+            "league": league.name,
+            "bot": quoted(other.bot.name),
+        }
     return None
 
 
@@ -95,8 +106,15 @@ def _check_daily_cap(league: League, owners: Collection[User]) -> None:
     today = Version.objects.filter(number=1, created_at__gt=timezone.now() - DAY)
     theirs = league.entries.filter(bot__owners__in=owners, bot__versions__in=today).distinct()
     if league.is_ladder and theirs.count() >= league.versions_per_day:
-        cap = counted(league.versions_per_day, "new bot")
-        raise InputError(f"{league.name} takes {cap} a day from an owner: improve one that is in")
+        cap = league.versions_per_day
+        raise InputError(
+            ngettext(
+                "%(league)s takes %(count)d new bot a day from an owner: improve one that is in",
+                "%(league)s takes %(count)d new bots a day from an owner: improve one that is in",
+                cap,
+            )
+            % {"league": league.name, "count": cap}
+        )
 
 
 def _check_entries(
@@ -106,8 +124,11 @@ def _check_entries(
     for league in leagues:
         if league not in accepting:
             raise InputError(
-                f"{league.name} takes no entry from you: it has started or closed, "
-                "or it is for those who are invited or who qualify"
+                _(
+                    "%(league)s takes no entry from you: it has started or closed, or it is "
+                    "for those who are invited or who qualify"
+                )
+                % {"league": league.name}
             )
         if problem := conflict(league, name, owners):
             raise InputError(problem)

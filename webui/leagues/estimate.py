@@ -4,12 +4,14 @@ from random import Random
 from statistics import mean
 
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from arena.bots import greedy
 from arena.match.seed import Seed
 from arena.rating.formats import FORMATS
 from arena.rating.formats.tournament import Tournament
-from arena.text import counted
 from webui.leagues.durations import roughly
 from webui.leagues.models import Entry, League
 from webui.leagues.tournaments import shortage
@@ -23,22 +25,37 @@ def estimate(league: League) -> str:
     quickest, slowest = _match_seconds(league)
 
     def span(matches_in_a_row: int) -> str:
-        return (
-            f"about {roughly(matches_in_a_row * quickest)} with quick bots, and up to "
-            f"{roughly(matches_in_a_row * slowest)} if they use all their time"
-        )
+        return _(
+            "about %(least)s with quick bots, and up to %(most)s if they use all their time"
+        ) % {
+            "least": roughly(matches_in_a_row * quickest),
+            "most": roughly(matches_in_a_row * slowest),
+        }
 
     if league.is_ladder:
-        most = counted(league.matches_per_version, "match")
-        return f"Each new version plays up to {most}. One match takes {span(1)}."
+        most = _matches(league.matches_per_version)
+        return _("Each new version plays up to %(matches)s. One match takes %(span)s.") % {
+            "matches": most,
+            "span": span(1),
+        }
     rounds = _outline(league)
     if not rounds:
-        return f"Its length depends on the entries. One match takes {span(1)}."
+        return _("Its length depends on the entries. One match takes %(span)s.") % {"span": span(1)}
     in_a_row = sum(-(-matches // settings.MATCH_SLOTS) for matches in rounds)
-    return (
-        f"{counted(sum(rounds), 'match')} in {counted(len(rounds), 'round')}, up to "
-        f"{settings.MATCH_SLOTS} at a time: {span(in_a_row)}."
-    )
+    return ngettext(
+        "%(matches)s in %(count)d round, up to %(slots)d at a time: %(span)s.",
+        "%(matches)s in %(count)d rounds, up to %(slots)d at a time: %(span)s.",
+        len(rounds),
+    ) % {
+        "matches": _matches(sum(rounds)),
+        "count": len(rounds),
+        "slots": settings.MATCH_SLOTS,
+        "span": span(in_a_row),
+    }
+
+
+def _matches(count: int) -> str:
+    return ngettext("%(count)s match", "%(count)s matches", count) % {"count": intcomma(count)}
 
 
 def expected_matches(league: League) -> int:

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from django.utils.translation import gettext as _
+
 from arena.errors import InputError
 from arena.text import clean_line
 
@@ -10,9 +12,11 @@ def tidy_name(text: str, longest: int) -> str:
     """Any characters will do, as long as something shows."""
     name = unicodedata.normalize("NFC", clean_line(text, 8 * longest))
     if not name_key(name):
-        raise InputError("the name is empty: give it at least one visible character")
+        raise InputError(_("the name is empty: give it at least one visible character"))
     if len(name) > longest:
-        raise InputError(f"the name is too long: keep it to {longest} characters")
+        raise InputError(
+            _("the name is too long: keep it to %(longest)s characters") % {"longest": longest}
+        )
     return name
 
 

@@ -2,6 +2,7 @@
 
 from django.db.models import Max
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from arena.errors import InputError
 from arena.text import clean_line, quoted
@@ -41,9 +42,14 @@ def proceed(league: League, by: User | None) -> None:
             )
             _record(league, by, f"Started round {number}")
         elif league.state != League.State.WAITING:
-            raise InputError(f"{league.name} is not waiting for anybody: it has started")
+            raise InputError(
+                _("%(league)s is not waiting for anybody: it has started") % {"league": league.name}
+            )
         elif league.is_early:
-            raise InputError(f"{league.name} has not opened yet: make its opening time earlier")
+            raise InputError(
+                _("%(league)s has not opened yet: make its opening time earlier")
+                % {"league": league.name}
+            )
         else:
             if league.is_ladder:
                 league.touch(state=League.State.RUNNING, started_at=timezone.now())
@@ -58,7 +64,7 @@ def disqualify(entry: Entry, by: User | None, reason: str) -> None:
     with changing_leagues():
         entry.refresh_from_db()
         if entry.state == Entry.State.DISQUALIFIED:
-            raise InputError(f"{quoted(entry.bot.name)} is disqualified already")
+            raise InputError(_("%(bot)s is disqualified already") % {"bot": quoted(entry.bot.name)})
         entry.state = Entry.State.DISQUALIFIED
         entry.save(update_fields=["state"])
         entry.league.touch()
@@ -79,7 +85,10 @@ def replay(match: Match, by: User | None, reason: str) -> Match:
     with changing_leagues():
         league = match.league
         if league.has_closed:
-            raise InputError(f"{league.name} has closed: make its closing time later first")
+            raise InputError(
+                _("%(league)s has closed: make its closing time later first")
+                % {"league": league.name}
+            )
         _void(match)
         bots = list(match.participations.values_list("bot", flat=True))
         again = Match.objects.queue(league, bots, match.round, rated=match.rated)
@@ -92,13 +101,19 @@ def _void(match: Match) -> None:
     match.refresh_from_db()
     league = match.league
     if not match.can_be_voided:
-        state = "void already" if match.void else match.state
-        raise InputError(f"{match} is {state}: only a result or a held match can be voided")
+        state = _("void already") if match.void else match.get_state_display().lower()
+        raise InputError(
+            _("match %(pk)s is %(state)s: only a result or a held match can be voided")
+            % {"pk": match.pk, "state": state}
+        )
     in_knockout = match.rated and league.format == League.Format.KNOCKOUT
     if in_knockout and league.matches.filter(round__gt=match.round).exists():
         raise InputError(
-            f"the next round was drawn from the result of {match}: "
-            "disqualify the bot at fault, or start a new knockout"
+            _(
+                "the next round was drawn from the result of match %(pk)s: disqualify the "
+                "bot at fault, or start a new knockout"
+            )
+            % {"pk": match.pk}
         )
     if match.state == Match.State.HELD:
         match.state = Match.State.CANCELLED
@@ -109,10 +124,13 @@ def _void(match: Match) -> None:
 
 def _require(reason: str) -> None:
     if not clean_line(reason, MAX_REASON_LENGTH):
-        raise InputError("this needs a reason: write one, for everybody in the league to read")
+        raise InputError(_("this needs a reason: write one, for everybody in the league to read"))
 
 
 def _record(league: League, by: User | None, action: str, reason: str = "") -> None:
     if len(reason) > MAX_REASON_LENGTH:
-        raise InputError(f"the reason is too long: keep it to {MAX_REASON_LENGTH} characters")
+        raise InputError(
+            _("the reason is too long: keep it to %(max_reason_length)s characters")
+            % {"max_reason_length": MAX_REASON_LENGTH}
+        )
     league.rulings.create(made_by=by, action=action, reason=clean_line(reason, 4 * len(reason)))

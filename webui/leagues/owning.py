@@ -1,5 +1,8 @@
 """What the owners of a bot can do with it."""
 
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.translation import gettext as _
+
 from arena.errors import InputError
 from arena.text import quoted
 from arena.wire.endpoint import parse_endpoint
@@ -29,7 +32,10 @@ def declare_version(bot: Bot) -> None:
     with changing_leagues():
         bot.refresh_from_db()
         if not bot.current_version.is_used:
-            raise InputError(f"{bot.current_version} has not played yet, so it is new already")
+            raise InputError(
+                _("version %(number)s has not played yet, so it is new already")
+                % {"number": bot.current_version.number}
+            )
         bot.start_version(bot.current_version.label)
         bot.touch_leagues()
 
@@ -43,13 +49,18 @@ def renew_secret(bot: Bot) -> str:
 
 def dial_out_token(bot: Bot) -> str:
     if bot.retired or not bot.dials_out:
-        raise InputError(f"{quoted(bot.name)} is retired or has an endpoint: enter a new bot")
+        raise InputError(
+            _("%(bot)s is retired or has an endpoint: enter a new bot") % {"bot": quoted(bot.name)}
+        )
     return bot.token
 
 
 def limit_matches(bot: Bot, per_day: int | None) -> None:
     if per_day is not None and not 1 <= per_day <= MAX_MATCHES_PER_DAY:
-        raise InputError(f"the limit must be from 1 to {MAX_MATCHES_PER_DAY:,}, or none at all")
+        raise InputError(
+            _("the limit must be from 1 to %(max_matches_per_day)s, or none at all")
+            % {"max_matches_per_day": intcomma(MAX_MATCHES_PER_DAY)}
+        )
     with changing_leagues():
         bot.matches_per_day = per_day
         bot.save(update_fields=["matches_per_day"])
@@ -83,9 +94,9 @@ def accept_co_ownership(user: User, token: str) -> Bot:
     with changing_leagues():
         bot = bot_inviting(token)
         if bot is None:
-            raise InputError("this link has been used or replaced: ask the owner for a new one")
+            raise InputError(_("this link has been used or replaced: ask the owner for a new one"))
         if bot.owners.contains(user):
-            raise InputError("you own this bot already: send the link to your co-owner")
+            raise InputError(_("you own this bot already: send the link to your co-owner"))
         for league in League.objects.filter(entries__bot=bot):
             welcome = user.is_organiser or league.members.filter(user=user).exists()
             is_over = league.state == League.State.FINISHED
@@ -94,7 +105,7 @@ def accept_co_ownership(user: User, token: str) -> Bot:
             )
             if guarded and not welcome:
                 raise InputError(
-                    "the bot plays in a league that you have not joined: join it first"
+                    _("the bot plays in a league that you have not joined: join it first")
                 )
             if not is_over and (problem := stablemate_conflict(league, [user])):
                 raise InputError(problem)
@@ -107,7 +118,7 @@ def accept_co_ownership(user: User, token: str) -> Bot:
 def give_up_ownership(bot: Bot, owner: User) -> None:
     with changing_leagues():
         if not bot.owners.exclude(pk=owner.pk).exists():
-            raise InputError("you are its only owner: invite another first, or retire it")
+            raise InputError(_("you are its only owner: invite another first, or retire it"))
         bot.owners.remove(owner)
         if bot.dials_out:
             # Its token would let the former owner go on playing as the bot.

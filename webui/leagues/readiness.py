@@ -6,8 +6,10 @@ from datetime import timedelta
 
 from django.db.models import Count
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from arena.text import counted, quoted
+from arena.text import quoted
 from webui.leagues.models import Bot, Entry, Match, Participation, Version
 
 DAY = timedelta(days=1)
@@ -17,16 +19,19 @@ def obstacle(entry: Entry) -> str | None:
     """From the entry and its bot alone. A tournament counts the bot as absent."""
     bot = entry.bot
     if not entry.is_active:
-        return f"it is {entry.state}"
+        return _("it is retired") if entry.state == Entry.State.RETIRED else _("it is disqualified")
     if bot.paused_at:
         return bot.paused_reason
     if bot.described_at and entry.league.game not in bot.games:
-        return f"it does not play {entry.league.game}: add that to the games that it lists"
+        return _("it does not play %(game)s: add that to the games that it lists") % {
+            "game": entry.league.game
+        }
     if entry.frozen and entry.frozen.label != bot.current_version.label:
-        return (
-            f"this tournament froze it at the label {quoted(entry.frozen.label)}, and it now says "
-            f"{quoted(bot.current_version.label)}: serve the earlier code again"
-        )
+        old, new = quoted(entry.frozen.label), quoted(bot.current_version.label)
+        return _(
+            "this tournament froze it at the label %(old)s, and it now says %(new)s: "
+            "serve the earlier code again"
+        ) % {"old": old, "new": new}
     return None
 
 
@@ -47,15 +52,21 @@ class Allowances:
 
     def out_of_matches(self, bot: Bot) -> str | None:
         if bot.matches_per_day and self._matches[bot.pk] >= bot.matches_per_day:
-            return (
-                f"it has reached its owner's limit of {counted(bot.matches_per_day, 'match')} a day"
-            )
+            return ngettext(
+                "it has reached its owner's limit of %(count)d match a day",
+                "it has reached its owner's limit of %(count)d matches a day",
+                bot.matches_per_day,
+            ) % {"count": bot.matches_per_day}
         return None
 
     def out_of_versions(self, entry: Entry) -> str | None:
         if self._versions[entry.bot_id] > entry.league.versions_per_day:
-            cap = counted(entry.league.versions_per_day, "new version")
-            return f"this ladder rates {cap} a day: this one must wait its turn"
+            cap = entry.league.versions_per_day
+            return ngettext(
+                "this ladder rates %(count)d new version a day: this one must wait its turn",
+                "this ladder rates %(count)d new versions a day: this one must wait its turn",
+                cap,
+            ) % {"count": cap}
         return None
 
     def obstacle(self, entry: Entry) -> str | None:

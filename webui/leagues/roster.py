@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext as _
 
 from arena.errors import InputError
 from arena.sheets import Row, read_sheet
@@ -34,18 +36,25 @@ def import_roster(league: League, data: bytes) -> int:
     """Add those who are not on the roster yet, and say how many. Nobody is ever removed."""
     rows = list(islice(_rows(data), MAX_MEMBERS + 1))
     if not rows:
-        raise InputError("the roster has headings and no people: add a line for each")
+        raise InputError(_("the roster has headings and no people: add a line for each"))
     with changing_leagues():
         members = list(league.members.all())
         taken = {name_key(member.pseudonym) for member in members}
         new = _newcomers(list(_distinct(league, rows)), members)
         if len(members) + len(new) > MAX_MEMBERS:
-            raise InputError(f"a roster holds {MAX_MEMBERS:,} people: split it between leagues")
+            raise InputError(
+                _("a roster holds %(max_members)s people: split it between leagues")
+                % {"max_members": intcomma(MAX_MEMBERS)}
+            )
         # Chosen pseudonyms first, so that no invented one takes theirs.
         for row, member in sorted(new, key=lambda pair: not pair[1].pseudonym):
             if name_key(member.pseudonym) in taken:
-                problem = f"the pseudonym {quoted(member.pseudonym)} is taken: change it"
-                raise InputError(f"line {row.line}: {problem}")
+                problem = _("the pseudonym %(pseudonym)s is taken: change it") % {
+                    "pseudonym": quoted(member.pseudonym)
+                }
+                raise InputError(
+                    _("line %(line)s: %(problem)s") % {"line": row.line, "problem": problem}
+                )
             member.pseudonym = member.pseudonym or _invent_pseudonym(taken)
             taken.add(name_key(member.pseudonym))
         return len(Member.objects.bulk_create(member for _, member in new))
@@ -93,7 +102,9 @@ def _distinct(league: League, rows: list[Row]) -> Iterator[tuple[Row, Member]]:
     for row in rows:
         cells = row.cells
         if not any(map(str.isalnum, _full_name(cells))):
-            raise InputError(f"line {row.line} has no name: fill it in, or delete the line")
+            raise InputError(
+                _("line %(line)s has no name: fill it in, or delete the line") % {"line": row.line}
+            )
         member = Member(
             league=league,
             name=_cell(row, _full_name(cells), 200),
@@ -102,8 +113,11 @@ def _distinct(league: League, rows: list[Row]) -> Iterator[tuple[Row, Member]]:
         )
         if (first := lines.setdefault(_identity(member), row.line)) != row.line:
             raise InputError(
-                f"lines {first} and {row.line} look like the same person: "
-                "delete one, or tell them apart in a column headed id"
+                _(
+                    "lines %(first)s and %(line)s look like the same person: delete one, or "
+                    "tell them apart in a column headed id"
+                )
+                % {"first": first, "line": row.line}
             )
         yield row, member
 
@@ -111,7 +125,8 @@ def _distinct(league: League, rows: list[Row]) -> Iterator[tuple[Row, Member]]:
 def _cell(row: Row, text: str, longest: int) -> str:
     if len(text) > longest:
         raise InputError(
-            f"line {row.line}: {quoted(text)} is too long: keep to {longest} characters"
+            _("line %(line)s: %(text)s is too long: keep to %(longest)s characters")
+            % {"line": row.line, "text": quoted(text), "longest": longest}
         )
     return clean_line(text, 4 * longest)
 
@@ -143,9 +158,9 @@ def join(user: User, token: str) -> Member:
     with changing_leagues():
         member = invited_member(token)
         if member is None:
-            raise InputError("this link has been used: ask the organiser for a new one")
+            raise InputError(_("this link has been used: ask the organiser for a new one"))
         if member.league.members.filter(user=user).exists():
-            raise InputError("you have joined this league already: this link is somebody else's")
+            raise InputError(_("you have joined this league already: this link is somebody else's"))
         member.user = user
         member.save(update_fields=["user"])
         return member

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, override
 
 from arena.errors import InputError
 from arena.rating.formats import FORMATS
 from arena.rating.formats.tournament import Meeting, Tournament
-from arena.text import counted
 from webui.leagues.entering import conflict, fix_credit
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, Entry, League, Match, Participation, Standing
@@ -41,21 +42,33 @@ def shortage(league: League, entries: Sequence[Entry]) -> str | None:
     """Why `entries` cannot make a table, if they cannot."""
     sides, references = league.seating.sides, sum(entry.reference for entry in entries)
     if league.format == League.Format.GAUNTLET and not sides - 1 <= references < len(entries):
-        return f"{league.name} needs {counted(sides - 1, 'reference bot')} and at least one entrant"
+        return ngettext(
+            "%(league)s needs %(count)d reference bot and at least one entrant",
+            "%(league)s needs %(count)d reference bots and at least one entrant",
+            sides - 1,
+        ) % {"league": league.name, "count": sides - 1}
     if len(entries) < sides:
-        return f"{league.name} has {counted(len(entries), 'bot')}, and a table needs {sides}"
+        return ngettext(
+            "%(league)s has %(count)d bot, and a table needs %(sides)d",
+            "%(league)s has %(count)d bots, and a table needs %(sides)d",
+            len(entries),
+        ) % {"league": league.name, "count": len(entries), "sides": sides}
     return None
 
 
 def start_tournament(league: League) -> None:
     """Close the entries, number the seeds and freeze the versions."""
     with changing_leagues():
-        qualified = _enter_qualifiers(league)
+        # It writes to the record, which is kept in English whoever starts the league.
+        with override(None):
+            qualified = _enter_qualifiers(league)
         entries = list(
             league.entries.filter(state=Entry.State.ACTIVE).select_related("bot__version")
         )
         if problem := shortage(league, entries):
-            raise InputError(f"{problem}: wait for entries, or list more bots")
+            raise InputError(
+                _("%(problem)s: wait for entries, or list more bots") % {"problem": problem}
+            )
         entries.sort(key=lambda entry: qualified.get(entry.bot_id, len(qualified)))
         for seed, entry in enumerate(entries, start=1):
             entry.seed = seed

@@ -2,6 +2,7 @@
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
 
 from webui.accounts.models import User
 from webui.leagues.models import Bot, Entry, League
@@ -9,13 +10,18 @@ from webui.leagues.models.bot import MAX_NAME_LENGTH
 
 
 class SubmitForm(forms.Form):
-    name = forms.CharField(max_length=MAX_NAME_LENGTH, help_text="What the leaderboard calls it.")
+    name = forms.CharField(
+        max_length=MAX_NAME_LENGTH, label=_("Name"), help_text=_("What the leaderboard calls it.")
+    )
     endpoint = forms.CharField(
+        label=_("Endpoint"),
         required=False,
         empty_value=None,
         widget=forms.TextInput({"autocapitalize": "none", "spellcheck": "false"}),
-        help_text="Leave it empty to play from your own machine. "
-        "Or give its host and port, with grpcs:// if it uses TLS.",
+        help_text=_(
+            "Leave it empty to play from your own machine. "
+            "Or give its host and port, with grpcs:// if it uses TLS."
+        ),
     )
 
     def __init__(self, user: User, data: QueryDict | None, preferred: str | None) -> None:
@@ -24,10 +30,11 @@ class SubmitForm(forms.Form):
         ladders = [league.slug for league in accepting if league.is_ladder]
         self.fields["leagues"] = forms.ModelMultipleChoiceField(
             accepting,
+            label=_("Leagues"),
             to_field_name="slug",
             initial=[preferred] if preferred else ladders,
             widget=forms.CheckboxSelectMultiple,
-            error_messages={"required": "Choose at least one league."},
+            error_messages={"required": _("Choose at least one league.")},
         )
 
 
@@ -37,5 +44,9 @@ class ChallengeForm(forms.Form):
         playing = Bot.objects.filter(entries__league=league, entries__state=Entry.State.ACTIVE)
         opponents = playing.exclude(pk=bot.pk).order_by("name")
         for number in range(1, league.seating.sides):
-            label = "Opponent" if league.seating.sides == 2 else f"Opponent {number}"
+            label = (
+                _("Opponent")
+                if league.seating.sides == 2
+                else _("Opponent %(number)d") % {"number": number}
+            )
             self.fields[f"opponent{number}"] = forms.ModelChoiceField(opponents, label=label)

@@ -1,12 +1,14 @@
 from django.urls import include, path
 
-from webui.pages.views import bots, home, leagues, matches, organiser, owner, protocol
+from webui.pages.views import bots, home, leagues, matches, organiser, owner, protocol, watching
 
 league = [
     path("", leagues.league_page, name="league"),
     path("matches/", leagues.match_list, name="league-matches"),
     path("head-to-head/", leagues.head_to_head, name="head-to-head"),
     path("record/", leagues.record, name="record"),
+    path("projector/", watching.projector, name="projector"),
+    path("showcase/", watching.showcase, name="league-showcase"),
     path("organise/", organiser.desk, name="organise"),
     path("settings/", organiser.edit_league, name="league-settings"),
     path("pause/", organiser.pause, name="pause"),
@@ -20,6 +22,7 @@ match = [
     path("", matches.match_page, name="match"),
     path("games/<int:number>/decisions/<int:step>/", matches.decision_file, name="decision"),
     path("games/<int:number>/", matches.game_page, name="game"),
+    path("games/<int:number>/transcript/", matches.game_transcript, name="transcript"),
     path("void/", organiser.void, name="void"),
     path("replay/", organiser.replay, name="replay"),
 ]
@@ -45,6 +48,7 @@ protocol_files = [
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("showcase/", watching.showcase, name="showcase"),
     path("submit/", bots.submit, name="submit"),
     path("new-league/", organiser.new_league, name="new-league"),
     path("join/<slug:token>/", leagues.join, name="join"),

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_lazy as _
 
 from webui.accounts.models import User, Visitor
 from webui.leagues.models.league import League, new_salt
@@ -117,9 +118,9 @@ class Version(models.Model):
 
 class Entry(models.Model):
     class State(models.TextChoices):
-        ACTIVE = "active", "Active"
-        RETIRED = "retired", "Retired"
-        DISQUALIFIED = "disqualified", "Disqualified"
+        ACTIVE = "active", _("Active")
+        RETIRED = "retired", _("Retired")
+        DISQUALIFIED = "disqualified", _("Disqualified")
 
     league = models.ForeignKey(League, models.CASCADE, related_name="entries")
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="entries")

@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from arena.games import GAMES
 from arena.games.game import Game, Move, Seating
@@ -49,27 +50,27 @@ class League(models.Model):
     """The settings are those of a league file: see `webui.leagues.spec`."""
 
     class Format(models.TextChoices):
-        LADDER = "ladder", "Ladder"
-        ROUND_ROBIN = "round-robin", "Round robin"
-        SWISS = "swiss", "Swiss"
-        KNOCKOUT = "knockout", "Knockout"
-        GAUNTLET = "gauntlet", "Gauntlet"
+        LADDER = "ladder", _("Ladder")
+        ROUND_ROBIN = "round-robin", _("Round robin")
+        SWISS = "swiss", _("Swiss")
+        KNOCKOUT = "knockout", _("Knockout")
+        GAUNTLET = "gauntlet", _("Gauntlet")
 
     class Access(models.TextChoices):
-        OPEN = "open", "Open to all"
-        INVITATION = "invitation", "By invitation"
-        PRIVATE = "private", "Private"
+        OPEN = "open", _("Open to all")
+        INVITATION = "invitation", _("By invitation")
+        PRIVATE = "private", _("Private")
 
     class Start(models.TextChoices):
-        AUTOMATIC = "automatic", "By itself"
-        MANUAL = "manual", "When an organiser says so"
+        AUTOMATIC = "automatic", _("By itself")
+        MANUAL = "manual", _("When an organiser says so")
 
     class State(models.TextChoices):
-        WAITING = "waiting", "Not started"
-        RUNNING = "running", "Playing"
-        IDLE = "idle", "Up to date"
-        BETWEEN_ROUNDS = "between-rounds", "Between rounds"
-        FINISHED = "finished", "Finished"
+        WAITING = "waiting", _("Not started")
+        RUNNING = "running", _("Playing")
+        IDLE = "idle", _("Up to date")
+        BETWEEN_ROUNDS = "between-rounds", _("Between rounds")
+        FINISHED = "finished", _("Finished")
 
     slug = models.SlugField(max_length=60, unique=True)
     name = models.CharField(max_length=80)

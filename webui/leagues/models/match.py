@@ -6,6 +6,7 @@ from typing import Self
 from django.db import models, transaction
 from django.db.models import Prefetch
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from webui.accounts.models import Visitor
 from webui.leagues.models.bot import Bot, Version
@@ -42,12 +43,12 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
 class Match(models.Model):
     class State(models.TextChoices):
-        QUEUED = "queued", "Queued"
-        RUNNING = "running", "Playing"
-        DONE = "done", "Done"
-        WALKOVER = "walkover", "Walkover"
-        CANCELLED = "cancelled", "Cancelled"
-        HELD = "held", "Waiting for an organiser"
+        QUEUED = "queued", _("Queued")
+        RUNNING = "running", _("Playing")
+        DONE = "done", _("Done")
+        WALKOVER = "walkover", _("Walkover")
+        CANCELLED = "cancelled", _("Cancelled")
+        HELD = "held", _("Waiting for an organiser")
 
     league = models.ForeignKey(League, models.CASCADE, related_name="matches")
     round = models.PositiveIntegerField(default=0)

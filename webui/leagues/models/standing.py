@@ -1,6 +1,7 @@
 """What the scheduler has worked out from the results, for pages to read as it is."""
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from webui.leagues.models.bot import Bot, Version
 from webui.leagues.models.league import League
@@ -8,11 +9,11 @@ from webui.leagues.models.league import League
 
 class Standing(models.Model):
     class Status(models.TextChoices):
-        RANKED = "ranked", "Ranked"
-        REFERENCE = "reference", "Reference"
-        AWAY = "away", "Away for over a week"
-        RETIRED = "retired", "Retired"
-        DISQUALIFIED = "disqualified", "Disqualified"
+        RANKED = "ranked", _("Ranked")
+        REFERENCE = "reference", _("Reference")
+        AWAY = "away", _("Away for over a week")
+        RETIRED = "retired", _("Retired")
+        DISQUALIFIED = "disqualified", _("Disqualified")
 
     league = models.ForeignKey(League, models.CASCADE, related_name="standings")
     position = models.PositiveIntegerField()

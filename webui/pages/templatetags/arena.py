@@ -1,20 +1,24 @@
 """How figures read on a page."""
 
 from django import template
+from django.utils.translation import gettext as _
 
-from webui.leagues.durations import spell_duration
+from webui import phrasebook
+from webui.leagues.durations import in_words
 from webui.leagues.models import Standing
+from webui.replay import faults
 
 register = template.Library()
-register.filter("duration", spell_duration)
+register.filter("duration", in_words)
+register.filter(phrasebook.translated)
+register.filter(phrasebook.translated_action)
 
 
 @register.filter
 def percent(share: float) -> str:
     """Never rounded to a certainty that is not one."""
-    if 0.995 <= share < 1:
-        return ">99%"
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+    figure = ">99" if 0.995 <= share < 1 else "<1" if 0 < share < 0.005 else f"{100 * share:.0f}"
+    return _("%(figure)s%%") % {"figure": figure}
 
 
 @register.filter
@@ -25,3 +29,8 @@ def chance(share: float) -> str:
 @register.filter
 def margin(row: Standing) -> str:
     return f"{(row.high - row.low) / 2:.0f}"
+
+
+@register.filter
+def fault(reason: str) -> str:
+    return faults.explained(faults.kind_of(reason), reason)

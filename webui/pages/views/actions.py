@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, QueryDict
 
 from arena.errors import InputError
+from webui.phrasebook import translated
 
 
 @contextmanager
@@ -15,7 +16,7 @@ def reporting(request: HttpRequest, success: str = "") -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        messages.error(request, str(error))
+        messages.error(request, translated(str(error)))
     else:
         if success:
             messages.success(request, success)

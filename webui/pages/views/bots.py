@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from arena.errors import InputError
 from webui.accounts.invitations import invitation_page, spent_link
@@ -16,8 +17,10 @@ from webui.leagues.models import Bot, League, Match, RatingPoint
 from webui.leagues.readiness import Allowances
 from webui.pages.charts import history_chart
 from webui.pages.forms import SubmitForm
+from webui.pages.summaries import career
 from webui.pages.views.actions import number_in
 from webui.paging import page_of
+from webui.phrasebook import translated
 
 PAGE_SIZE = 20
 
@@ -31,11 +34,11 @@ def submit(request: HttpRequest) -> HttpResponse:
         try:
             bot = entering.submit_bot(user, **form.cleaned_data)
         except InputError as error:
-            refusal = str(error)
+            refusal = translated(str(error))
         else:
             if bot.dials_out:
                 return redirect("connect", bot.pk)
-            messages.success(request, "It answered, and made a legal move. It is entered.")
+            messages.success(request, _("It answered, and made a legal move. It is entered."))
             return redirect(bot)
     context = {
         "form": form,
@@ -54,6 +57,7 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
         "bot": bot,
         "insider": may_inspect(request.user, bot),
         "entries": _entries(request, bot),
+        "career": career(bot, Match.objects.visible_to(request.user)),
         "page": page,
         "seats": [s for match in page.items for s in match.participations.all() if s.bot == bot],
     }
@@ -95,4 +99,4 @@ def co_own(request: HttpRequest, token: str) -> HttpResponse:
     def accept(user: User) -> str:
         return owning.accept_co_ownership(user, token).get_absolute_url()
 
-    return invitation_page(request, f"Become an owner of {bot.name}", accept)
+    return invitation_page(request, _("Become an owner of %(bot)s") % {"bot": bot.name}, accept)

@@ -4,29 +4,39 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 
 from webui.accounts.invitations import invitation_page, spent_link
 from webui.accounts.models import User
 from webui.leagues import roster
 from webui.leagues.access import visible_league
 from webui.leagues.models import Entry, League, Match, Standing
+from webui.pages.brackets import bracket_of
 from webui.pages.charts import interval_bars
 from webui.pages.views.actions import as_number, number_in
 from webui.paging import page_of
 
-RECENT_MATCHES = 8
+RECENT_MATCHES = 6
 PAGE_SIZE = 50
 GRID_SIZE = 30
 
 
 def league_page(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(request.user, slug)
+    context = standings_context(league)
+    context["bracket"] = bracket_of(league)
+    context["matches"] = _shown(league).order_by("-pk")[:RECENT_MATCHES]
+    live_part_only = "HX-Request" in request.headers
+    return render(request, "parts/live.html" if live_part_only else "pages/league.html", context)
+
+
+def standings_context(league: League) -> dict[str, object]:
     rows = list(league.standings.select_related("bot", "version").prefetch_related("bot__owners"))
     pseudonyms = dict(league.members.exclude(user=None).values_list("user", "pseudonym"))
     unrated = league.entries.filter(state=Entry.State.ACTIVE).exclude(
         bot__in=league.standings.values("bot")
     )
-    context = {
+    return {
         "league": league,
         "lines": [
             {
@@ -38,10 +48,7 @@ def league_page(request: HttpRequest, slug: str) -> HttpResponse:
         ],
         "several_groups": any(row.group > 1 for row in rows),
         "unrated": unrated.select_related("bot"),
-        "matches": _shown(league).order_by("-pk")[:RECENT_MATCHES],
     }
-    live_part_only = "HX-Request" in request.headers
-    return render(request, "parts/live.html" if live_part_only else "pages/league.html", context)
 
 
 def _shown(league: League) -> QuerySet[Match]:
@@ -93,7 +100,15 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
     def accept(user: User) -> str:
         roster.join(user, token)
-        messages.success(request, f"Welcome. In this league you appear as {member.pseudonym}.")
+        messages.success(
+            request,
+            _("Welcome. In this league you appear as %(pseudonym)s.")
+            % {"pseudonym": member.pseudonym},
+        )
         return member.league.get_absolute_url()
 
-    return invitation_page(request, f"Join {member.league.name} as {member.name}", accept)
+    return invitation_page(
+        request,
+        _("Join %(league)s as %(name)s") % {"league": member.league.name, "name": member.name},
+        accept,
+    )

@@ -4,13 +4,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.gzip import gzip_page
 
-from arena.match.record import GameResult, Header
 from arena.wire.log import decode_header, decode_log
 from webui.accounts.models import User, Visitor
 from webui.leagues.access import visible_match
 from webui.leagues.models import Match, MatchLog, Notebook
+from webui.pages.summaries import game_summary, notable_games
 from webui.replay.download import decision_download
 from webui.replay.frames import replay_of
+from webui.replay.schema import Replay
+from webui.replay.transcript import transcript
 
 ERRORS_SHOWN = 3
 
@@ -20,27 +22,16 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     context: dict[str, object] = {"match": match, "league": match.league}
     if log := MatchLog.objects.filter(match=match).first():
         header = decode_header(bytes(log.data))
+        games = [game_summary(header, result) for result in header.results]
         context |= {
             "log": log,
             "header": header,
             "seed": header.seed.secret.hex(),
-            "games": [_summary(header, result) for result in header.results],
+            "games": games,
+            "notable": list(notable_games(header, games)),
             "errors": [n for n in _notes(request.user, match) if n["is_error"]][:ERRORS_SHOWN],
         }
     return render(request, "pages/match.html", context)
-
-
-def _summary(header: Header, result: GameResult) -> dict[str, object]:
-    """In the order of the match's entrants, so that every game reads the same way."""
-    sides = [result.entrants.index(entrant) for entrant in range(len(header.entrants))]
-    firsts = [entrant for entrant, side in enumerate(sides) if result.places[side] == 1]
-    return {
-        "number": result.number,
-        "scores": [result.scores[side] for side in sides],
-        "winner": header.entrants[firsts[0]].name if len(firsts) == 1 else None,
-        "winner_position": firsts[0] if len(firsts) == 1 else None,
-        "forfeit": bool(result.faults),
-    }
 
 
 def _notes(visitor: Visitor, match: Match) -> list[dict[str, object]]:
@@ -68,13 +59,21 @@ def decision_file(request: HttpRequest, match_id: int, number: int, step: int) -
 @gzip_page
 def game_page(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     match = visible_match(request.user, match_id)
-    if not 1 <= number <= match.games:
-        raise Http404
-    log = decode_log(bytes(get_object_or_404(MatchLog, match=match).data))
     context = {
         "match": match,
         "league": match.league,
         "number": number,
-        "replay": replay_of(log, number) | _for_authors(request, match, number),
+        "replay": _replay(match, number) | _for_authors(request, match, number),
     }
     return render(request, "pages/game.html", context)
+
+
+def game_transcript(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
+    lines = transcript(_replay(visible_match(request.user, match_id), number))
+    return HttpResponse("".join(f"{line}\n" for line in lines), "text/plain; charset=utf-8")
+
+
+def _replay(match: Match, number: int) -> Replay:
+    if not 1 <= number <= match.games:
+        raise Http404
+    return replay_of(decode_log(bytes(get_object_or_404(MatchLog, match=match).data)), number)

@@ -4,12 +4,13 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena.errors import InputError
 from arena.sheets import MAX_BYTES
-from arena.text import counted
 from webui.accounts.models import signed_in
 from webui.addresses import absolute
 from webui.leagues import exports, organising, roster
@@ -34,7 +35,7 @@ def edit_league(request: HttpRequest, slug: str) -> HttpResponse:
 def _settings_page(request: HttpRequest, league: League | None) -> HttpResponse:
     form = LeagueForm(league, request.POST or None)
     if form.is_valid() and (applied := form.apply(signed_in(request.user))):
-        messages.success(request, "The league is saved.")
+        messages.success(request, _("The league is saved."))
         return redirect("organise", applied.slug)
     return render(request, "pages/league_form.html", {"league": league, "form": form})
 
@@ -83,7 +84,7 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
 def disqualify(request: HttpRequest, slug: str) -> HttpResponse:
     league = organised_league(request.user, slug)
     entry = get_object_or_404(league.entries, bot__pk=number_in(request.POST, "bot"))
-    with reporting(request, f"{entry.bot.name} is disqualified."):
+    with reporting(request, _("%(bot)s is disqualified.") % {"bot": entry.bot.name}):
         organising.disqualify(entry, signed_in(request.user), request.POST.get("reason", ""))
     return redirect("organise", slug)
 
@@ -91,7 +92,7 @@ def disqualify(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def void(request: HttpRequest, match_id: int) -> HttpResponse:
     match = organised_match(request.user, match_id)
-    with reporting(request, "The match no longer counts."):
+    with reporting(request, _("The match no longer counts.")):
         organising.void(match, signed_in(request.user), request.POST.get("reason", ""))
     return redirect(match)
 
@@ -99,7 +100,7 @@ def void(request: HttpRequest, match_id: int) -> HttpResponse:
 @require_POST
 def replay(request: HttpRequest, match_id: int) -> HttpResponse:
     match = organised_match(request.user, match_id)
-    with reporting(request, f"This replaces {match}."):
+    with reporting(request, _("This replaces match %(pk)s.") % {"pk": match.pk}):
         match = organising.replay(match, signed_in(request.user), request.POST.get("reason", ""))
     return redirect(match)
 
@@ -110,15 +111,19 @@ def add_roster(request: HttpRequest, slug: str) -> HttpResponse:
     with reporting(request):
         file = request.FILES.get("file")
         if file is None:
-            raise InputError("no file was sent: choose the roster's CSV file")
+            raise InputError(_("no file was sent: choose the roster's CSV file"))
         added = roster.import_roster(league, file.read(MAX_BYTES + 1))
-        messages.success(request, f"Added {counted(added, 'member')}.")
+        messages.success(
+            request,
+            ngettext("Added %(count)d member.", "Added %(count)d members.", added)
+            % {"count": added},
+        )
     return redirect("organise", slug)
 
 
 @require_POST
 def reissue_link(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
     member = get_object_or_404(organised_league(request.user, slug).members, pk=member_id)
-    with reporting(request, f"{member.name} has a new link."):
+    with reporting(request, _("%(name)s has a new link.") % {"name": member.name}):
         roster.reissue_link(member, signed_in(request.user))
     return redirect("organise", slug)

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -20,7 +21,7 @@ from webui.pages.views.actions import number_in, reporting
 @require_POST
 def change_endpoint(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = owned_bot(request.user, bot_id)
-    with reporting(request, "It answered at its new endpoint."):
+    with reporting(request, _("It answered at its new endpoint.")):
         owning.change_endpoint(bot, request.POST.get("endpoint", ""))
     return redirect(bot)
 
@@ -28,7 +29,7 @@ def change_endpoint(request: HttpRequest, bot_id: int) -> HttpResponse:
 @require_POST
 def declare_version(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = owned_bot(request.user, bot_id)
-    with reporting(request, "A new version has started, with a rating of its own."):
+    with reporting(request, _("A new version has started, with a rating of its own.")):
         owning.declare_version(bot)
     return redirect(bot)
 
@@ -36,10 +37,10 @@ def declare_version(request: HttpRequest, bot_id: int) -> HttpResponse:
 @require_POST
 def limit_matches(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = owned_bot(request.user, bot_id)
-    with reporting(request, "The limit is saved."):
+    with reporting(request, _("The limit is saved.")):
         limit = number_in(request.POST, "matches_per_day")
         if limit is None and request.POST.get("matches_per_day", "").strip():
-            raise InputError("the limit is not a number: give one, or leave it empty")
+            raise InputError(_("the limit is not a number: give one, or leave it empty"))
         owning.limit_matches(bot, limit)
     return redirect(bot)
 
@@ -48,7 +49,7 @@ def limit_matches(request: HttpRequest, bot_id: int) -> HttpResponse:
 def enter(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = owned_bot(request.user, bot_id)
     league = visible_league(request.user, slugify(request.POST.get("league", "")))
-    with reporting(request, f"It is entered in {league.name}."):
+    with reporting(request, _("It is entered in %(league)s.") % {"league": league.name}):
         entering.enter(signed_in(request.user), bot, league)
     return redirect(bot)
 
@@ -56,7 +57,7 @@ def enter(request: HttpRequest, bot_id: int) -> HttpResponse:
 @require_POST
 def retire(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = owned_bot(request.user, bot_id)
-    with reporting(request, "It is retired. Its results stand."):
+    with reporting(request, _("It is retired. Its results stand.")):
         owning.retire(bot)
     return redirect(bot)
 
@@ -64,7 +65,7 @@ def retire(request: HttpRequest, bot_id: int) -> HttpResponse:
 @require_POST
 def leave(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = owned_bot(request.user, bot_id)
-    with reporting(request, f"You no longer own {bot.name}."):
+    with reporting(request, _("You no longer own %(bot)s.") % {"bot": bot.name}):
         owning.give_up_ownership(bot, signed_in(request.user))
     return redirect("account")
 
@@ -75,7 +76,7 @@ def renew_secret(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = owned_bot(request.user, bot_id)
     secret = owning.renew_secret(bot)
     if bot.dials_out:
-        messages.success(request, "The old token no longer works.")
+        messages.success(request, _("The old token no longer works."))
         return redirect("connect", bot.pk)
     return render(request, "pages/secret.html", {"bot": bot, "secret": secret})
 

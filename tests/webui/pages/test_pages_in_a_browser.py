@@ -1,0 +1,70 @@
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connections
+from playwright.sync_api import expect
+
+from tests.support.browser import serious_findings
+
+pytestmark = pytest.mark.browser
+
+LONG_NAME = "W" * 60
+BOTS = {"Heron": "greedy", LONG_NAME: "greedy", "Otter": "random"}
+
+
+def play(room, league):
+    """The referee needs an event loop, and this thread's is Playwright's."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(room.play, league).result()
+        thread.submit(connections.close_all).result()
+
+
+def test_a_bracket_updates_in_place_and_the_projector_starts_to_play(room, live_server, page):
+    league = room.league(BOTS, format="knockout")
+    room.tick(league)
+    room.tick(league)
+    page.goto(f"{live_server.url}/leagues/cup/projector/")
+    expect(page.locator(".tie .unknown")).to_have_count(1)
+    tie = page.locator("a.tie").first
+    tie.focus()
+    play(room, league)
+    expect(page.locator(".tie .through")).to_have_count(2, timeout=20_000)
+    expect(tie).to_be_focused()
+    screen = page.locator(".showcase-screen")
+    expect(screen).to_have_attribute("data-frame", re.compile("[1-9]"), timeout=20_000)
+    page.get_by_role("button", name="Pause").click()
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("width", "scheme", "language"), [(390, "dark", "fr"), (1280, "light", "en")]
+)
+def test_every_page_fits_the_screen_and_is_accessible(
+    room, client, live_server, page, width, scheme, language
+):
+    league = room.league(BOTS, format="knockout")
+    play(room, league)
+    room.league(name="Ladder")
+    organiser = room.user("organiser", is_organiser=True)
+    bot = league.entries.get(bot__name=LONG_NAME).bot
+    bot.owners.add(organiser)
+    client.force_login(organiser)
+    session = {"name": "sessionid", "value": client.session.session_key, "url": live_server.url}
+    language = {"name": "django_language", "value": language, "url": live_server.url}
+    page.context.add_cookies([session, language])
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+    tabs = ("", "matches/", "head-to-head/", "record/", "projector/", "organise/", "settings/")
+    match = league.matches.first().get_absolute_url()
+    for path in (
+        *("/", "/play/", "/games/", "/games/crapaud/", "/games/cassino-swazi/", "/write-a-bot/"),
+        *("/protocol/", "/submit/", "/account/", "/account/password/", "/sign-in/", "/sign-up/"),
+        *(f"/leagues/cup/{tab}" for tab in tabs),
+        *(match, f"{match}games/1/", bot.get_absolute_url()),
+    ):
+        page.goto(live_server.url + path)
+        expect(page.locator(".showcase-empty")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        assert serious_findings(page) == [], path

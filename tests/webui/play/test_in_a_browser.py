@@ -1,0 +1,96 @@
+import pytest
+from playwright.sync_api import expect
+
+from arena.games import GAMES
+from tests.support.browser import serious_findings
+from webui.play import limits
+from webui.play.games import VisitorsGame
+from webui.play.models import Sitting
+
+pytestmark = pytest.mark.browser
+
+# Gives the cards that it could not find. A click from Playwright costs more than the move does,
+# so the long games click from within the page.
+PLAY_BY_PICKING = """(offer) => {
+    const wanted = [...offer.picks];
+    const places = [...document.querySelectorAll("[data-pick]")];
+    for (const [place, names] of places.map((each) => [each, each.dataset.pick.split(" ")])) {
+        if (!names.every((name) => wanted.includes(name))) continue;
+        names.forEach((name) => wanted.splice(wanted.indexOf(name), 1));
+        place.click();
+    }
+    if (!offer.atOnce) document.querySelector(`[data-move="${offer.move}"]`).click();
+    return wanted;
+}"""
+SKIP_TO_THE_TURN = """() => {
+    document.querySelector(".play-wait:not([hidden]) button")?.click();
+    return document.querySelector(".play[data-step], .play-over");
+}"""
+
+
+@pytest.fixture
+def sit_down(page, live_server):
+    def at(game):
+        page.emulate_media(reduced_motion="reduce")
+        page.goto(f"{live_server.url}/play/?game={game}")
+        page.get_by_label("Against").select_option("random")
+        page.get_by_role("button", name="Deal me in").click()
+        page.wait_for_function(SKIP_TO_THE_TURN)
+        return page.evaluate("JSON.parse(document.querySelector('.play script').textContent)")
+
+    return at
+
+
+def visitors_moves():
+    game = VisitorsGame(Sitting.objects.get())
+    return [str(step.move) for step in game.table.record().steps if step.seat == game.seat]
+
+
+def test_a_turn_of_crapaud_is_played_by_clicks_and_then_by_keys(page, sit_down):
+    sit_down("crapaud")
+    assert serious_findings(page) == []
+    page.locator(".replay-stock [role=button]").click()
+    expect(page.get_by_role("button", name="Keep every card", exact=True)).to_be_visible()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    card = page.locator("[aria-pressed=true]").get_attribute("data-card")
+    expect(page.locator(".play-offers button")).to_have_count(2)
+    page.locator(f"[data-move='discard {card}']").press("Enter")
+    page.wait_for_function(SKIP_TO_THE_TURN)
+    assert visitors_moves() == ["take stock", f"discard {card}"]
+    expect(page.get_by_role("log")).to_contain_text("from the stock and discards")
+
+
+@pytest.mark.slow
+def test_a_written_move_goes_to_the_referee(page, sit_down):
+    move = sit_down("cassino")["offers"][-1]["move"]
+    page.get_by_text("Write a move").click()
+    field = page.get_by_role("textbox")
+    field.fill("<i>pass</i>")
+    field.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text('"<i>pass</i>" is not a Cassino move')
+    field.fill(move.lower())
+    field.press("Enter")
+    page.wait_for_function(SKIP_TO_THE_TURN)
+    assert visitors_moves() == [move]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", GAMES)
+def test_a_whole_game_is_played_by_picking_cards(page, sit_down, monkeypatch, game):
+    monkeypatch.setattr(limits, "REQUESTS_PER_MINUTE", 10_000)
+    turn, chosen = sit_down(game), []
+    while turn["offers"]:
+        sound = [offer for offer in turn["offers"] if offer.get("wins", True)]
+        offer = max(sound, key=lambda offer: (offer.get("wins", False), len(offer["picks"])))
+        with page.expect_response("**/move/") as answer:
+            assert page.evaluate(PLAY_BY_PICKING, offer) == []
+        chosen.append(offer["move"])
+        turn = answer.value.json()
+        page.wait_for_function(SKIP_TO_THE_TURN)
+    assert len(chosen) > 5
+    expect(page.locator(".replay-result-names")).to_contain_text(turn["outcome"]["winners"][0])
+    assert [m for m in visitors_moves() if m != "end turn"] == [
+        m for m in chosen if m != "end turn"
+    ]
+    assert serious_findings(page) == []

@@ -1,0 +1,143 @@
+import base64
+import json
+import re
+from datetime import timedelta
+from itertools import islice
+from random import Random
+
+import pytest
+from django.utils import timezone
+
+from arena.games import GAMES
+from tests.support.games import FAMILIES, random_play
+from webui.leagues.models import Match
+from webui.play import limits
+from webui.play.games import VisitorsGame
+from webui.play.hiding import table_seen_by
+from webui.play.models import Sitting
+from webui.replay.frames import NARRATORS
+
+pytestmark = pytest.mark.django_db
+
+CARD = re.compile(r"\b[2-9ATJQK][CDHS]\b")
+
+
+def sit(client, game="cassino", table="2", **options):
+    return client.post(f"/play/?game={game}", {"table": table, "opponent": "greedy"}, **options)
+
+
+def turn_at(client, address):
+    return client.get(address).context["replay"]
+
+
+def send(client, address, turn, move):
+    return client.post(f"{address}move/", {"step": turn["step"], "move": move})
+
+
+@pytest.mark.parametrize(("game", "table"), [("cassino", "4-teams"), ("crapaud", "2")])
+def test_a_visitor_plays_to_the_end_and_nothing_is_rated(client, game, table):
+    address = sit(client, game, table).url
+    turn = turn_at(client, address)
+    while turn["offers"]:
+        turn = send(client, address, turn, turn["offers"][0]["move"]).json()
+    scores = VisitorsGame(Sitting.objects.get()).table.result().scores
+    assert {row["side"]: row["score"] for row in turn["outcome"]["standings"]} == dict(
+        enumerate(scores)
+    )
+    assert "Play again" in client.get(address).text
+    assert send(client, address, {"step": 1}, "keep").status_code == 409
+    assert not Match.objects.exists()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_browser_is_sent_no_card_that_the_seat_has_not_seen_and_no_seed(client, game):
+    address = sit(client, game, "3").url
+    # The artwork's curves and the link's token can both read like cards.
+    sent = re.sub(f"<svg.*?</svg>|{address}", "", client.get(address).text, flags=re.S)
+    chance = Random(0)
+    turn = turn_at(client, address)
+    for _ in range(4):
+        turn = send(client, address, turn, chance.choice(turn["offers"])["move"]).json()
+        sent += json.dumps(turn)
+
+    played = VisitorsGame(Sitting.objects.get())
+    shuffle = played.plan.seed.shuffle_for(1)
+    state = played.plan.game.start(played.plan.seating, shuffle)
+    seen = repr(state.view(played.seat))
+    for step in played.table.record().steps:
+        state = state.play(step.move, shuffle)
+        seen += repr(state.view(played.seat))
+    assert (
+        set(CARD.findall(seen))
+        >= set(CARD.findall(sent))
+        >= {*map(str, state.view(played.seat).hand)}
+    )
+    secret = played.plan.seed.secret
+    assert secret.hex() not in sent
+    assert base64.b64encode(secret).decode() not in sent
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_the_table_looks_the_same_however_the_hidden_cards_lie(game):
+    narrator, chance = NARRATORS[game.family](), Random(0)
+    for state, _ in islice(random_play(game, game.seatings[1], 1), 40):
+        other = FAMILIES[game.family].redeal(state, 0, chance)
+        whole = narrator.table(state)
+        seen = table_seen_by(0, game.family, whole)
+        assert seen == table_seen_by(0, game.family, narrator.table(other))
+        assert {key for key in whole if not key.startswith("totals")} <= set(seen)
+
+
+@pytest.mark.parametrize(
+    ("move", "reason"),
+    [("", "is not a Cassino move"), ("\x00<b>", "is not a"), ("build 99 with {}: {}", "1 to 10")],
+)
+def test_the_referee_refuses_a_wrong_move_and_says_why(client, move, reason):
+    address = sit(client).url
+    turn, before = turn_at(client, address), Sitting.objects.get().moves
+    card = turn["offers"][0]["picks"][0].removeprefix("hand:")
+    assert reason in send(client, address, turn, move.replace("{}", card)).json()["refusal"]
+    assert Sitting.objects.get().moves == before
+
+
+def test_a_move_sent_twice_is_played_once(client):
+    address = sit(client).url
+    turn = turn_at(client, address)
+    answers = [send(client, address, turn, turn["offers"][0]["move"]) for _ in range(2)]
+    assert [answer.status_code for answer in answers] == [200, 409]
+
+
+def test_a_table_that_the_game_does_not_have_is_refused(client):
+    assert sit(client, "crapaud", "4-teams").context["form"].errors["table"]
+    assert sit(client, "poker").status_code == 404
+    assert not Sitting.objects.exists()
+
+
+def test_one_address_starts_only_so_many_games(client, monkeypatch):
+    monkeypatch.setattr(limits, "GAMES_PER_HOUR", 2)
+    assert [sit(client).status_code for _ in range(3)] == [302, 302, 429]
+    assert sit(client, REMOTE_ADDR="192.0.2.1").status_code == 302
+
+
+def test_one_game_takes_only_so_many_requests_a_minute(client, monkeypatch):
+    monkeypatch.setattr(limits, "REQUESTS_PER_MINUTE", 1)
+    address = sit(client).url
+    turn = turn_at(client, address)
+    assert client.get(address).status_code == send(client, address, turn, "").status_code == 429
+    Sitting.objects.update(counted_since=timezone.now() - timedelta(minutes=2))
+    assert client.get(address).status_code == 200
+
+
+def test_old_games_are_forgotten_to_make_room(client, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SITTINGS", 2)
+    addresses = [sit(client).url for _ in range(3)]
+    assert [client.get(address).status_code for address in addresses] == [404, 200, 200]
+    Sitting.objects.update(counted_since=timezone.now() - timedelta(days=2))
+    sit(client)
+    assert Sitting.objects.count() == 1
+
+
+def test_a_game_does_not_outlive_its_rules(client):
+    address = sit(client).url
+    Sitting.objects.update(rules_version=0)
+    assert "The table has been cleared" in client.get(address).text

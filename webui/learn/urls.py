@@ -1,0 +1,9 @@
+from django.urls import path
+
+from webui.learn import views
+
+urlpatterns = [
+    path("games/", views.games, name="games"),
+    path("games/<slug:game_id>/", views.rules, name="rules"),
+    path("write-a-bot/", views.write_a_bot, name="write-a-bot"),
+]

@@ -1,0 +1,108 @@
+"""A knockout as it is drawn on a page, with the rounds that are still to come."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from arena.rating.formats import knockout
+from webui.leagues.models import Entry, League, Match
+from webui.leagues.results import stored_results
+from webui.leagues.tournaments import tournament_of
+
+
+@dataclass(frozen=True)
+class Line:
+    entry: Entry | None
+    """None until it is known who sits here."""
+    wins: int | None = None
+    absent: bool = False
+    through: bool | None = None
+
+
+@dataclass(frozen=True)
+class Box:
+    """A tie, or with a single line a bye."""
+
+    lines: list[Line]
+    match: Match | None = None
+    """The latest, since a drawn tie plays on."""
+
+
+Bracket = list[tuple[str, list[Box]]]
+"""The title and the boxes of each round."""
+
+
+def bracket_of(league: League) -> Bracket:
+    """Empty unless it is a knockout that has started."""
+    if league.format != League.Format.KNOCKOUT or not league.started_at:
+        return []
+    tournament = tournament_of(league, stored_results(league))
+    entries = {entry.bot_id: entry for entry in league.entries.select_related("bot")}
+    matches = defaultdict(list)
+    for match in league.matches.filter(rated=True, void=False).with_bots().order_by("pk"):
+        bots = frozenset(seat.bot_id for seat in match.participations.all())
+        matches[match.round, bots].append(match)
+
+    plan = knockout.seeded_bracket(len(tournament.seeds), tournament.sides)
+    holders = {place: entries[bot] for place, bot in enumerate(tournament.seeds)}
+    rounds = []
+    for planned, drawn in zip_longest(plan, knockout.bracket(tournament)):
+        boxes: dict[tuple[int, ...], Box] = {
+            (place,): Box([Line(holders.get(place))]) for place in planned.byes
+        }
+        for places, tie in zip_longest(_tables(planned), drawn.ties if drawn else ()):
+            seated = [holders.pop(place, None) for place in places]
+            if tie is None:
+                boxes[places] = Box([Line(entry) for entry in seated])
+                continue
+            winners = (tie.order or ())[: tie.places]
+            holders.update(zip(places, map(entries.__getitem__, winners), strict=False))
+            played = matches[planned.number, frozenset(tie.table)]
+            lines = [_line(entries[bot], played, winners) for bot in tie.table]
+            boxes[places] = Box(lines, played[-1] if played else None)
+        rounds.append(boxes)
+    return [
+        (_round_title(n, len(rounds)), boxes) for n, boxes in enumerate(_aligned(rounds), start=1)
+    ]
+
+
+def rounds_in_view(rounds: Bracket) -> Bracket:
+    """The three that fit on a wall: the latest to be drawn, and its neighbours."""
+    drawn = sum(any(box.match for box in boxes) for _title, boxes in rounds)
+    first = max(0, min(drawn - 2, len(rounds) - 3))
+    return rounds[first : first + 3]
+
+
+def _tables(planned: knockout.Round) -> list[tuple[int, ...]]:
+    return [tie.table for tie in planned.ties]
+
+
+def _line(entry: Entry, matches: Sequence[Match], winners: Sequence[int]) -> Line:
+    seats = [s for match in matches for s in match.participations.all() if s.bot_id == entry.bot_id]
+    return Line(
+        entry,
+        wins=sum(seat.wins for seat in seats) if any(match.games for match in matches) else None,
+        absent=bool(seats) and seats[-1].absent,
+        through=entry.bot_id in winners if winners else None,
+    )
+
+
+def _aligned(rounds: Sequence[dict[tuple[int, ...], Box]]) -> list[list[Box]]:
+    """Each round in the order of the seats that it fills in the next, so that no lines cross."""
+    aligned: list[list[Box]] = []
+    seats = [0]
+    for boxes in reversed(rounds):
+        tables = sorted(boxes, key=lambda table: seats.index(table[0]))
+        aligned.insert(0, [boxes[table] for table in tables])
+        seats = [place for table in tables for place in table]
+    return aligned
+
+
+def _round_title(number: int, rounds: int) -> str:
+    numbered = pgettext("of a tournament", "Round %(number)d") % {"number": number}
+    from_the_end = {0: _("Final"), 1: _("Semi-finals")}
+    return from_the_end.get(rounds - number, numbered)

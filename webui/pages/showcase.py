@@ -1,0 +1,42 @@
+"""The games that play by themselves on the front page and the projector."""
+
+from typing import NamedTuple
+
+from django.core.cache import cache
+from django.db.models import QuerySet
+from django.utils.translation import get_language
+
+from arena.errors import InputError
+from arena.wire.log import decode_log
+from webui.leagues.models import Match
+from webui.replay.frames import replay_of
+from webui.replay.schema import Replay
+
+NEWEST = 4
+"""How many matches take turns."""
+
+
+class Showing(NamedTuple):
+    match: Match
+    number: int
+    replay: Replay
+
+
+def showing(matches: QuerySet[Match], turn: int) -> Showing | None:
+    """The first game of each of the newest matches, then the second of each, and so on."""
+    played = matches.filter(state=Match.State.DONE, void=False).select_related("league")
+    newest = list(played.order_by("-finished_at")[:NEWEST])
+    if not newest:
+        return None
+    lap, index = divmod(turn, len(newest))
+    match = newest[index]
+    number = lap % match.games + 1
+    try:
+        # Everybody who opens the page is shown the same few games.
+        replay = cache.get_or_set(
+            f"showing/{match.pk}/{match.created_at.timestamp()}/{number}/{get_language()}",
+            lambda: replay_of(decode_log(bytes(match.log.data)), number),
+        )
+    except InputError:
+        return None
+    return Showing(match, number, replay) if replay else None

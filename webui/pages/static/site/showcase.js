@@ -1,0 +1,57 @@
+// Plays finished games one after another, asking the server for each.
+
+import { Playhead } from "../replay/playhead.js";
+import { dataOf, mountStage } from "../replay/stage.js";
+
+const RESULT_MS = 5000;
+const RETRY_MS = 4000;
+
+const root = document.querySelector(".showcase");
+const screen = root.querySelector(".showcase-screen");
+const pause = root.querySelector(".showcase-pause");
+let paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
+let turn = 0;
+let playhead = null;
+let timer;
+
+/** Null while there is no game to show, or no server to ask. */
+async function nextGame() {
+  const response = await fetch(`${root.dataset.source}?turn=${turn++}`).catch(() => null);
+  if (response?.status !== 200) return null;
+  return new DOMParser().parseFromString(await response.text(), "text/html").body;
+}
+
+async function showNext() {
+  const game = await nextGame();
+  if (!game) {
+    timer = setTimeout(showNext, RETRY_MS);
+    return;
+  }
+  const replay = dataOf(game);
+  screen.replaceChildren(...game.children);
+  playhead = new Playhead(replay);
+  const update = mountStage(screen, replay, playhead);
+  playhead.addEventListener("change", () => {
+    update();
+    clearTimeout(timer);
+    if (playhead.index === playhead.lastIndex && !paused) timer = setTimeout(showNext, RESULT_MS);
+  });
+  playhead.seek(0);
+  pause.hidden = false;
+  if (!paused) playhead.toggle();
+}
+
+function labelPause() {
+  pause.textContent = paused ? pause.dataset.play : pause.dataset.pause;
+}
+
+pause.addEventListener("click", () => {
+  paused = !paused;
+  labelPause();
+  if (paused) playhead.seek(playhead.index);
+  else if (playhead.index === playhead.lastIndex) showNext();
+  else playhead.toggle();
+});
+
+labelPause();
+showNext();

@@ -1,0 +1,31 @@
+"""Pages that are left running."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
+
+from webui.leagues.access import visible_league
+from webui.leagues.models import Match
+from webui.pages.brackets import bracket_of, rounds_in_view
+from webui.pages.showcase import showing
+from webui.pages.views.actions import number_in
+from webui.pages.views.leagues import standings_context
+
+
+@never_cache
+@gzip_page
+def showcase(request: HttpRequest, slug: str | None = None) -> HttpResponse:
+    matches = Match.objects.visible_to(request.user)
+    if slug is not None:
+        matches = matches.filter(league=visible_league(request.user, slug))
+    shown = showing(matches, number_in(request.GET, "turn") or 0)
+    if shown is None:
+        return HttpResponse(status=204)
+    return render(request, "parts/showing.html", shown._asdict())
+
+
+def projector(request: HttpRequest, slug: str) -> HttpResponse:
+    league = visible_league(request.user, slug)
+    context = standings_context(league) | {"bracket": rounds_in_view(bracket_of(league))}
+    return render(request, "pages/projector.html", context)

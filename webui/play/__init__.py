@@ -1,0 +1,1 @@
+"""A visitor at the table, against house bots. Nothing here is rated."""

@@ -1,0 +1,102 @@
+"""Playing a visitor's game at the referee's own table."""
+
+from collections.abc import Sequence
+from random import Random
+
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from arena.bots import greedy
+from arena.errors import InputError
+from arena.games import GAMES
+from arena.games.game import Game, Move, Seating, View
+from arena.match.plan import Plan
+from arena.match.player import Question
+from arena.match.seed import Seed
+from arena.match.table import StandIn, Table
+from webui.play import limits
+from webui.play.models import Sitting
+
+
+def _at_random(view: View[Move], moves: Sequence[Move], chance: Random) -> Move:
+    return chance.choice(moves)
+
+
+OPPONENTS: dict[str, StandIn] = {"greedy": greedy.stand_in, "random": _at_random}
+OPPONENT_CHOICES = {
+    "greedy": gettext_lazy("Greedy, which grabs the best it can see"),
+    "random": gettext_lazy("Random, which plays anything legal"),
+}
+
+
+class StaleMoveError(InputError):
+    pass
+
+
+class VisitorsGame:
+    """A sitting, played again as far as it has got."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        seating = Seating(sitting.seats, sitting.teams)
+        self.plan = Plan(GAMES[sitting.game], seating, seed=Seed(bytes(sitting.seed)))
+        self.seat = self.plan.seed.derive("visitor") % sitting.seats
+        self.table = Table(self.plan, 1, greedy.stand_in)
+        for text in sitting.moves:
+            self.question()
+            self.table.play(self.plan.game.parse_move(text), 0)
+
+    def question(self) -> Question | None:
+        """The next decision, after any moves that the rules make; None once the game is over."""
+        while self.table.waiting_for is not None:
+            if waiting := self.table.advance():
+                return waiting[1]
+        return None
+
+    def move(self, step: int | None, text: str) -> None:
+        """Make the visitor's move and the bots' replies. Raises `InputError` if it is refused."""
+        question, before = self.question(), list(self.sitting.moves)
+        if question and question.step == step:
+            self._play(question.view.judge(self.plan.game.parse_move(text)))
+            self.let_bots_play()
+            unchanged = Sitting.objects.filter(pk=self.sitting.pk, moves=before)
+            if unchanged.update(moves=self.sitting.moves):
+                return
+        raise StaleMoveError(_("the game has moved on since this page was drawn: reload it"))
+
+    def let_bots_play(self) -> None:
+        choose = OPPONENTS[self.sitting.opponent]
+        while (question := self.question()) and question.view.seat != self.seat:
+            chance = Random(self.plan.seed.derive(f"opponent/{question.step}"))
+            self._play(choose(question.view, question.legal.moves, chance))
+
+    def _play(self, move: Move) -> None:
+        self.table.play(move, 0)
+        self.sitting.moves.append(str(move))
+
+
+def sit_down(address: str, game: Game[Move], seating: Seating, opponent: str) -> Sitting:
+    visitor = salted_hmac("visitor", address, algorithm="sha256").hexdigest()
+    limits.make_room(visitor)
+    sitting = Sitting(
+        game=game.id,
+        rules_version=game.rules_version,
+        seats=seating.seats,
+        teams=seating.teams,
+        opponent=opponent,
+        seed=Seed.fresh().secret,
+        visitor=visitor,
+    )
+    VisitorsGame(sitting).let_bots_play()
+    sitting.save()
+    return sitting
+
+
+def resume(token: str) -> VisitorsGame | None:
+    """None if the game has been forgotten, or its rules have been corrected since."""
+    sitting = Sitting.objects.filter(pk=token, game__in=GAMES).first()
+    if sitting is None or sitting.rules_version != GAMES[sitting.game].rules_version:
+        return None
+    limits.count_request(sitting)
+    return VisitorsGame(sitting)

@@ -1,0 +1,89 @@
+"""All that a visitor's browser is sent."""
+
+from collections.abc import Iterator
+from typing import Any, NotRequired, TypedDict
+
+from django.utils.translation import gettext as _
+
+from arena.match.record import Chooser
+from webui.play.games import VisitorsGame
+from webui.play.hiding import sentence_heard_by, table_seen_by
+from webui.play.offers import OFFERS, Offer
+from webui.replay.family import Narrator, Scene
+from webui.replay.frames import NARRATORS, Reel
+from webui.replay.outcome import closing_sentence, outcome_of
+from webui.replay.schema import Frame, Outcome, Seat
+from webui.replay.words import common_words
+
+MAX_SCENES = 200
+"""The bots may play on for a long time after the visitor is out."""
+
+
+class Turn(TypedDict):
+    family: str
+    seats: list[Seat]
+    words: dict[str, str]
+    seat: int
+    frames: list[Frame]
+    """From the visitor's last move to their next."""
+    step: int | None
+    """The one to play now; None once the game is over."""
+    offers: list[Offer]
+    complete: bool
+    outcome: NotRequired[Outcome]
+
+
+def turn_of(game: VisitorsGame) -> Turn:
+    family, question = game.plan.game.family, game.question()
+    narrator = NARRATORS[family]()
+    reel = Reel(game.plan.seating.side_of)
+    for step, mover, scene in _since_last_move(game, narrator)[-MAX_SCENES:]:
+        say = sentence_heard_by(game.seat, scene.say)
+        table = table_seen_by(game.seat, family, scene.table)
+        frame = reel.add(scene._replace(say=say, table=table), step)
+        if mover is not None:
+            frame["seat"] = mover
+    turn = Turn(
+        family=family,
+        seats=list(_seats(game)),
+        words=common_words() | narrator.words(),
+        seat=game.seat,
+        frames=reel.frames,
+        step=None,
+        offers=[],
+        complete=True,
+    )
+    if question:
+        turn["step"], turn["complete"] = question.step, question.legal.complete
+        turn["offers"] = [OFFERS[family](question.view, move) for move in question.legal.moves]
+    else:
+        sides = [seat["name"] for seat in turn["seats"]]
+        columns = narrator.breakdown(game.table.state)
+        turn["outcome"] = outcome_of(sides, game.table.result(), columns, turn["words"]["unit"])
+    return turn
+
+
+def _since_last_move(
+    game: VisitorsGame, narrator: Narrator[Any]
+) -> list[tuple[int, int | None, Scene]]:
+    """Each scene, after its step and the seat that moved in it."""
+    shuffle, steps = game.plan.seed.shuffle_for(game.table.number), game.table.record().steps
+    state = game.plan.game.start(game.plan.seating, shuffle)
+    told: list[tuple[int, int | None, Scene]] = [(0, None, narrator.opening(state))]
+    for number, step in enumerate(steps, start=1):
+        before, state = state, state.play(step.move, shuffle)
+        move, *sequel = narrator.scenes(before, step.seat, step.move, state)
+        if step.seat == game.seat and step.chooser is Chooser.BOT:
+            told = told[-1:]
+        told += [(number, step.seat, move), *((number, None, scene) for scene in sequel)]
+    if state.to_play is None:
+        say = closing_sentence(game.table.result())
+        told.append((len(steps), None, Scene("result", say, narrator.table(state))))
+    return told
+
+
+def _seats(game: VisitorsGame) -> Iterator[Seat]:
+    seating, bot = game.plan.seating, game.sitting.opponent.capitalize()
+    for seat in range(seating.seats):
+        name = bot if seating.seats == 2 else f"{bot} {(seat - game.seat) % seating.seats}"
+        yield Seat(name=_("Guest") if seat == game.seat else name, side=seating.side_of(seat))
