@@ -6,7 +6,7 @@ export PATH := $(BIN):$(PATH)
 PROTOC = $(BIN)/python -m grpc_tools.protoc -I proto proto/arena/v1/*.proto \
 	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1)
 
-.PHONY: up test test-slow check format proto
+.PHONY: up test test-slow check format proto translations pictures
 
 up: $(VENV)/installed ## Run the whole platform; pass options in ARGS="--port 8080"
 	exec $(BIN)/arena up $(ARGS)
@@ -36,6 +36,14 @@ format: $(VENV)/installed-dev
 
 proto: $(VENV)/installed-dev ## Regenerate arena/v1
 	$(call PROTOC,.)
+
+translations: $(VENV)/installed-dev ## Update and compile the French catalogue; needs gettext
+	cd webui && $(BIN)/django-admin makemessages --settings webui.settings --locale fr \
+		--no-location --no-obsolete
+	cd webui && $(BIN)/django-admin compilemessages --settings webui.settings --locale fr
+
+pictures: $(VENV)/installed-dev ## Take the README's pictures again; needs Chromium
+	$(BIN)/python docs/pictures/make.py
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
