@@ -40,7 +40,13 @@ def test_a_log_cut_anywhere_or_with_a_changed_byte_is_refused(log):
 
 @pytest.mark.parametrize(
     "data",
-    [b"", b"<html>", gzip.compress(b"log"), zstandard.compress(b""), zstandard.compress(b"hello")],
+    [
+        b"",
+        b"<html>",
+        gzip.compress(b"log", mtime=0),
+        zstandard.compress(b""),
+        zstandard.compress(b"hello"),
+    ],
 )
 def test_a_foreign_file_is_refused(data):
     with pytest.raises(LogError, match="not a match log"):
