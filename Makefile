@@ -1,5 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
+# Test processes. They often wait for others, so even two cores have use for three.
+JOBS ?= 3
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
@@ -12,10 +14,10 @@ up: $(VENV)/installed ## Run the whole platform; pass options in ARGS="--port 80
 	exec $(BIN)/arena up $(ARGS)
 
 test: $(VENV)/installed-dev ## Run the tests; pass options in ARGS="-k cassino"
-	$(BIN)/pytest --numprocesses auto --dist loadfile -m "not slow" $(ARGS)
+	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile -m "not slow" $(ARGS)
 
 test-slow: $(VENV)/installed-dev ## Run the tests that make test leaves out
-	$(BIN)/pytest --numprocesses auto --dist loadfile -m slow $(ARGS)
+	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile -m slow $(ARGS)
 
 check: $(VENV)/installed-dev ## Lint, check types and layers, and fail on stale generated code
 	$(BIN)/ruff check

@@ -27,15 +27,13 @@ def play(plan: Plan, number: int, names: tuple[str, str], times: list[float]) ->
     """The first bot's score. The time of each of its decisions is added to `times`."""
     random.seed(number)
     table = Table(plan, number, greedy.stand_in)
-    while table.waiting_for is not None:
-        if waiting := table.advance():
-            entrant, question = waiting
-            decision = Decision(encode_question(plan, question), "", plan.time_control.move_time)
-            started = time.thread_time()
-            move = HOUSE_BOTS[names[entrant]].decide(decision)
-            if entrant == 0:
-                times.append(time.thread_time() - started)
-            table.play(question.view.judge(move), 0)
+    for entrant, question in table.decisions():
+        decision = Decision(encode_question(plan, question), "", plan.time_control.move_time)
+        started = time.thread_time()
+        move = HOUSE_BOTS[names[entrant]].decide(decision)
+        if entrant == 0:
+            times.append(time.thread_time() - started)
+        table.play(question.view.judge(move), 0)
     result = table.result()
     return 0.5 if result.places == (1, 1) else float(result.places[result.entrants.index(0)] == 1)
 

@@ -47,11 +47,9 @@ def _played(
     plan: Plan, number: int, choose: Callable[[Sequence[Move]], Move]
 ) -> Iterator[Question]:
     table = Table(plan, number, stand_in=lambda view, moves, chance: choose(moves))
-    while table.waiting_for is not None:
-        if waiting := table.advance():
-            _, question = waiting
-            yield question
-            table.play(choose(question.legal.moves), seconds=0)
+    for _, question in table.decisions():
+        yield question
+        table.play(choose(question.legal.moves), seconds=0)
 
 
 def _kind(question: Question) -> Hashable:

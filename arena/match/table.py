@@ -1,6 +1,6 @@
 """One game of a match, while it is being played."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from arena.games.cards import Cards
@@ -73,6 +73,12 @@ class Table:
                 question = Question(self.number, len(self._steps) + 1, view, recent, legal)
                 return self._lineup[side], question
         return None
+
+    def decisions(self) -> Iterator[tuple[int, Question]]:
+        """As `advance`, for a game that is played alone. Answer each before taking the next."""
+        while self.waiting_for is not None:
+            if waiting := self.advance():
+                yield waiting
 
     def play(self, move: Move, seconds: float) -> None:
         """Make the move that a bot chose, which has been judged."""

@@ -63,9 +63,7 @@ async def _ask(bot: RemoteBot, plan: Plan) -> tuple[Contestant, list[Chosen | Bl
 def _question(plan: Plan, number: int) -> Question:
     """Game n is asked about at its nth decision, so that the questions differ in kind."""
     table = Table(plan, number, stand_in=lambda view, moves, chance: moves[0])
-    chance, questions = Random(number), list[Question]()
-    while len(questions) < number:
-        if waiting := table.advance():
-            questions.append(waiting[1])
-            table.play(chance.choice(questions[-1].legal.moves), seconds=0)
-    return questions[-1]
+    chance, decisions = Random(number), table.decisions()
+    for _ in range(number - 1):
+        table.play(chance.choice(next(decisions)[1].legal.moves), seconds=0)
+    return next(decisions)[1]

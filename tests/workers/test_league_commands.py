@@ -17,16 +17,8 @@ DIES_MIDWAY = (
 TWO_SLOTS = os.environ | {"ARENA_MATCH_SLOTS": "2"}
 
 
-@pytest.mark.parametrize(
-    "form",
-    [
-        "swiss",
-        *(
-            pytest.param(form, marks=pytest.mark.slow)
-            for form in ("ladder", "round-robin", "knockout", "gauntlet")
-        ),
-    ],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("form", ["ladder", "round-robin", "swiss", "knockout", "gauntlet"])
 def test_a_league_runs_to_its_end_with_one_bot_dead_and_one_that_dies(
     tmp_path, dead_bot, serve_file, form
 ):

@@ -43,6 +43,7 @@ def test_a_first_start_rates_both_demo_ladders_and_a_restart_loses_nothing(start
     eventually(lambda: len(second.matches("crapaud", "done")) > done)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_child_that_dies_is_restarted_and_none_outlives_the_arena(start_arena, stop):
     running = start_arena(league=league_file(PAIR, matches_per_version=1))

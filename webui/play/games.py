@@ -49,10 +49,7 @@ class VisitorsGame:
 
     def question(self) -> Question | None:
         """The next decision, after any moves that the rules make; None once the game is over."""
-        while self.table.waiting_for is not None:
-            if waiting := self.table.advance():
-                return waiting[1]
-        return None
+        return next((question for _, question in self.table.decisions()), None)
 
     def move(self, step: int | None, text: str) -> None:
         """Make the visitor's move and the bots' replies. Raises `InputError` if it is refused."""

@@ -156,6 +156,7 @@ def test_a_bot_that_never_answers_finish_holds_nothing_up(serve):
     assert faults(referee(plan_for(), serve(Deaf()), serve("random")).log) == []
 
 
+@pytest.mark.slow
 def test_a_frozen_referee_charges_nobody(serve):
     """The referee is stopped, with a call under way, for longer than the bank."""
     thaw = threading.Timer(11.5, lambda: referee_process.send_signal(signal.SIGCONT))

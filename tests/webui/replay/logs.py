@@ -53,10 +53,7 @@ def played(
     tables = [Table(plan, number, greedy.stand_in) for number in range(1, games + 1)]
     for table in tables:
         chance, due = Random(seed), dict(forfeits or {})
-        while table.waiting_for is not None:
-            if (waiting := table.advance()) is None:
-                continue
-            question = waiting[1]
+        for _, question in table.decisions():
             if question.step in due:
                 entrant = table.result().entrants[due.pop(question.step)]
                 table.forfeit(entrant, FaultKind.ILLEGAL_MOVE, REASON)

@@ -7,6 +7,7 @@ from arena.games.cassino.position import Turn
 from arena.games.game import Seating
 from arena.match.plan import Plan
 from arena.match.record import Chooser
+from arena.match.seed import Seed
 from arena.match.table import Table
 from tests.support.cassino import after, offered, refusal, rules_of, unshuffled
 from tests.support.games import random_play
@@ -74,9 +75,11 @@ def test_end_turn_is_automatic_when_nothing_else_is_legal_and_only_then():
 
 
 def test_the_referee_plays_it_and_others_are_shown_it_like_any_other_move():
-    table, shown = Table(Plan(SWAZI, Seating(2)), 1, stand_in=None), []
-    while asked := table.advance():
-        question = asked[1]
+    table, shown = (
+        Table(Plan(SWAZI, Seating(2), seed=Seed.from_text("turns")), 1, stand_in=None),
+        [],
+    )
+    for _, question in table.decisions():
         assert list(map(str, question.legal.moves)) != ["end turn"]
         shown += [played for played in question.recent if played.seat == 0 != question.view.seat]
         table.play(question.legal.moves[0], 0)
