@@ -34,7 +34,7 @@ def assert_defensible(league):
 @pytest.mark.parametrize("table", [{}, {"players": 3}, {"teams": True}], ids=["2", "3", "teams"])
 @pytest.mark.parametrize("form", FORMATS)
 def test_each_format_ends_with_an_odd_field_and_a_dead_bot(room, dead_bot, form, table):
-    league = room.league({"Dead": dead_bot} | field(form, 2), format=form, grace="0s", **table)
+    league = room.league(field(form, 2) | {"Dead": dead_bot}, format=form, grace="0s", **table)
     room.play(league)
     assert_defensible(league)
     dead = league.standings.get(bot__name="Dead")
