@@ -1,7 +1,8 @@
 """The quick lister beside a slow one that is plainly right, and on very full tables."""
 
-import time
+import sys
 from collections import Counter
+from contextlib import contextmanager
 from itertools import islice
 from random import Random
 
@@ -22,8 +23,22 @@ from tests.support.games import random_play
 from tests.support.slow_cassino import SlowLister, subsets
 
 COMPARED = 300
-LONG = 0.25
-"""Seconds of processor time: many times what a listing takes, and far less than a search would."""
+LONG = 500_000
+"""Function calls: about a tenth of a second's worth, and the same count on any machine."""
+
+
+@contextmanager
+def at_most(calls):
+    def count(frame, event, argument):
+        nonlocal calls
+        calls -= event in ("call", "c_call")
+
+    sys.setprofile(count)
+    try:
+        yield
+    finally:
+        sys.setprofile(None)
+    assert calls >= 0
 
 
 def small_positions(game):
@@ -110,9 +125,8 @@ def test_two_bots_that_only_trail_finish_the_game_and_no_listing_takes_long(game
         rounds.add(state.round)
         # Later rounds are like the first, and listing them all would take seconds.
         if state.round == 1 or not (move := first_trail(view)):
-            started = time.process_time()
-            move = view.judge(view.legal_moves().moves[-1])
-            assert time.process_time() - started < LONG
+            with at_most(LONG):
+                move = view.judge(view.legal_moves().moves[-1])
         state = state.play(move, shuffle)
     assert 1 <= len(rounds) <= 30
     assert 1 in state.result().places
@@ -134,13 +148,11 @@ def test_the_fullest_tables_are_listed_and_checked_quickly(game, size):
     cards = Random(size).sample(variant.cards, size * variant.packs + 12)
     held = 12 if variant.table_steps else 4
     here = position(spell(cards[12:]), spell(cards[:held]), game)
-    started = time.process_time()
-    legal = legal_moves(here)
-    assert time.process_time() - started < LONG
+    with at_most(LONG):
+        legal = legal_moves(here)
     assert 1 <= len(set(legal.moves)) == len(legal.moves) <= 256
-    started = time.process_time()
-    assert all(judge(here, move) == move for move in legal.moves)
-    assert time.process_time() - started < 4 * LONG
+    with at_most(4 * LONG):
+        assert all(judge(here, move) == move for move in legal.moves)
 
 
 @pytest.mark.parametrize("game", ["cassino-royal", "cassino-swazi", "kasino-finnish"])
