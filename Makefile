@@ -8,7 +8,7 @@ export PATH := $(BIN):$(PATH)
 PROTOC = $(BIN)/python -m grpc_tools.protoc -I proto proto/arena/v1/*.proto \
 	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1)
 
-.PHONY: up test test-slow check format proto translations pictures
+.PHONY: up test test-slow bench faults check format proto translations pictures
 
 up: $(VENV)/installed ## Run the whole platform; pass options in ARGS="--port 8080"
 	exec $(BIN)/arena up $(ARGS)
@@ -18,6 +18,12 @@ test: $(VENV)/installed-dev ## Run the tests; pass options in ARGS="-k cassino"
 
 test-slow: $(VENV)/installed-dev ## Run the tests that make test leaves out
 	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile -m slow $(ARGS)
+
+bench: $(VENV)/installed-dev ## Measure speed and memory; pick groups with ARGS="pages refit"
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+faults: $(VENV)/installed-dev ## Play a league while killing and freezing its services
+	$(BIN)/python -m benchmarks.faults $(ARGS)
 
 check: $(VENV)/installed-dev ## Lint, check types and layers, and fail on stale generated code
 	$(BIN)/ruff check

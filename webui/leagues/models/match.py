@@ -135,6 +135,9 @@ class MatchLog(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="log")
     data = models.BinaryField()
     sha256 = models.CharField(max_length=64)
+    """Of the whole log, even once it is pruned, so that a copy made earlier can be checked."""
+    pruned = models.BooleanField(default=False)
+    """If so, `data` is a log with its header alone: the results stand, and there is no replay."""
 
     def __str__(self) -> str:
         return f"log of match {self.pk}"

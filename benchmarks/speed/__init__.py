@@ -1,0 +1,1 @@
+"""The speed and memory targets. `make bench` runs them; docs/performance.md has the figures."""

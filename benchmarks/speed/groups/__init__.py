@@ -1,0 +1,1 @@
+"""Each module measures some targets, and yields them from `rows()`."""
