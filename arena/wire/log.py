@@ -31,6 +31,7 @@ _NUMBERS = {who: log_pb2.Chooser.Value(f"CHOOSER_{who.name}") for who in Chooser
 _CHOOSERS = {number: who for who, number in _NUMBERS.items()}
 _NOT_A_LOG = "this is not a match log: use a file from a match's page, or from arena play --log"
 _DAMAGED = "this log is cut short or damaged: download it again"
+_PRUNED = "the site has pruned this log's moves to save space: its results stand"
 
 
 class LogError(InputError):
@@ -47,6 +48,8 @@ def decode_log(data: bytes) -> Log:
     message = unpack(data)
     with _as_damage():
         header = _decode_header(message.header)
+        if not message.HasField("body"):
+            raise LogError(_PRUNED)
         codec = codec_for(header.game)
         games = tuple(_decode_game(codec, header.seating, game) for game in message.body.games)
         _require(len(games) == len(header.results))
@@ -57,6 +60,11 @@ def decode_header(data: bytes) -> Header:
     """Quicker than `decode_log`, where the moves are not needed."""
     with _as_damage():
         return _decode_header(unpack(data).header)
+
+
+def prune(data: bytes) -> bytes:
+    """The same log with its header alone."""
+    return pack(log_pb2.Log(header=unpack(data).header))
 
 
 def pack(message: log_pb2.Log) -> bytes:

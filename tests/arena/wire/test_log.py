@@ -8,7 +8,16 @@ import zstandard
 from arena.errors import InputError
 from arena.match.replay import positions
 from arena.match.verify import VerificationError, verify
-from arena.wire.log import MAX_BYTES, LogError, decode_header, decode_log, encode_log, pack, unpack
+from arena.wire.log import (
+    MAX_BYTES,
+    LogError,
+    decode_header,
+    decode_log,
+    encode_log,
+    pack,
+    prune,
+    unpack,
+)
 from tests.support.bots import plan_for, referee
 
 
@@ -27,6 +36,15 @@ def test_a_log_round_trips_and_holds_nothing_that_a_bot_wrote(log):
     assert decode_log(data) == log
     assert decode_header(data) == log.header
     assert b"private" not in zstandard.decompress(data)
+
+
+def test_a_pruned_log_keeps_its_header_and_says_where_the_moves_went(log):
+    pruned = prune(encode_log(log))
+    assert decode_header(pruned) == log.header
+    assert not unpack(pruned).body.games
+    assert prune(pruned) == pruned
+    with pytest.raises(LogError, match=r"pruned this log's moves.*its results stand"):
+        decode_log(pruned)
 
 
 def test_a_log_cut_anywhere_or_with_a_changed_byte_is_refused(log):
