@@ -29,11 +29,16 @@ def _url(name: str, example: str, *schemes: str) -> str:
     return url
 
 
-def _count(name: str, default: int) -> int:
+def _count(name: str, default: int, least: int = 1, most: int = 1000) -> int:
     text = env.str(name, "").strip() or str(default)
-    if not text.isdecimal() or not 1 <= int(text) <= 1000:
-        raise InputError(f"{name} is {quoted(text)}: give it a number from 1 to 1000")
+    if not text.isdecimal() or len(text) > 20 or not least <= int(text) <= most:
+        raise InputError(f"{name} is {quoted(text)}: give it a number from {least} to {most}")
     return int(text)
+
+
+def _path(name: str) -> Path | None:
+    text = env.str(name, "").strip()
+    return Path(text).absolute() if text else None
 
 
 def _port(name: str, default: int) -> int:
@@ -54,11 +59,30 @@ DATA_DIR = Path(env.str("ARENA_DATA", "") or "arena-data").absolute()
 SECRET_KEY_FILE = DATA_DIR / "secret-key"
 SITE_URL = _url("ARENA_SITE_URL", "https://arena.example.org", "http", "https").rstrip("/")
 BROKER_URL = _url("ARENA_BROKER_URL", "redis://localhost:6379/0", "redis", "rediss")
-HOUSE_ADDRESS = env.str("ARENA_HOUSE_ADDRESS", "127.0.0.1:50060")
+HOUSE_ADDRESS = env.str("ARENA_HOUSE_ADDRESS", "").strip() or "127.0.0.1:50060"
 GATEWAY_URL = _url("ARENA_GATEWAY_URL", "grpcs://arena.example.org:443", "grpc", "grpcs")
 GATEWAY_PORT = _port("ARENA_GATEWAY_PORT", 8001)
 MATCH_SLOTS = _count("ARENA_MATCH_SLOTS", 4)
 LEASE_SECONDS = _count("ARENA_LEASE_SECONDS", 20)
+
+# How many of each league's newest matches keep their moves. By default, all of them do.
+KEEP_REPLAYS = (
+    _count("ARENA_KEEP_REPLAYS", 1, most=10**9)
+    if env.str("ARENA_KEEP_REPLAYS", "").strip()
+    else None
+)
+# A file that a service touches for as long as it is well, for a container's health check.
+HEARTBEAT_FILE = _path("ARENA_HEARTBEAT_FILE")
+# A folder with one card_arena-*.whl, which the site offers to authors.
+WHEEL_DIR = _path("ARENA_WHEEL_DIR")
+# The bearer token that reads /metrics. Without one, only a signed-in organiser can.
+METRICS_TOKEN = env.str("ARENA_METRICS_TOKEN", "").strip()
+# How many reverse proxies stand in front. With 0, X-Forwarded-For and -Proto are ignored.
+PROXIES = _count("ARENA_PROXIES", 0, least=0, most=10)
+# How many bots that are not retired an account may own. Organisers have no limit.
+BOTS_PER_OWNER = _count("ARENA_BOTS_PER_OWNER", 10)
+# From one address, which may be a whole classroom. Roster and invitation links do not count.
+SIGN_UPS_PER_HOUR = _count("ARENA_SIGN_UPS_PER_HOUR", 100, most=100_000)
 
 # Set by `arena up`. Only a site that no other machine can reach may dial this machine's ports.
 LOCAL_ONLY = env.bool("ARENA_LOCAL_ONLY", False) and not SITE_URL
@@ -86,6 +110,35 @@ else:
     }
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Mail, which is used only to reset passwords. Without a server, organisers make the links.
+
+_MAIL_EXAMPLE = "smtp+tls://user:password@mail.example.org:587"
+EMAIL_URL = _url("ARENA_EMAIL_URL", _MAIL_EXAMPLE, "smtp", "smtp+tls", "smtp+ssl")
+if EMAIL_URL:
+    if not SITE_URL:
+        raise InputError("ARENA_EMAIL_URL is set, and mails hold links: set ARENA_SITE_URL too")
+    try:
+        _mail = env.email_url_config(EMAIL_URL)
+    except ValueError:
+        _mail = {}
+    if not _mail.get("EMAIL_HOST"):
+        raise InputError(f"ARENA_EMAIL_URL has a bad host or port: write it like {_MAIL_EXAMPLE}")
+    EMAIL_USE_TLS = EMAIL_URL.startswith("smtp+tls:")
+    EMAIL_USE_SSL = EMAIL_URL.startswith("smtp+ssl:")
+    EMAIL_HOST = _mail["EMAIL_HOST"]
+    EMAIL_PORT = _mail["EMAIL_PORT"] or (587 if EMAIL_USE_TLS else 465 if EMAIL_USE_SSL else 25)
+    EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"] or ""
+    EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"] or ""
+EMAIL_TIMEOUT = 10
+# The sender. By default, arena@ and the site's host.
+DEFAULT_FROM_EMAIL = (
+    env.str("ARENA_EMAIL_FROM", "").strip() or f"arena@{urlsplit(SITE_URL).hostname or 'localhost'}"
+)
+if "@" not in DEFAULT_FROM_EMAIL or not DEFAULT_FROM_EMAIL.isprintable():
+    raise InputError(
+        f"ARENA_EMAIL_FROM is {quoted(DEFAULT_FROM_EMAIL)}: write it like arena@example.org"
+    )
 
 # Security
 
