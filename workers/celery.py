@@ -3,7 +3,10 @@
 from celery import Celery
 from django.conf import settings
 
-app = Celery("card-arena", broker=settings.BROKER_URL or "memory://", include=["workers.tasks"])
+# Celery's fix-up for Django would open a new connection to the database for every match.
+app = Celery(
+    "card-arena", broker=settings.BROKER_URL or "memory://", include=["workers.tasks"], fixups=[]
+)
 app.conf.update(
     task_default_queue="matches",
     task_ignore_result=True,
@@ -12,6 +15,7 @@ app.conf.update(
     task_publish_retry=False,
     worker_prefetch_multiplier=1,
     worker_disable_prefetch=True,
+    worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,

@@ -3,82 +3,76 @@
 import logging
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
-from random import Random
 
 from django.conf import settings
-from django.db import DatabaseError
+from django.db import Error
 from django.db.models import QuerySet
 from kombu.exceptions import OperationalError
 
 from arena.wire.describe import BotUnavailableError
-from webui.leagues import leases
-from webui.leagues.models import Bot, League
+from webui.leagues import leases, vitals
+from webui.leagues.models import Bot, Incident, League, Service
 from webui.leagues.presence import Contact, attempt_contact, note_contact, take_bots_to_probe
-from webui.leagues.scheduling import advance
-from webui.leagues.standings import Ratings, refresh_standings
+from webui.leagues.pruning import prune_logs
+from workers.heartbeat import Heartbeat, beat_interval
+from workers.steward import Steward
 from workers.tasks import referee
 
 logger = logging.getLogger(__name__)
 
 PROBES_AT_ONCE = 16
-REVISIT_AFTER = 2.0
-"""Seconds. A league in which nothing has changed may yet have reached its opening time."""
-REFIT_AFTER = 3600.0
-"""Seconds. Even without a new result, a bot may have been away for too long to be ranked."""
-REFIT_SHARE = 0.2
-"""The most of its time that the scheduler spends on one league's ratings."""
-
-
-@dataclass
-class _Memo:
-    """What is remembered of a league between ticks; all of it can be worked out again."""
-
-    ratings: Ratings
-    revision: int
-    fitted_at: float
-    fit_took: float
-    advanced_at: float = float("-inf")
+TIDY_EVERY = 60.0
 
 
 class Scheduler:
     def __init__(self, leagues: QuerySet[League]) -> None:
         self._leagues = leagues
-        self._memos: dict[int, _Memo] = {}
-        self._chance = Random()
+        self._stewards: dict[int, Steward] = {}
+        self._failing: set[int] = set()
         self._dialling = ThreadPoolExecutor(PROBES_AT_ONCE)
         self._probes: dict[Future[Contact | BotUnavailableError], Bot] = {}
+        self._heartbeat = Heartbeat(Service.Kind.SCHEDULER)
         self._broker_is_down = False
+        self._requeue_at: float | None = None
+        self._tidy_at = 0.0
 
     def tick(self) -> None:
-        leases.requeue_lapsed()
-        self._probe()
-        for league in self._leagues.all():
-            try:
+        try:
+            self._heartbeat.beat_if_due()
+            self._requeue()
+            self._probe()
+            for league in self._leagues.all():
                 self._tend(league)
-            except DatabaseError:
-                raise
-            except Exception:
-                logger.exception("league %s cannot be advanced; the others go on", league.slug)
-        if settings.BROKER_URL:
-            self._send()
+            if settings.BROKER_URL:
+                self._send()
+            self._tidy()
+        except Error:
+            self._requeue_at = None
+            raise
+
+    def _requeue(self) -> None:
+        """Leases lapse while the database is away, so the workers first get time to renew them."""
+        now = time.monotonic()
+        if self._requeue_at is None:
+            self._requeue_at = now + 2 * beat_interval()
+        elif now >= self._requeue_at:
+            for match_id in leases.requeue_lapsed():
+                logger.warning("match %d: its worker has stopped", match_id)
+            self._requeue_at = now + min(beat_interval(), 1.0)
 
     def _tend(self, league: League) -> None:
-        memo, now = self._memos.get(league.pk), time.monotonic()
-        if memo is None or self._refit_is_due(league, memo, now):
-            ratings = refresh_standings(league)
-            memo = _Memo(ratings, league.revision, now, time.monotonic() - now)
-            self._memos[league.pk] = memo
-        up_to_date = memo.revision == league.revision
-        is_due = now - memo.advanced_at > REVISIT_AFTER and league.state != League.State.FINISHED
-        if is_due or not up_to_date:
-            advance(league, memo.ratings, self._chance)
-            memo.advanced_at = now
-
-    @staticmethod
-    def _refit_is_due(league: League, memo: _Memo, now: float) -> bool:
-        changed = memo.revision != league.revision
-        return now - memo.fitted_at > (memo.fit_took / REFIT_SHARE if changed else REFIT_AFTER)
+        try:
+            self._stewards.setdefault(league.pk, Steward()).tend(league)
+        except Error:
+            raise
+        except Exception as error:
+            if league.pk not in self._failing:
+                logger.exception("league %s cannot be advanced; the others go on", league.slug)
+                cause = f"{league.slug}: {type(error).__name__}"
+                vitals.note_incident(Incident.Kind.LEAGUE_FAILED, cause)
+            self._failing.add(league.pk)
+        else:
+            self._failing.discard(league.pk)
 
     def _probe(self) -> None:
         for probe in [probe for probe in self._probes if probe.done()]:
@@ -92,7 +86,16 @@ class Scheduler:
                 referee.delay(match_id)
             except OperationalError as error:
                 if not self._broker_is_down:
-                    logger.warning("the broker is down, and matches wait for it: %s", error)
+                    logger.warning("match %d: the broker is down: %s", match_id, error)
+                    vitals.note_incident(Incident.Kind.BROKER_DOWN)
                 self._broker_is_down = True
                 return
             self._broker_is_down = False
+
+    def _tidy(self) -> None:
+        if time.monotonic() < self._tidy_at:
+            return
+        vitals.forget_the_past()
+        keep, ladders = settings.KEEP_REPLAYS, self._leagues.filter(format=League.Format.LADDER)
+        if not (keep and any(prune_logs(ladder, keep) for ladder in ladders)):
+            self._tidy_at = time.monotonic() + TIDY_EVERY

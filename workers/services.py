@@ -1,18 +1,21 @@
 """The long-running processes. `arena up` supervises them; Compose gives each a container."""
 
+import gc
 import logging
 import signal
 import time
 from collections.abc import Callable
 
+from celery import signals
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError, connection
+from django.db import Error, close_old_connections, connection
 from django.db.models import QuerySet
 
 from webui.leagues.leases import startable
-from webui.leagues.models import League
-from workers.scheduler import Scheduler
-from workers.tasks import referee, stopping
+from webui.leagues.models import League, Service
+from webui.leagues.vitals import note_stopped
+from workers.heartbeat import Heartbeat, at_every_beat, beat_interval, in_passing
+from workers.tasks import first_line, referee, stopping
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +24,9 @@ PAUSE_AFTER_FAILURE = 2.0
 
 
 def run_scheduler(slug: str | None) -> None:
+    # It brings numpy, which every slot of every worker would otherwise carry.
+    from workers.scheduler import Scheduler
+
     _repeat(Scheduler(_leagues(slug)).tick)
 
 
@@ -30,14 +36,26 @@ def run_embedded_worker(slug: str | None) -> None:
     def play_one() -> bool:
         return any(referee.apply((each,), throw=True).get() for each in startable(_leagues(slug)))
 
-    _repeat(play_one)
+    heartbeat = Heartbeat(Service.Kind.WORKER, slots=1)
+    in_passing(heartbeat.beat)
+    with at_every_beat(heartbeat.beat):
+        _repeat(play_one)
 
 
 def run_celery_worker() -> None:
+    logging.getLogger(referee.__module__).setLevel(logging.INFO)
+    # Celery's own beat stops while the broker is away, and the worker is then of no use.
+    heartbeat = Heartbeat(Service.Kind.WORKER, settings.MATCH_SLOTS)
+    signals.heartbeat_sent.connect(lambda **_: in_passing(heartbeat.beat), weak=False)
+    signals.worker_shutdown.connect(lambda **_: in_passing(note_stopped), weak=False)
+    signals.task_prerun.connect(lambda **_: close_old_connections(), weak=False)
+    # The collector would write to every object, and so give each slot its own copy of them all.
+    signals.worker_before_create_process.connect(lambda **_: gc.freeze(), weak=False)
     # Prefork is the only pool in which gRPC and Celery both work as they should.
     options = ["--pool=prefork", f"--concurrency={settings.MATCH_SLOTS}", "--loglevel=WARNING"]
-    solitary = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    referee.app.worker_main(["--quiet", "worker", *options, *solitary])
+    beats = f"--heartbeat-interval={max(1, int(beat_interval()))}"
+    solitary = ["--without-gossip", "--without-mingle"]
+    referee.app.worker_main(["--quiet", "worker", *options, beats, *solitary])
 
 
 def _leagues(slug: str | None) -> QuerySet[League]:
@@ -55,7 +73,8 @@ def _repeat(step: Callable[[], bool | None]) -> None:
         try:
             if not step():
                 time.sleep(PAUSE)
-        except (DatabaseError, InterfaceError) as error:
-            logger.warning("the database failed; trying again: %s", str(error).partition("\n")[0])
+        except Error as error:
+            logger.warning("the database failed; trying again: %s", first_line(error))
             connection.close()
             time.sleep(PAUSE_AFTER_FAILURE)
+    in_passing(note_stopped)

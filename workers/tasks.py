@@ -3,27 +3,33 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Coroutine
+from contextlib import suppress
 from datetime import timedelta
 
-from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 
 from arena.bots import greedy
 from arena.match.referee import PlatformError, PlayedMatch
 from arena.wire.remote import play_remotely
 from webui.leagues.leases import Lease, LeaseLostError, claim, mark_unsent
-from webui.leagues.models import Match
+from webui.leagues.models import Incident
 from webui.leagues.recording import record
 from webui.leagues.roll_call import call_roll
+from webui.leagues.vitals import note_incident
 from workers.celery import app
+from workers.heartbeat import at_every_beat
 
 logger = logging.getLogger(__name__)
 
 DEADLINE = timedelta(days=2)
 """Every call has a deadline of its own, so this stops only a match that we have got wrong."""
 RETRY_AFTER = timedelta(seconds=2)
+STORING_PATIENCE = timedelta(minutes=10)
+"""For how long a match that is over waits for the database to come back."""
+
+OUTAGE = (OperationalError, InterfaceError)
 
 stopping = threading.Event()
 """Set when this process has been asked to stop. A match under way goes back in the queue."""
@@ -36,35 +42,61 @@ class _StoppingError(Exception):
 @app.task(name="arena.referee")
 def referee(match_id: int) -> bool:
     """Whether the match was claimed. Running this twice for one match does no harm."""
-    lease = claim(match_id)
-    if lease is None:
-        mark_unsent(match_id)
+    try:
+        lease = claim(match_id)
+        if lease is None:
+            mark_unsent(match_id)
+            return False
+    except OUTAGE as error:
+        logger.warning("match %d: the database failed: %s", match_id, first_line(error))
+        connection.close()
         return False
     try:
-        with _renewing(lease) as lost:
-            _play(lease, lost)
+        _play(lease)
     except LeaseLostError:
         logger.warning("match %d: the lease is lost, and this attempt is dropped", match_id)
-    except _StoppingError:
-        lease.hand_back()
-    except Exception as error:
-        ours = isinstance(error, PlatformError)
-        if ours and stopping.is_set():
-            # The gateway was stopped together with us.
-            lease.hand_back()
-            return True
-        logger.error("match %d: the attempt failed: %s", match_id, error, exc_info=not ours)
-        with suppress(DatabaseError):
-            lease.postpone(RETRY_AFTER, "We failed. Nobody is charged, and there is a new deal.")
+    except Exception as error:  # noqa: BLE001 - whatever it was, the match must be played again
+        if isinstance(error, OUTAGE):
+            connection.close()
+        # If this fails too, the lease lapses.
+        with suppress(Error):
+            _give_up(lease, error)
     return True
 
 
-def _play(lease: Lease, lost: threading.Event) -> None:
-    match = Match.objects.select_related("league").get(pk=lease.match_id)
-    entrants = call_roll(match, lease)
-    if entrants is not None:
-        playing = play_remotely(match.league.new_plan(), entrants, greedy.stand_in)
-        record(lease, asyncio.run(_while_leased(playing, lost)))
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
+def _give_up(lease: Lease, error: Exception) -> None:
+    # The gateway and the house bots may have been stopped together with us.
+    if isinstance(error, _StoppingError | PlatformError) and stopping.is_set():
+        lease.hand_back()
+        return
+    is_foreseen = isinstance(error, (PlatformError, *OUTAGE))
+    # Only the type of another error is kept, since nobody has checked its words for secrets.
+    cause = first_line(error) if is_foreseen else type(error).__name__
+    trace = None if is_foreseen else error
+    logger.error("match %d: the attempt failed: %s", lease.match_id, cause, exc_info=trace)
+    lease.postpone(RETRY_AFTER, "We failed. Nobody is charged, and there is a new deal.")
+    note_incident(Incident.Kind.ATTEMPT_FAILED, cause, lease.match_id)
+
+
+def _play(lease: Lease) -> None:
+    lost = threading.Event()
+
+    def renew() -> None:
+        if not lease.renew():
+            lost.set()
+
+    with at_every_beat(renew):
+        if (seated := call_roll(lease)) is None:
+            return
+        plan, entrants = seated
+        logger.info("match %d: dealt, and known to the bots as %s", lease.match_id, plan.match_id)
+        playing = play_remotely(plan, entrants, greedy.stand_in)
+        _store(lease, asyncio.run(_while_leased(playing, lost)))
+        logger.info("match %d: done", lease.match_id)
 
 
 async def _while_leased(
@@ -81,22 +113,15 @@ async def _while_leased(
     return task.result()
 
 
-@contextmanager
-def _renewing(lease: Lease) -> Iterator[threading.Event]:
-    """Yields an event that is set if the lease is lost."""
-    over, lost = threading.Event(), threading.Event()
-
-    def renew() -> None:
-        while not lost.is_set() and not over.wait(settings.LEASE_SECONDS / 4):
-            # If the database stays away the lease lapses, and we learn so when it is back.
-            with suppress(DatabaseError):
-                if not lease.renew():
-                    lost.set()
+def _store(lease: Lease, played: PlayedMatch) -> None:
+    """A result that the bots have been told should not be lost to a restart of the database."""
+    give_up_at = time.monotonic() + STORING_PATIENCE.total_seconds()
+    while True:
+        try:
+            return record(lease, played)
+        except OUTAGE as error:
+            if stopping.is_set() or time.monotonic() > give_up_at:
+                raise
+            logger.warning("match %d: cannot be stored yet: %s", lease.match_id, first_line(error))
             connection.close()
-
-    renewer = threading.Thread(target=renew, name="lease", daemon=True)
-    renewer.start()
-    try:
-        yield lost
-    finally:
-        over.set()
+            stopping.wait(RETRY_AFTER.total_seconds())

@@ -15,7 +15,8 @@ _COMPARED = ("bot_id", "rank", "games", "points", "versus", "rating", "low", "hi
 
 
 def faulty_logs(league: League, on_log: Callable[[int], None]) -> Iterator[str]:
-    logs = MatchLog.objects.filter(match__league=league).order_by("match")
+    """A pruned log has no moves to judge. Its results are checked by `discrepancies`."""
+    logs = MatchLog.objects.filter(match__league=league, pruned=False).order_by("match")
     for done, log in enumerate(logs.iterator(20), start=1):
         try:
             if hashlib.sha256(log.data).hexdigest() != log.sha256:

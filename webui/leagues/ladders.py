@@ -1,6 +1,7 @@
 """Keeping a ladder supplied with matches, until its ratings are tight enough."""
 
 from collections import Counter
+from itertools import groupby
 from random import Random
 from typing import cast
 
@@ -23,29 +24,33 @@ def advance_ladder(league: League, ratings: Ratings, chance: Random) -> str:
         league.games_per_match,
         chance,
     )
-    tables, queued = _open_tables(league)
+    unrated: Counter[int | None] = Counter()
     busy: Counter[int | None] = Counter()
-    for table in tables:
+    queued = 0
+    for state, table in _unrated_tables(league, ratings):
         matchmaker.expect(versions := [version_of.get(bot) for bot in table])
-        busy.update(versions)
+        unrated.update(versions)
+        busy.update(versions if state != Match.State.DONE else ())
+        queued += state == Match.State.QUEUED
 
+    ready = {version for version, entry in entries.items() if not allowances.obstacle(entry)}
+    tables: list[list[int]] = []
     # A short queue, so that a newcomer does not wait behind tables chosen before it came.
     for _ in range(max(2, len(entries) // sides) - queued):
-        free = {
-            version
-            for version, entry in entries.items()
-            if busy[version] < entry.bot.max_matches and not allowances.obstacle(entry)
-        }
-        unsettled = {v for v in free if not _is_settled(league, ratings, v, busy[v])}
+        free = {version for version in ready if busy[version] < entries[version].bot.max_matches}
+        unsettled = {v for v in free if not _is_settled(league, ratings, v, unrated[v])}
         chosen = cast("list[int] | None", matchmaker.next_table(free, unsettled))
         if chosen is None:
             break
-        Match.objects.queue(league, [entries[version].bot_id for version in chosen])
+        tables.append([entries[version].bot_id for version in chosen])
         matchmaker.expect(chosen)
+        unrated.update(chosen)
         busy.update(chosen)
         for version in chosen:
             allowances.spend_match(entries[version].bot)
-    return League.State.RUNNING if busy else League.State.IDLE
+        ready -= {v for v in chosen if allowances.out_of_matches(entries[v].bot)}
+    Match.objects.queue_all(league, tables)
+    return League.State.RUNNING if unrated else League.State.IDLE
 
 
 def _rated_entries(league: League, ratings: Ratings) -> dict[int, Entry]:
@@ -55,16 +60,17 @@ def _rated_entries(league: League, ratings: Ratings) -> dict[int, Entry]:
     return {version: entry for version, entry in entries.items() if version in ratings.fit.index}
 
 
-def _open_tables(league: League) -> tuple[list[list[int]], int]:
-    """The bots in each match that is queued or running, and how many of those are queued."""
-    states = [Match.State.QUEUED, Match.State.RUNNING]
-    seats = Participation.objects.filter(
-        match__league=league, match__state__in=states, match__rated=True
-    )
-    tables: dict[tuple[int, str], list[int]] = {}
-    for match_id, state, bot_id in seats.values_list("match", "match__state", "bot"):
-        tables.setdefault((match_id, state), []).append(bot_id)
-    return list(tables.values()), sum(state == Match.State.QUEUED for _, state in tables)
+def _unrated_tables(league: League, ratings: Ratings) -> list[tuple[str, list[int]]]:
+    """The state and the bots of each match that is to come, or has ended since the fit."""
+    rated = league.matches.filter(rated=True, void=False)
+    to_come = rated.filter(state__in=[Match.State.QUEUED, Match.State.RUNNING])
+    newer = rated.filter(state=Match.State.DONE, pk__gt=ratings.newest_match)
+    ids = to_come.values("pk").union(newer.values("pk"), all=True)
+    seats = Participation.objects.filter(match__in=ids).values_list("match", "match__state", "bot")
+    return [
+        (state, [bot for *_, bot in its_seats])
+        for (_, state), its_seats in groupby(seats, key=lambda seat: seat[:2])
+    ]
 
 
 def _is_settled(league: League, ratings: Ratings, version: int, pending: int) -> bool:

@@ -5,23 +5,20 @@ Leases run on the database's clock, so the hosts' clocks need not agree.
 """
 
 import uuid
-from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
-from itertools import groupby
 
 from django.conf import settings
-from django.db.models import F, Q, QuerySet, Window
+from django.db.models import F, Q, QuerySet
 from django.db.models.expressions import Combinable
-from django.db.models.functions import Now, RowNumber
+from django.db.models.functions import Now
 
+from webui.leagues import turns
 from webui.leagues.locks import exclusive
-from webui.leagues.models import League, Match, Participation
+from webui.leagues.models import Incident, League, Match
+from webui.leagues.vitals import match_slots, note_incident
 
 MAX_ATTEMPTS = 3
-LOOK_AHEAD = 500
-"""How many queued matches of each league are searched for one whose bots are free."""
-RESEND_AFTER = timedelta(seconds=15)
 
 _UNLEASED = {"token": None, "lease_until": None, "sent_at": None}
 
@@ -63,26 +60,32 @@ class Lease:
 
 def claim(match_id: int) -> Lease | None:
     """None unless the match is waiting and each of its bots has room for it, and it may go now."""
+    lease = Lease(match_id, uuid.uuid4())
+    due = turns.waiting().filter(pk=match_id)
+    # The state is named again, so that the update itself sees a match that was just cancelled.
+    match = Match.objects.filter(pk__in=due, state=Match.State.QUEUED)
     with exclusive("claim"):
-        if not _with_room(_waiting().filter(pk=match_id)) or _must_give_way(match_id):
-            return None
-        lease = Lease(match_id, uuid.uuid4())
-        taken = Match.objects.filter(pk=match_id, state=Match.State.QUEUED).update(
+        taken = turns.may_start(match_id) and match.update(
             state=Match.State.RUNNING, token=lease.token, lease_until=_lease_end()
         )
-        return lease if taken else None
+    return lease if taken else None
 
 
 def startable(leagues: QuerySet[League]) -> list[int]:
-    """The oldest matches that could all be claimed now."""
-    return _with_room(_waiting().filter(league__in=leagues))
+    """The matches that could all be claimed now, the first to go first."""
+    return turns.in_turn(turns.waiting().filter(league__in=leagues))
 
 
 def take_matches_to_send(leagues: QuerySet[League]) -> list[int]:
-    """Startable matches that have no message on its way, or whose message must have been lost."""
-    unsent = Q(sent_at=None) | Q(sent_at__lt=Now() - RESEND_AFTER)
-    ids = list(Match.objects.filter(unsent, pk__in=startable(leagues)).values_list("pk", flat=True))
-    if ids:
+    """Startable matches that have no message on its way, or whose message must have been lost.
+
+    No slot has more than one message waiting for it, so the broker never fills up.
+    """
+    if not (ids := startable(leagues)):
+        return []
+    unsent = Q(sent_at=None) | Q(sent_at__lt=Now() - timedelta(seconds=settings.LEASE_SECONDS))
+    due = Match.objects.filter(unsent, pk__in=ids[: match_slots()])
+    if ids := list(due.values_list("pk", flat=True)):
         Match.objects.filter(pk__in=ids).update(sent_at=Now())
     return sorted(ids)
 
@@ -93,10 +96,15 @@ def mark_unsent(match_id: int) -> None:
     )
 
 
-def requeue_lapsed() -> None:
+def requeue_lapsed() -> list[int]:
+    """Returns the matches whose workers have gone silent."""
     lapsed = Match.objects.filter(state=Match.State.RUNNING, lease_until__lt=Now())
-    if lapsed.exists():
-        _requeue(lapsed, "Its worker stopped. Nobody is charged, and there is a new deal.")
+    if ids := list(lapsed.values_list("pk", flat=True)):
+        remark = "Its worker stopped. Nobody is charged, and there is a new deal."
+        _requeue(lapsed.filter(pk__in=ids), remark)
+    for match_id in ids:
+        note_incident(Incident.Kind.WORKER_LOST, match_id=match_id)
+    return ids
 
 
 def _requeue(matches: QuerySet[Match], remark: str, delay: timedelta = timedelta()) -> None:
@@ -110,49 +118,3 @@ def _requeue(matches: QuerySet[Match], remark: str, delay: timedelta = timedelta
 
 def _lease_end() -> Combinable:
     return Now() + timedelta(seconds=settings.LEASE_SECONDS)
-
-
-def _waiting() -> QuerySet[Match]:
-    in_season = Q(league__closes=None) | Q(league__closes__gt=Now()) | Q(rated=False)
-    due = Q(not_before=None) | Q(not_before__lte=Now())
-    return Match.objects.filter(in_season, due, state=Match.State.QUEUED, league__paused=False)
-
-
-def _must_give_way(match_id: int) -> bool:
-    """Slow bots get no more than half the slots while quick ones wait.
-
-    Matches wait only if every slot is taken, so the slots are those running and the one that asks.
-    """
-    slow = Match.objects.filter(participations__bot__slow=True)
-    if not slow.filter(pk=match_id).exists():
-        return False
-    running = Match.objects.filter(state=Match.State.RUNNING)
-    if 2 * (slow & running).distinct().count() <= running.count():
-        return False
-    waiting = _with_room(_waiting())
-    return slow.filter(pk__in=waiting).distinct().count() < len(waiting)
-
-
-def _with_room(matches: QuerySet[Match]) -> list[int]:
-    """A limit belongs to an endpoint, which may be entered under several names."""
-    seats = Participation.objects.values_list(
-        "match", "match__league", "bot__house", "bot__endpoint", "bot", "bot__max_matches"
-    )
-    in_line = matches.annotate(place=Window(RowNumber(), partition_by="league", order_by="pk"))
-    waiting = list(seats.filter(match__in=in_line.filter(place__lte=LOOK_AHEAD).values("pk")))
-    if not waiting:
-        return []
-    running = seats.filter(match__state=Match.State.RUNNING)
-    load = Counter(house or endpoint or bot for _, _, house, endpoint, bot, _ in running)
-    ids, leagues_in_line = [], set()
-    for (match_id, league_id), its_seats in groupby(waiting, key=lambda seat: seat[:2]):
-        limits = {house or endpoint or bot: most for _, _, house, endpoint, bot, most in its_seats}
-        if all(load[address] < limit for address, limit in limits.items()):
-            ids.append(match_id)
-        elif league_id in leagues_in_line:
-            continue
-        else:
-            # Its bots are kept for it, or another league could keep one of them busy for ever.
-            leagues_in_line.add(league_id)
-        load.update(limits.keys())
-    return ids

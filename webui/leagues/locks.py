@@ -4,7 +4,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
+from django.conf import settings
 from django.db import connection, transaction
+
+LEAST_PATIENCE = 10
+"""Seconds. PostgreSQL ends the turn of a process that has frozen, or whose host has vanished."""
+_TAKE_TURN = (
+    "SELECT set_config('idle_in_transaction_session_timeout', %s, true), pg_advisory_xact_lock(%s)"
+)
 
 
 @contextmanager
@@ -13,7 +20,8 @@ def exclusive(name: str) -> Iterator[None]:
     with transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [zlib.crc32(name.encode())])
+                patience = f"{max(settings.LEASE_SECONDS, LEAST_PATIENCE)}s"
+                cursor.execute(_TAKE_TURN, [patience, zlib.crc32(name.encode())])
         yield
 
 

@@ -44,8 +44,7 @@ def contact(bot: Bot, claim_codes: Collection[str]) -> Contact:
     except EndpointError as error:
         raise BotUnavailableError(str(error)) from None
     description = describe(route)
-    needs_claim = not bot.listed_in_id and not bot.dials_out
-    if needs_claim and description.claim_code not in claim_codes:
+    if bot.needs_claim and description.claim_code not in claim_codes:
         raise BotUnavailableError(
             f"{route} answers, but not with your claim code: "
             f"restart it with --claim {min(claim_codes)}"
@@ -55,14 +54,23 @@ def contact(bot: Bot, claim_codes: Collection[str]) -> Contact:
 
 def attempt_contact(bot: Bot) -> Contact | BotUnavailableError:
     """For a bot whose owners have been prefetched."""
+    codes = [owner.claim_code for owner in bot.owners.all()] if bot.needs_claim else []
     try:
-        return contact(bot, [owner.claim_code for owner in bot.owners.all()])
+        return contact(bot, codes)
     except BotUnavailableError as error:
         return error
 
 
 def is_our_failure(bot: Bot, outcome: object) -> bool:
     return isinstance(outcome, BotUnavailableError if bot.house else GatewayDownError)
+
+
+def is_as_last_heard(bot: Bot, outcome: Contact | BotUnavailableError) -> bool:
+    if not isinstance(outcome, Contact) or bot.paused_at or not bot.described_at:
+        return False
+    said = outcome.description
+    heard = bot.current_version.label, bot.games, bot.max_matches
+    return heard == (said.label, sorted(said.games), said.max_matches)
 
 
 def note_contact(bot: Bot, outcome: Contact | BotUnavailableError) -> None:

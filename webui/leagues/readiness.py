@@ -42,9 +42,9 @@ class Allowances:
         since = timezone.now() - DAY
         versions = Version.objects.filter(bot__in=bots, created_at__gt=since, number__gt=1)
         self._versions = Counter(dict(versions.values_list("bot").annotate(Count("id"))))
-        matches = Participation.objects.filter(
-            bot__in=[bot for bot in bots if bot.matches_per_day], match__created_at__gt=since
-        ).exclude(match__state=Match.State.CANCELLED)
+        today = Match.objects.filter(created_at__gt=since).exclude(state=Match.State.CANCELLED)
+        capped = [bot for bot in bots if bot.matches_per_day]
+        matches = Participation.objects.filter(bot__in=capped, match__in=today)
         self._matches = Counter(dict(matches.order_by().values_list("bot").annotate(Count("id"))))
 
     def spend_match(self, bot: Bot) -> None:

@@ -17,7 +17,7 @@ SLOW_AFTER = 30.0
 def record(lease: Lease, played: PlayedMatch) -> None:
     """The log and the result together, and only for the holder of the lease: so exactly once."""
     header, data = played.log.header, encode_log(played.log)
-    seats = list(Participation.objects.filter(match=lease.match_id))
+    seats = list(Participation.objects.filter(match=lease.match_id).select_related("bot"))
     for seat, entrant, own in zip(seats, header.entrants, tally(header), strict=True):
         seat.points, seat.wins, seat.draws, seat.losses = (
             own.points,
@@ -36,8 +36,9 @@ def record(lease: Lease, played: PlayedMatch) -> None:
         )
         for seat in seats:
             seat.save()
-            if not seat.absent:
-                Bot.objects.filter(pk=seat.bot_id).update(slow=seat.seconds > SLOW_AFTER)
+            is_slow = seat.seconds > SLOW_AFTER
+            if not seat.absent and is_slow != seat.bot.slow:
+                Bot.objects.filter(pk=seat.bot_id).update(slow=is_slow)
         excuse_lost_connections(lease.match_id, header)
         Notebook.objects.bulk_create(
             Notebook(participation=seats[entrant], notes=[note._asdict() for note in notes])

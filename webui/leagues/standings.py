@@ -42,6 +42,7 @@ class Ratings:
 
     def __init__(self, results: Sequence[Result], current: Sequence[int]) -> None:
         self.fit = fit((result.block() for result in results), sorted(current))
+        self.newest_match = max((result.match_id for result in results), default=0)
         self.intervals = {version: self.fit.rating(version) for version in current}
         self.records: dict[int, Record] = defaultdict(Record)
         for result in results:

@@ -1,7 +1,9 @@
 """Taking a tournament from its entries to its last round."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, override
@@ -13,25 +15,31 @@ from webui.leagues.entering import conflict, fix_credit
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, Entry, League, Match, Participation, Standing
 from webui.leagues.results import Result, stored_results
+from webui.leagues.turns import IS_SLOW
 
 BACKLOG = 100
 """Rounds that depend on no result are drawn ahead, while fewer matches than this are waiting."""
 
 
 def tournament_of(league: League, results: Sequence[Result]) -> Tournament:
-    entries = list(league.entries.exclude(seed=None))
-    meetings = {result.match_id: result.meeting() for result in results}
+    decided = {result.match_id: result.meeting() for result in results}
     tables: dict[tuple[int, int], list[int]] = {}
     seats = Participation.objects.filter(match__league=league, match__rated=True)
     for match_id, round_number, bot_id in seats.values_list("match", "match__round", "bot"):
         tables.setdefault((match_id, round_number), []).append(bot_id)
+    meetings = [
+        decided.get(match_id) or Meeting(round_number, tuple(table))
+        for (match_id, round_number), table in tables.items()
+    ]
+    return _with_meetings(league, meetings)
+
+
+def _with_meetings(league: League, meetings: Sequence[Meeting]) -> Tournament:
+    entries = list(league.entries.exclude(seed=None))
     return Tournament(
         seeds=[entry.bot_id for entry in entries],
         sides=league.seating.sides,
-        meetings=[
-            meetings.get(match_id) or Meeting(round_number, tuple(table))
-            for (match_id, round_number), table in tables.items()
-        ],
+        meetings=meetings,
         rounds=league.rounds,
         references={entry.bot_id for entry in entries if entry.reference},
         withdrawn={entry.bot_id for entry in entries if not entry.is_active},
@@ -113,17 +121,32 @@ def starts_by_itself(league: League) -> bool:
 def advance_tournament(league: League) -> str:
     """Draw what can be drawn, under `changing_leagues`. Returns the state that it is then in."""
     form = FORMATS[league.format]
-    unfinished = league.matches.unfinished().filter(rated=True).count()
-    one_round_at_a_time = form.DEPENDS_ON_RESULTS or league.wait_between_rounds
-    if unfinished >= (1 if one_round_at_a_time else BACKLOG):
+    unfinished = league.matches.unfinished().filter(rated=True)
+    if form.DEPENDS_ON_RESULTS or league.wait_between_rounds:
+        room = int(not unfinished.exists())
+    else:
+        # Slow matches pile up, and must not keep the quick ones of later rounds from being drawn.
+        room = BACKLOG - unfinished.exclude(IS_SLOW).count()
+    if room <= 0:
         return League.State.RUNNING
-    draw = form.next_draw(tournament_of(league, stored_results(league)))
+    tournament = _so_far(league)
+    draw = form.next_draw(tournament)
     if draw is None:
-        return League.State.RUNNING if unfinished else League.State.FINISHED
+        return League.State.RUNNING if unfinished.exists() else League.State.FINISHED
     if league.wait_between_rounds and draw.round > league.released_round:
         return League.State.BETWEEN_ROUNDS
-    for table in draw.tables:
-        Match.objects.queue(league, table, draw.round)
-    League.objects.filter(pk=league.pk).update(released_round=draw.round)
-    league.touch()
+    while draw and room > 0:
+        Match.objects.queue_all(league, draw.tables, draw.round)
+        last_round, room = draw.round, room - len(draw.tables)
+        if room > 0:
+            draw = form.next_draw(replace(tournament, meetings=[Meeting(last_round, ())]))
+    league.touch(released_round=last_round)
     return League.State.RUNNING
+
+
+def _so_far(league: League) -> Tournament:
+    """A schedule that is known in advance needs only the number of the last round drawn."""
+    if FORMATS[league.format].DEPENDS_ON_RESULTS:
+        return tournament_of(league, stored_results(league))
+    last_round = league.matches.aggregate(last=Max("round", default=0))["last"]
+    return _with_meetings(league, [Meeting(last_round, ())])

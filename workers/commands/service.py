@@ -1,5 +1,6 @@
 """`arena service`: one part of the platform, for a container or a service manager to run."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +24,8 @@ SITE_THREADS = 16
 
 @app.callback()
 def _common(supervised: Annotated[bool, typer.Option("--supervised", hidden=True)] = False) -> None:
+    # Our matrices are small, and numpy's idle threads would spin on cores that matches need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if supervised:
         stop_with_supervisor()
 
@@ -86,8 +89,6 @@ def gateway(
     ] = None,
 ) -> None:
     """Relay calls to the bots that dial out."""
-    from workers.environment import set_up_django
-
     set_up_django()
 
     from workers.gateway.server import run_gateway

@@ -12,7 +12,8 @@ from typing import TypeVar
 
 import grpc
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError, connection
+from django.db import Error, connection
+from django.utils.crypto import constant_time_compare
 
 from arena.match.record import Entrant
 from arena.v1.gateway_pb2 import DialResponse, Welcome
@@ -20,9 +21,10 @@ from arena.wire.describe import BotUnavailableError, GatewayDownError, NotConnec
 from arena.wire.remote import RemoteBot
 from arena.wire.trial import trial
 from webui.leagues import dial_out
-from webui.leagues.models import Bot
+from webui.leagues.models import Bot, Service
 from webui.leagues.presence import contact, note_contact
 from workers.gateway.line import Line
+from workers.heartbeat import Heartbeat, beat_interval
 
 logger = logging.getLogger(__name__)
 
@@ -41,11 +43,19 @@ class Switchboard:
         """Where the workers call this gateway."""
         self.lines: dict[int, Line] = {}
         """Each bot's latest. A closed one stays, as proof that it was the bot that left."""
+        self._welcomed: dict[int, Bot] = {}
         # One thread, so that an arrival and a departure are stored in the order that they happened.
         self._database = ThreadPoolExecutor(1)
 
     async def identify(self, token: str) -> Bot | None:
-        return await self._query(lambda: dial_out.bot_with_token(token))
+        """A bot's clock may be running, so one that we know is let back in without the database."""
+        try:
+            return await self._query(lambda: dial_out.bot_with_token(token))
+        except DatabaseDownError:
+            for bot in self._welcomed.values():
+                if constant_time_compare(token, bot.token):
+                    return bot
+            raise
 
     def plug_in(self, bot: Bot) -> Line:
         """The newer line wins: after a laptop's sleep, the older is dead and does not know it."""
@@ -61,9 +71,8 @@ class Switchboard:
 
     async def admit(self, bot: Bot, line: Line) -> None:
         try:
-            await self._try_out(bot)
-            await self._query(lambda: dial_out.note_arrival(bot.pk, self.address))
-        except (DatabaseDownError, GatewayDownError, NotConnectedError):
+            await self._register(bot)
+        except (GatewayDownError, NotConnectedError):
             line.close()
         except BotUnavailableError as refusal:
             with suppress(DatabaseDownError):
@@ -71,7 +80,16 @@ class Switchboard:
             line.close(grpc.StatusCode.FAILED_PRECONDITION, str(refusal))
         else:
             line.is_registered = True
+            self._welcomed[bot.pk] = bot
             line.send(DialResponse(welcome=Welcome(name=bot.name, page=bot.get_absolute_url())))
+
+    async def _register(self, bot: Bot) -> None:
+        """The line carries calls meanwhile, however long the database is away."""
+        while True:
+            with suppress(DatabaseDownError):
+                await self._try_out(bot)
+                return await self._query(lambda: dial_out.note_arrival(bot.pk, self.address))
+            await asyncio.sleep(1)
 
     async def _try_out(self, bot: Bot) -> None:
         """The check that a bot with an endpoint gets when it is submitted."""
@@ -88,14 +106,16 @@ class Switchboard:
         """Bots get a whole lease, of a working gateway and database, in which to come back."""
         lease = timedelta(seconds=settings.LEASE_SECONDS)
         working_since = time.monotonic()
+        heartbeat = Heartbeat(Service.Kind.GATEWAY)
         while True:
-            await asyncio.sleep(lease.total_seconds() / 4)
             try:
+                await self._query(heartbeat.beat)
                 await self._confirm_lines()
                 if time.monotonic() - working_since > lease.total_seconds():
                     await self._query(lambda: dial_out.forget_unconfirmed(lease))
             except DatabaseDownError:
                 working_since = time.monotonic()
+            await asyncio.sleep(beat_interval())
 
     async def _confirm_lines(self) -> None:
         lines = {
@@ -116,7 +136,7 @@ class Switchboard:
 def _guarded(work: Callable[[], T]) -> T:
     try:
         return work()
-    except (DatabaseError, InterfaceError) as error:
+    except Error as error:
         logger.warning("the database failed: %s", str(error).partition("\n")[0])
         connection.close()
         raise DatabaseDownError from None

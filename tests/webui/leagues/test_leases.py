@@ -9,11 +9,12 @@ from django.utils import timezone
 
 from arena.wire.log import decode_header
 from tests.support.bots import ScriptedBot, first_moves, plan_for, referee
-from webui.leagues import leases, recording
+from webui.leagues import leases, recording, turns
 from webui.leagues.audit import discrepancies
 from webui.leagues.leases import LeaseLostError, claim, requeue_lapsed, startable
-from webui.leagues.models import League, Match, MatchLog
+from webui.leagues.models import League, Match, MatchLog, Service
 from webui.leagues.recording import record
+from webui.leagues.vitals import note_alive
 from workers import tasks
 
 PAIR = {"Greedy": "greedy", "Random": "random"}
@@ -99,7 +100,7 @@ def test_a_busy_league_cannot_starve_another_of_its_bots(room, serve):
 
 
 def test_a_long_queue_in_one_league_hides_no_match_of_another(room, dead_bot, monkeypatch):
-    monkeypatch.setattr(leases, "LOOK_AHEAD", 2)
+    monkeypatch.setattr(turns, "LOOK_AHEAD", 2)
     long = room.league({"Heron": dead_bot, "Greedy": "greedy"}, name="Long")
     first, *_ = [queue(long) for _ in range(3)]
     other = queue(room.league(PAIR))
@@ -118,9 +119,10 @@ def test_slow_bots_get_half_the_slots_while_quick_ones_wait(room, monkeypatch):
 
 
 def test_a_message_is_sent_again_only_once_it_must_have_been_lost(room):
+    note_alive(Service.Kind.WORKER, slots=1)
     match_id, leagues = queue(room.league(PAIR)), League.objects.all()
     assert [leases.take_matches_to_send(leagues) for _ in range(2)] == [[match_id], []]
-    Match.objects.update(sent_at=timezone.now() - 2 * leases.RESEND_AFTER)
+    Match.objects.update(sent_at=timezone.now() - timedelta(minutes=1))
     assert leases.take_matches_to_send(leagues) == [match_id]
 
 

@@ -81,6 +81,11 @@ class Bot(models.Model):
         return not self.house and not self.endpoint
 
     @property
+    def needs_claim(self) -> bool:
+        """Whether its endpoint is taken on an author's word."""
+        return not self.listed_in_id and not self.dials_out
+
+    @property
     def token(self) -> str:
         """What it dials out with. Whoever overhears the secret learns nothing of this."""
         return (

@@ -32,13 +32,26 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def queue(
         self, league: League, bot_ids: Sequence[int], round_number: int = 0, *, rated: bool = True
     ) -> "Match":
-        with transaction.atomic():
-            match = self.create(league=league, round=round_number, rated=rated)
+        return self.queue_all(league, [bot_ids], round_number, rated=rated)[0]
+
+    def queue_all(
+        self,
+        league: League,
+        tables: Sequence[Sequence[int]],
+        round_number: int = 0,
+        *,
+        rated: bool = True,
+    ) -> list["Match"]:
+        with transaction.atomic(savepoint=False):
+            matches = self.bulk_create(
+                Match(league=league, round=round_number, rated=rated) for _ in tables
+            )
             Participation.objects.bulk_create(
                 Participation(match=match, position=position, bot_id=bot_id)
-                for position, bot_id in enumerate(bot_ids)
+                for match, table in zip(matches, tables, strict=True)
+                for position, bot_id in enumerate(table)
             )
-        return match
+        return matches
 
 
 class Match(models.Model):
@@ -60,8 +73,8 @@ class Match(models.Model):
     remark = models.TextField(blank=True)
     """Why it is not simply queued, running or done. Public."""
     games = models.PositiveIntegerField(default=0)
-    created_at = models.DateTimeField(auto_now_add=True)
-    finished_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    finished_at = models.DateTimeField(null=True, db_index=True)
 
     attempts = models.PositiveSmallIntegerField(default=0)
     token = models.UUIDField(null=True)
@@ -77,6 +90,7 @@ class Match(models.Model):
         indexes = [
             models.Index(fields=["state", "league"]),
             models.Index(fields=["league", "-id"]),
+            models.Index(fields=["league", "-round"]),
         ]
 
     def __str__(self) -> str:
