@@ -1,0 +1,47 @@
+"""Other platforms, which run in a virtual environment of their own.
+
+It is made on first use, in build/peers or in the folder that ARENA_BENCH_PEERS names. Each script
+here reads a number of seconds, plays for that long, prints its decisions a second, and waits again.
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+HERE = Path(__file__).parent
+REQUIREMENTS = HERE / "requirements.txt"
+
+
+@contextmanager
+def peer(script: str) -> Iterator[Callable[[float], float]]:
+    """A function from the seconds to play for to the peer's decisions a second."""
+    command = [_python(), "-I", "-u", HERE / f"{script}.py"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
+
+        def rate(seconds: float) -> float:
+            assert process.stdin is not None
+            print(seconds, file=process.stdin, flush=True)
+            # The peers print lines of their own.
+            for line in process.stdout or ():
+                if line.startswith("rate "):
+                    return float(line.removeprefix("rate "))
+            raise SystemExit(f"the peer {script} failed: see its error above")
+
+        yield rate
+
+
+def _python() -> Path:
+    folder = Path(os.environ.get("ARENA_BENCH_PEERS") or HERE.parents[2] / "build" / "peers")
+    python, installed = folder / "bin" / "python", folder / "installed.txt"
+    if not installed.exists() or installed.read_text() != REQUIREMENTS.read_text():
+        sys.stderr.write(f"Installing the peers in {folder}\n")
+        venv.create(folder, symlinks=True, with_pip=True)
+        install = [python, "-I", "-m", "pip", "install", "-q", "--no-deps", "-r", REQUIREMENTS]
+        subprocess.run(install, check=True, stdout=sys.stderr)
+        installed.write_text(REQUIREMENTS.read_text())
+    return python
