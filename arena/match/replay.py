@@ -9,6 +9,8 @@ from arena.match.plan import Plan
 from arena.match.player import PlayedMove, Question
 from arena.match.record import Chooser, FaultKind, Header, Log
 
+_ALTERED = "the log has been altered, and arena verify will say how"
+
 
 def positions(log: Log, game_number: int) -> list[State[Move]]:
     """The position before each step, and then the last one."""
@@ -16,17 +18,21 @@ def positions(log: Log, game_number: int) -> list[State[Move]]:
     shuffles = {(shuffle.round, shuffle.reshuffle): shuffle.cards for shuffle in record.shuffles}
 
     def recorded(cards: Cards, round_number: int, reshuffle: int) -> Cards:
-        return shuffles[round_number, reshuffle]
+        order = shuffles[round_number, reshuffle]
+        if sorted(order) != sorted(cards):
+            raise ValueError("these are other cards")
+        return order
 
     states: list[State[Move]] = []
     try:
         states.append(log.header.game.start(log.header.seating, recorded))
         for step in record.steps:
+            if step.seat != states[-1].to_play:
+                raise InputError(f"game {game_number} has a move out of turn: {_ALTERED}")
             states.append(states[-1].play(step.move, recorded))
     except (LookupError, ValueError):
         raise InputError(
-            f"game {game_number} cannot be followed at step {len(states)}: "
-            "the log has been altered, and arena verify will say how"
+            f"game {game_number} cannot be followed at step {len(states)}: {_ALTERED}"
         ) from None
     return states
 

@@ -1,12 +1,13 @@
 """A match's log as a file: one `arena.v1.Log` in one Zstandard frame."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import cast, overload
 
-import zstandard
 from google.protobuf.message import DecodeError
 
 from arena.errors import InputError
@@ -14,98 +15,117 @@ from arena.games import GAMES
 from arena.games.errors import NotationError
 from arena.games.game import Seating
 from arena.match.clock import TimeControl
-from arena.match.record import Chooser, Entrant, GameRecord, Header, Log, Shuffled, Step
+from arena.match.plan import MAX_GAMES
+from arena.match.record import Chooser, Entrant, GameRecord, GameResult, Header, Log, Shuffled, Step
 from arena.match.seed import Seed
 from arena.text import clean_line, quoted
-from arena.v1 import log_pb2
+from arena.v1 import game_pb2, log_pb2
 from arena.wire.cards import decode_cards, encode_cards
-from arena.wire.codec import Codec, codec_for
+from arena.wire.codec import MAX_MOVE_BYTES, Codec, codec_for
+from arena.wire.log_frame import DAMAGED, NOT_A_LOG, TOO_LARGE, deflate, fields, inflate, read_frame
+from arena.wire.log_frame import LogError as LogError
 from arena.wire.results import decode_result, encode_result
 
 FORMAT_VERSION = 1
 SUFFIX = ".arenalog"
-MAX_BYTES = 256 * 2**20
-"""Once inflated."""
+MAX_GAME_BYTES = 2**19
+MAX_STEPS = 10_000
+"""In one game. The longest is Crapaud's: 40 rounds of 20 turns for six seats, in two steps each."""
+MAX_PART_BYTES = 2**14
+"""One result, or all of the header but its results."""
 
+_SPARE_FIELDS = 100
+_MOST_FIELDS = MAX_GAMES + _SPARE_FIELDS
 _NUMBERS = {who: log_pb2.Chooser.Value(f"CHOOSER_{who.name}") for who in Chooser}
 _CHOOSERS = {number: who for who, number in _NUMBERS.items()}
-_NOT_A_LOG = "this is not a match log: use a file from a match's page, or from arena play --log"
-_DAMAGED = "this log is cut short or damaged: download it again"
 _PRUNED = "the site has pruned this log's moves to save space: its results stand"
-
-
-class LogError(InputError):
-    """The bytes cannot be read as a log. Whether a readable log is true is for `verify`."""
 
 
 def encode_log(log: Log) -> bytes:
     codec = codec_for(log.header.game)
-    body = log_pb2.LogBody(games=[_encode_game(codec, game) for game in log.games])
-    return pack(log_pb2.Log(header=_encode_header(log.header), body=body))
+    message = log_pb2.Log(header=_encode_header(log.header))
+    for record in log.games:
+        _encode_game(codec, record, message.body.games.add())
+    return pack(message)
 
 
 def decode_log(data: bytes) -> Log:
-    message = unpack(data)
-    with _as_damage():
-        header = _decode_header(message.header)
-        if not message.HasField("body"):
-            raise LogError(_PRUNED)
-        codec = codec_for(header.game)
-        games = tuple(_decode_game(codec, header.seating, game) for game in message.body.games)
-        _require(len(games) == len(header.results))
-    return Log(header, games)
+    """Each game is decoded when it is used, so `log.games` too may raise `LogError`."""
+    header_bytes, body = _header_and_body(data)
+    header = _decode_header(header_bytes)
+    if body is None:
+        raise LogError(_PRUNED)
+    games = _contents(body, log_pb2.LogBody.GAMES_FIELD_NUMBER, _MOST_FIELDS)
+    _require(len(games) == len(header.results))
+    _require(max(map(len, games)) <= MAX_GAME_BYTES, TOO_LARGE)
+    return Log(header, cast("tuple[GameRecord, ...]", _Games(header, games)))
 
 
 def decode_header(data: bytes) -> Header:
-    """Quicker than `decode_log`, where the moves are not needed."""
-    with _as_damage():
-        return _decode_header(unpack(data).header)
+    """It also reads a log that has been pruned."""
+    return _decode_header(_header_and_body(data)[0])
 
 
 def prune(data: bytes) -> bytes:
     """The same log with its header alone."""
-    return pack(log_pb2.Log(header=unpack(data).header))
+    header_bytes, _ = _header_and_body(data)
+    _decode_header(header_bytes)
+    return pack(log_pb2.Log(header=log_pb2.LogHeader.FromString(bytes(header_bytes))))
 
 
 def pack(message: log_pb2.Log) -> bytes:
-    compressor = zstandard.ZstdCompressor(level=6, write_checksum=True)
-    return compressor.compress(message.SerializeToString())
+    return deflate(message.SerializeToString())
 
 
-def unpack(data: bytes) -> log_pb2.Log:
-    if not data.startswith(zstandard.FRAME_HEADER):
-        raise LogError(_NOT_A_LOG)
-    try:
-        # The frame states its size, and inflating stops there.
-        size = zstandard.frame_content_size(data)
-        if size > MAX_BYTES:
-            raise LogError(f"this log inflates to over {MAX_BYTES >> 20} MiB: no match is so long")
-        if size < 0:
-            raise LogError(_NOT_A_LOG)
-        inflated = zstandard.ZstdDecompressor().decompress(data, allow_extra_data=False)
-        message = log_pb2.Log.FromString(inflated)
-    except zstandard.ZstdError:
-        raise LogError(_DAMAGED) from None
-    except DecodeError:
-        raise LogError(_NOT_A_LOG) from None
-    if not message.header.format_version:
-        raise LogError(_NOT_A_LOG)
-    if message.header.format_version > FORMAT_VERSION:
-        raise LogError("this log is in a newer format: upgrade Card Arena to read it")
-    return message
+class _Games(Sequence[GameRecord]):
+    """A page shows one game of thousands, and a decoded game is ten times the size of its bytes."""
+
+    def __init__(self, header: Header, games: list[memoryview]) -> None:
+        self._numbers = range(len(games))
+        decode = partial(_decode_game, codec_for(header.game), header.seating)
+        self._game = lru_cache(1)(lambda index: decode(games[index]))
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    @overload
+    def __getitem__(self, index: int) -> GameRecord: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> tuple[GameRecord, ...]: ...
+
+    def __getitem__(self, index: int | slice) -> GameRecord | tuple[GameRecord, ...]:
+        if isinstance(index, slice):
+            return tuple(map(self._game, self._numbers[index]))
+        return self._game(self._numbers[index])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and tuple(self) == tuple(other)
+
+
+def _header_and_body(data: bytes) -> tuple[memoryview, memoryview | None]:
+    message = inflate(data)
+    headers = _contents(message, log_pb2.Log.HEADER_FIELD_NUMBER, _SPARE_FIELDS)
+    bodies = _contents(message, log_pb2.Log.BODY_FIELD_NUMBER, _SPARE_FIELDS)
+    _require(len(headers) == 1 and len(bodies) <= 1, NOT_A_LOG)
+    return headers[0], next(iter(bodies), None)
+
+
+def _contents(message: memoryview, number: int, most: int) -> list[memoryview]:
+    return [field.content for field in fields(message, most) if field.number == number]
 
 
 @contextmanager
 def _as_damage() -> Iterator[None]:
     try:
         yield
-    except (KeyError, ValueError, NotationError):
-        raise LogError(_DAMAGED) from None
+    except (DecodeError, KeyError, ValueError, NotationError):
+        raise LogError(DAMAGED) from None
 
 
-def _require(well_formed: bool) -> None:
+def _require(well_formed: bool, complaint: str = DAMAGED) -> None:
     if not well_formed:
-        raise LogError(_DAMAGED)
+        raise LogError(complaint)
 
 
 def _microseconds(seconds: float) -> int:
@@ -145,17 +165,32 @@ def _encode_header(header: Header) -> log_pb2.LogHeader:
     return message
 
 
-def _decode_header(message: log_pb2.LogHeader) -> Header:
+@_as_damage()
+def _decode_header(data: memoryview) -> Header:
+    results, others = [], []
+    for field in fields(data, _MOST_FIELDS):
+        if field.number == log_pb2.LogHeader.RESULTS_FIELD_NUMBER:
+            results.append(field.content)
+        else:
+            others.append(field.whole)
+    _require(max([sum(map(len, others)), *map(len, results)]) <= MAX_PART_BYTES, TOO_LARGE)
+    message = log_pb2.LogHeader.FromString(b"".join(others))
+    _require(message.format_version > 0, NOT_A_LOG)
+    if message.format_version > FORMAT_VERSION:
+        raise LogError("this log is in a newer format: upgrade Card Arena to read it")
     if message.game not in GAMES:
         raise LogError(
             f"this log is of an unknown game, {quoted(message.game)}: upgrade Card Arena"
         )
+    seating = Seating(message.seats, message.teams)
+    _require(seating in GAMES[message.game].seatings and bool(results))
+    _require(len(message.entrants) == seating.sides)
     control = message.time_control
-    header = Header(
+    return Header(
         match_id=clean_line(message.match_id, 100),
         game=GAMES[message.game],
         rules_version=message.rules_version,
-        seating=Seating(message.seats, message.teams),
+        seating=seating,
         entrants=tuple(map(_decode_entrant, message.entrants)),
         seed=Seed(message.seed),
         seed_hash=clean_line(message.seed_hash, 100),
@@ -166,10 +201,11 @@ def _decode_header(message: log_pb2.LogHeader) -> Header:
             match_time=control.match_time_us / 1e6,
         ),
         started_at=message.started_at.ToDatetime(UTC),
-        results=tuple(map(decode_result, message.results)),
+        results=tuple(
+            _decode_result(number, seating.sides, result)
+            for number, result in enumerate(results, start=1)
+        ),
     )
-    _check_shape(header)
-    return header
 
 
 def _decode_entrant(message: log_pb2.LogEntrant) -> Entrant:
@@ -182,53 +218,46 @@ def _decode_entrant(message: log_pb2.LogEntrant) -> Entrant:
     )
 
 
-def _check_shape(header: Header) -> None:
+def _decode_result(number: int, sides: int, data: memoryview) -> GameResult:
     """Whoever reads a header may index it freely."""
-    _require(header.seating in header.game.seatings and bool(header.results))
-    sides = list(range(header.seating.sides))
-    _require(len(header.entrants) == len(sides))
-    for number, result in enumerate(header.results, start=1):
-        _require(result.number == number and sorted(result.entrants) == sides)
-        _require(len(result.scores) == len(result.places) == len(sides))
-        _require(all(fault.side in sides for fault in result.faults))
+    result = decode_result(game_pb2.GameResult.FromString(bytes(data)))
+    _require(result.number == number and sorted(result.entrants) == list(range(sides)))
+    _require(len(result.scores) == len(result.places) == sides >= len(result.faults))
+    _require(1 in result.places and all(1 <= place <= sides for place in result.places))
+    _require(all(fault.side < sides for fault in result.faults))
+    return result
 
 
-def _encode_game(codec: Codec, record: GameRecord) -> log_pb2.LogGame:
-    return log_pb2.LogGame(
-        shuffles=[
-            log_pb2.LogShuffle(round=s.round, reshuffle=s.reshuffle, cards=encode_cards(s.cards))
-            for s in record.shuffles
-        ],
-        steps=[
-            log_pb2.LogStep(
-                seat=step.seat,
-                move=codec.encode_move(step.move),
-                chooser=_NUMBERS[step.chooser],
-                time_charged_us=_microseconds(step.seconds),
-            )
-            for step in record.steps
-        ],
-    )
+def _encode_game(codec: Codec, record: GameRecord, message: log_pb2.LogGame) -> None:
+    for round_number, reshuffle, cards in record.shuffles:
+        message.shuffles.add(round=round_number, reshuffle=reshuffle, cards=encode_cards(cards))
+    for seat, move, chooser, seconds in record.steps:
+        step = message.steps.add()
+        step.seat = seat
+        step.move.CopyFrom(codec.encode_move(move))
+        step.chooser = _NUMBERS[chooser]
+        step.time_charged_us = _microseconds(seconds)
 
 
-def _decode_game(codec: Codec, seating: Seating, message: log_pb2.LogGame) -> GameRecord:
-    _require(all(step.seat < seating.seats for step in message.steps))
-    return GameRecord(
-        shuffles=tuple(
-            Shuffled(s.round, s.reshuffle, decode_cards(s.cards)) for s in message.shuffles
-        ),
-        steps=tuple(
-            Step(s.seat, codec.decode_move(s.move), _CHOOSERS[s.chooser], s.time_charged_us / 1e6)
-            for s in message.steps
-        ),
-    )
+@_as_damage()
+def _decode_game(codec: Codec, seating: Seating, data: memoryview) -> GameRecord:
+    message = log_pb2.LogGame.FromString(bytes(data))
+    _require(max(len(message.steps), len(message.shuffles)) <= MAX_STEPS, TOO_LARGE)
+    steps = []
+    for step in message.steps:
+        seat, move = step.seat, step.move
+        _require(seat < seating.seats and move.ByteSize() <= MAX_MOVE_BYTES)
+        seconds = step.time_charged_us / 1e6
+        steps.append(Step(seat, codec.decode_move(move), _CHOOSERS[step.chooser], seconds))
+    shuffles = (Shuffled(s.round, s.reshuffle, decode_cards(s.cards)) for s in message.shuffles)
+    return GameRecord(tuple(shuffles), tuple(steps))
 
 
 def read_log(path: Path) -> tuple[Log, str]:
     """The log, and the file's SHA-256."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES)
+            data = read_frame(file)
         return decode_log(data), hashlib.sha256(data).hexdigest()
     except OSError as error:
         raise InputError(f"cannot read {path} ({error.strerror}): check the path") from None

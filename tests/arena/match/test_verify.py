@@ -6,8 +6,9 @@ from arena.errors import InputError
 from arena.match.replay import positions
 from arena.match.verify import VerificationError, verify
 from arena.v1 import cassino_pb2, game_pb2, log_pb2
-from arena.wire.log import decode_log, encode_log, pack, unpack
+from arena.wire.log import decode_log, encode_log, pack
 from tests.support.bots import ScriptedBot, plan_for, referee
+from tests.support.logs import unpack
 
 
 @pytest.fixture
@@ -75,6 +76,7 @@ def test_a_replay_follows_a_move_that_todays_rules_forbid(message):
 
 
 def test_a_replay_that_cannot_be_followed_says_so(message):
-    del message.body.games[0].steps[0]
+    first, second = message.body.games[0].steps[:2]
+    first.move.CopyFrom(second.move)
     with pytest.raises(InputError, match="game 1 cannot be followed at step 1"):
         positions(decode_log(pack(message)), 1)

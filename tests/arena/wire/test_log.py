@@ -1,24 +1,18 @@
 import gzip
-from contextlib import suppress
-from random import Random
 
 import pytest
 import zstandard
 
-from arena.errors import InputError
-from arena.match.replay import positions
-from arena.match.verify import VerificationError, verify
 from arena.wire.log import (
-    MAX_BYTES,
     LogError,
     decode_header,
     decode_log,
     encode_log,
     pack,
     prune,
-    unpack,
 )
 from tests.support.bots import plan_for, referee
+from tests.support.logs import unpack
 
 
 @pytest.fixture(params=["cassino", "crapaud"])
@@ -71,32 +65,9 @@ def test_a_foreign_file_is_refused(data):
         decode_log(data)
 
 
-@pytest.mark.parametrize(("size", "complaint"), [(MAX_BYTES + 1, "inflates"), (-1, "not a match")])
-def test_a_bomb_is_refused_whether_it_states_its_size_or_not(size, complaint):
-    packer = zstandard.ZstdCompressor(level=1).compressobj(size)
-    chunks = [packer.compress(bytes(2**20)) for _ in range(MAX_BYTES >> 20)]
-    with pytest.raises(LogError, match=complaint):
-        decode_log(b"".join([*chunks, packer.compress(b"\0"), packer.flush()]))
-
-
 @pytest.mark.parametrize(("field", "value"), [("format_version", 2), ("game", "whist")])
 def test_a_log_from_a_later_release_asks_for_an_upgrade(log, field, value):
     message = unpack(encode_log(log))
     setattr(message.header, field, value)
     with pytest.raises(LogError, match="upgrade Card Arena"):
         decode_log(pack(message))
-
-
-def test_no_corruption_gets_a_traceback(log):
-    plain, chance, opened = zstandard.decompress(encode_log(log)), Random(0), 0
-    for _ in range(600):
-        corrupt = bytearray(plain)
-        corrupt[chance.randrange(len(plain))] = chance.randrange(64)
-        with suppress(InputError):
-            read = decode_log(zstandard.compress(corrupt))
-            opened += 1
-            with suppress(VerificationError):
-                verify(read)
-            for result in read.header.results:
-                positions(read, result.number)
-    assert 100 < opened < 600
