@@ -5,6 +5,8 @@ Every `arena` command loads this module, so it imports Django only when it is ca
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,21 +51,44 @@ def open_arena(data: Path | None, *, create: bool) -> None:
     """Set up Django on a data folder whose key and database are ready for use."""
     from django.conf import settings
     from django.core.management import call_command
-    from django.db import DatabaseError, connection
 
     set_up_django(data)
-    folder: Path = settings.DATA_DIR
-    database = connection.settings_dict
-    if not create and connection.vendor == "sqlite" and not Path(database["NAME"]).exists():
-        raise InputError(f"there is no arena in {folder}: name its folder with --data")
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not create:
+        require_arena()
+    with using_data_folder():
         if not os.environ.get("ARENA_SECRET_KEY"):
             settings.SECRET_KEY = write_secret(settings.SECRET_KEY_FILE)
+    with explaining_database():
+        call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def require_arena() -> None:
+    from django.conf import settings
+    from django.db import connection
+
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        raise InputError(f"there is no arena in {settings.DATA_DIR}: name its folder with --data")
+
+
+@contextmanager
+def using_data_folder() -> Iterator[None]:
+    """Makes it, if need be."""
+    from django.conf import settings
+
+    folder: Path = settings.DATA_DIR
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        yield
     except OSError as error:
         raise InputError(f"cannot use {folder} ({error.strerror}): choose another --data") from None
+
+
+@contextmanager
+def explaining_database() -> Iterator[None]:
+    from django.db import DatabaseError, connection
+
     try:
-        call_command("migrate", verbosity=0, skip_checks=True)
+        yield
     except DatabaseError as error:
         cause = str(error).strip().partition("\n")[0]
         where = "the data folder" if connection.vendor == "sqlite" else "ARENA_DATABASE_URL"
