@@ -9,6 +9,7 @@ import environ
 from arena.errors import InputError
 from arena.text import quoted
 from arena.wire.vetting import LOOPBACK, Network
+from webui.guards.policy import POLICY
 
 env = environ.Env()
 
@@ -150,7 +151,23 @@ if SITE_URL:
     CSRF_TRUSTED_ORIGINS = [f"{_site.scheme}://{_site.netloc}"]
 else:
     ALLOWED_HOSTS = [env.str("ARENA_LISTEN_HOST", ""), *_LOCAL_HOSTS] if LOCAL_ONLY else ["*"]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+CONTENT_SECURITY_POLICY = POLICY
+
+if PROXIES:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if SITE_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = PROXIES > 0
+    SECURE_SSL_HOST = _site.netloc
+    # These are called from beside the site, not through the proxy.
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+    # On localhost it would bind every other program's port too.
+    SECURE_HSTS_SECONDS = 0 if ALLOWED_HOSTS[0] in _LOCAL_HOSTS else 30 * 24 * 3600
+    # HSTS for subdomains, and preloading, are for the domain's owner to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+    if not PROXIES:
+        # With no proxy to believe, every request looks like HTTP, and a redirect would loop.
+        SILENCED_SYSTEM_CHECKS.append("security.W008")
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [
@@ -161,12 +178,14 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 
 # A classroom is one address, so only the pair of a name and an address is locked, and not for long.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_USERNAME_CALLABLE = "webui.accounts.forms.attempted_username"
+AXES_CLIENT_IP_CALLABLE = "webui.guards.visitors.address_of"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25
 AXES_RESET_ON_SUCCESS = True
@@ -183,9 +202,11 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "axes",
+    "csp",
     "django_htmx",
     "ninja",
     "webui.accounts",
+    "webui.guards",
     "webui.leagues",
     "webui.learn",
     "webui.pages",
@@ -193,6 +214,7 @@ INSTALLED_APPS = [
     "webui.replay",
 ]
 MIDDLEWARE = [
+    "csp.middleware.CSPMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -202,6 +224,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "webui.guards.middleware.LimitsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "webui.urls"

@@ -1,4 +1,5 @@
-"""A Chromium page that fails its test on any console error, or any request to another host."""
+"""A Chromium page that fails its test on any console error, any breach of the content security
+policy, or any request to another host."""
 
 from urllib.parse import urlsplit
 
@@ -7,6 +8,11 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from tests.support.programs import require
+
+REPORT_BREACHES = """
+document.addEventListener("securitypolicyviolation", (breach) =>
+    console.error(`${breach.effectiveDirective} refused ${breach.blockedURI}`));
+"""
 
 
 # Playwright runs an event loop in this thread, which asyncio.run and Django's ORM both refuse to
@@ -22,9 +28,12 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
-    problems = []
+def problems():
+    return []
 
+
+@pytest.fixture
+def page(browser, problems):
     def keep_on_this_machine(route):
         if urlsplit(route.request.url).hostname in ("127.0.0.1", "localhost"):
             route.continue_()
@@ -34,6 +43,7 @@ def page(browser):
 
     context = browser.new_context(viewport={"width": 1280, "height": 900})
     context.route("**/*", keep_on_this_machine)
+    context.add_init_script(REPORT_BREACHES)
     opened = context.new_page()
     opened.on("console", lambda line: line.type == "error" and problems.append(line.text))
     opened.on("pageerror", lambda error: problems.append(str(error)))

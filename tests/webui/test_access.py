@@ -9,6 +9,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
+from webui.accounts.resets import reset_path
 from webui.accounts.tokens import create_api_token, invite_organiser
 from webui.api.root import api
 from webui.leagues import entering, owning, roster
@@ -40,6 +41,10 @@ PAGES = [
     ("GET /organiser/{organiser_token}/", ANYBODY),
     ("GET /join/{roster_token}/", ANYBODY),
     ("GET /co-own/{co_owner_token}/", ANYBODY),
+    ("GET /forgotten-password/", ANYBODY),
+    ("GET /new-password/{reset_account}/{reset_token}/", ANYBODY),
+    ("GET /reset-link/", ORGANISER),
+    ("GET /account/email/", SIGNED_IN),
     ("GET /account/", SIGNED_IN),
     ("GET /account/password/", SIGNED_IN),
     ("POST /account/tokens/{api_token}/revoke/", OWNER),
@@ -105,7 +110,8 @@ ROUTES = PAGES + [(line.replace(" ", " /api/v1/"), *rest) for line, *rest in API
 
 
 @pytest.fixture(params=["open", "invitation", "private"])
-def world(request, room):
+def world(request, room, settings):
+    settings.EMAIL_URL = "smtp://localhost"
     league = room.league({"Greedy": "greedy"}, access=request.param, matches_per_version=1)
     users = {
         role: room.user(f"{role}-account", is_organiser=role == "organiser") for role in ROLES[1:]
@@ -120,7 +126,10 @@ def world(request, room):
     dialling = entering.submit_bot(users["owner"], "Pike", None, [league])
     tokens = {role: create_api_token(user, "tests") for role, user in users.items()}
     sitting = sit_down("", league.rules, league.seating, "random")
+    *_, reset_account, reset_token, _ = reset_path(room.user("forgetful")).split("/")
     names = {
+        "reset_account": reset_account,
+        "reset_token": reset_token,
         "sitting": sitting.token,
         "step": len(sitting.moves) + 1,
         "match": league.matches.get().pk,

@@ -17,7 +17,7 @@ from webui import phrasebook
 
 SITE = Path(webui.__file__).parent
 CATALOGUE = Path("locale/fr/LC_MESSAGES/django.po")
-APPS = ("accounts", "leagues", "pages", "play", "views")
+APPS = ("accounts", "guards", "leagues", "pages", "play", "views")
 FRENCH = {"Accept-Language": "fr-CA,fr;q=0.9,en;q=0.5"}
 
 

@@ -12,9 +12,11 @@ from arena.errors import InputError
 from webui.accounts.forms import SignUpForm
 from webui.accounts.models import User
 
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+
 
 def sign_in_as(request: HttpRequest, user: User) -> None:
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, backend=BACKEND)
 
 
 def spent_link(request: HttpRequest) -> HttpResponse:

@@ -1,8 +1,10 @@
 """The pages of an account."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.contrib.auth.views import LoginView
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
@@ -14,6 +16,15 @@ from webui.accounts import tokens
 from webui.accounts.forms import ApiTokenForm, SignUpForm
 from webui.accounts.invitations import invitation_page, sign_in_as, spent_link
 from webui.accounts.models import User, signed_in
+from webui.guards.limits import SIGN_INS, SIGN_UPS
+from webui.guards.visitors import address_of
+
+
+def sign_in(request: HttpRequest) -> HttpResponseBase:
+    if request.method not in ("GET", "HEAD"):
+        SIGN_INS.count(address_of(request))
+    context = {"mail": bool(settings.EMAIL_URL)}
+    return LoginView.as_view(template_name="accounts/sign_in.html", extra_context=context)(request)
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:
@@ -22,6 +33,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     if not (destination.startswith("/") and url_has_allowed_host_and_scheme(destination, None)):
         destination = "submit"
     if form.is_valid():
+        SIGN_UPS.count(address_of(request))
         sign_in_as(request, form.save())
         return redirect(destination)
     return render(request, "accounts/sign_up.html", {"form": form})
@@ -50,7 +62,12 @@ def account(request: HttpRequest) -> HttpResponse:
             form = ApiTokenForm()
         except InputError as error:
             messages.error(request, str(error))
-    context = {"form": form, "new_token": new_token, "bots": user.bots.order_by("retired", "pk")}
+    context = {
+        "form": form,
+        "new_token": new_token,
+        "bots": user.bots.order_by("retired", "pk"),
+        "mail": bool(settings.EMAIL_URL),
+    }
     return render(request, "accounts/account.html", context)
 
 

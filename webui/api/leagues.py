@@ -1,6 +1,5 @@
 """Leagues and their matches."""
 
-import tempfile
 from typing import Any
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
@@ -8,7 +7,7 @@ from ninja import Body, Query, Router
 
 from arena.wire.log import SUFFIX, decode_header
 from webui.api.auth import READER, WRITER
-from webui.api.files import log_response, sheet_response
+from webui.api.files import CSV, export_response, log_response, sheet_response
 from webui.api.lists import Listing, Paging
 from webui.api.schemas import (
     AppliedOut,
@@ -91,19 +90,21 @@ def download_standings(request: HttpRequest, slug: str) -> StreamingHttpResponse
 
 
 @router.get("leagues/{slug:slug}/results.csv", url_name="results-sheet")
-def download_results(request: HttpRequest, slug: str) -> StreamingHttpResponse:
+def download_results(request: HttpRequest, slug: str) -> FileResponse:
     """Every game that counts, in the form that `arena rate` reads."""
     sheet = exports.results_sheet(visible_league(request.user, slug))
-    return sheet_response(f"{slug}-results.csv", sheet)
+    return export_response(request, f"{slug}-results.csv", CSV, lambda file: file.writelines(sheet))
 
 
 @router.get("leagues/{slug:slug}/logs.zip", url_name="logs")
 def download_logs(request: HttpRequest, slug: str) -> FileResponse:
     league = visible_league(request.user, slug)
-    archive = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-    exports.write_logs(league, archive)
-    archive.seek(0)
-    return FileResponse(archive, as_attachment=True, filename=f"{slug}-logs.zip")
+    return export_response(
+        request,
+        f"{slug}-logs.zip",
+        "application/zip",
+        lambda file: exports.write_logs(league, file),
+    )
 
 
 @router.get("matches/{int:id}", response=MatchDetailOut)

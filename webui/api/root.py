@@ -1,5 +1,6 @@
 """The API as a whole, and how its errors read: always `{"detail": one line}`."""
 
+from csp.decorators import csp_update
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
@@ -8,6 +9,7 @@ from ninja.errors import AuthenticationError, ValidationError
 from arena.errors import InputError
 from arena.text import clean_line
 from webui.api import bots, leagues, organiser
+from webui.guards.meters import TooFastError
 
 api = NinjaAPI(
     title="Card Arena",
@@ -16,6 +18,8 @@ api = NinjaAPI(
     "account's page, sent as `Authorization: Bearer TOKEN`.",
     urls_namespace="api",
     docs=Swagger(settings={"validatorUrl": None}),
+    # Swagger's style sheet holds its icons.
+    docs_decorator=csp_update({"img-src": ["data:"]}),
 )
 for module in (leagues, bots, organiser):
     api.add_router("", module.router)
@@ -37,6 +41,8 @@ def _detail(error: Exception) -> tuple[int, str]:
 
 def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
     assert isinstance(error, Exception)
+    if isinstance(error, TooFastError):
+        raise error  # LimitsMiddleware answers for the pages and the API alike.
     status, detail = _detail(error)
     return api.create_response(request, {"detail": clean_line(detail, 2000)}, status=status)
 

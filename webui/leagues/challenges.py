@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 
 from arena.errors import InputError
 from arena.text import quoted
+from webui.guards.limits import CHALLENGES
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, Entry, League, Match
 from webui.leagues.readiness import DAY, Allowances
@@ -52,6 +53,7 @@ def challenge(bot: Bot, league: League, opponents: Sequence[Bot]) -> Match:
         )
         if waiting.filter(participations__bot=bot, participations__position=0):
             raise InputError(_("its last challenge is not over: wait for that one"))
+        CHALLENGES.count(bot.pk)
         return Match.objects.queue(league, [each.pk for each in (bot, *opponents)], rated=False)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -14,10 +15,12 @@ from arena.wire.endpoint import parse_endpoint
 from arena.wire.remote import RemoteBot
 from arena.wire.trial import try_out
 from webui.accounts.models import User
+from webui.guards.limits import AUDITIONS, SUBMISSIONS
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, Entry, League, Version
 from webui.leagues.models.bot import MAX_NAME_LENGTH
 from webui.leagues.names import name_key, tidy_name
+from webui.leagues.no_shows import names_in_use, retire_no_shows
 from webui.leagues.presence import Contact, contact, note_contact
 from webui.leagues.readiness import DAY
 
@@ -31,9 +34,14 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
         raise InputError(_("no league is chosen: choose at least one"))
     draft = Bot(name=tidy_name(name, MAX_NAME_LENGTH))
     draft.endpoint = "" if endpoint is None else str(parse_endpoint(endpoint))
+    retire_no_shows()
+    check_room_for_a_bot(owner)
     _check_entries(owner, draft.name, [owner], leagues)
+    if draft.dials_out:
+        SUBMISSIONS.count(owner.pk)
     reached = NotConnectedError() if draft.dials_out else audition(draft, [owner], leagues)
     with changing_leagues():
+        check_room_for_a_bot(owner)
         _check_entries(owner, draft.name, [owner], leagues)
         bot = Bot.objects.create_with_version(name=draft.name, endpoint=draft.endpoint)
         bot.owners.add(owner)
@@ -58,14 +66,30 @@ def enter(owner: User, bot: Bot, league: League) -> None:
         league.touch()
 
 
-def audition(bot: Bot, owners: Iterable[User], leagues: Iterable[League]) -> Contact:
+def audition(bot: Bot, owners: Collection[User], leagues: Iterable[League]) -> Contact:
     """Raises `BotUnavailableError` unless the bot is its owners', and can move in each game."""
-    reached = contact(bot, [owner.claim_code for owner in owners])
-    player = RemoteBot(reached.route, Entrant(bot.name), reached.description.max_batch)
-    for league in {league.game: league for league in leagues}.values():
-        reached.description.require_game(league.game)
-        try_out(player, league.new_plan())
+    answerable = min(owner.pk for owner in owners)
+    with AUDITIONS.taken_by(answerable):
+        SUBMISSIONS.count(answerable)
+        reached = contact(bot, [owner.claim_code for owner in owners])
+        player = RemoteBot(reached.route, Entrant(bot.name), reached.description.max_batch)
+        for league in {league.game: league for league in leagues}.values():
+            reached.description.require_game(league.game)
+            try_out(player, league.new_plan())
     return reached
+
+
+def check_room_for_a_bot(owner: User) -> None:
+    most = settings.BOTS_PER_OWNER
+    if not owner.is_organiser and owner.bots.filter(retired=False).count() >= most:
+        raise InputError(
+            ngettext(
+                "an account may own %(count)d bot: retire yours first",
+                "an account may own %(count)d bots: retire one of yours first",
+                most,
+            )
+            % {"count": most}
+        )
 
 
 def fix_credit(league: League) -> None:
@@ -77,7 +101,7 @@ def fix_credit(league: League) -> None:
 
 def conflict(league: League, name: str, owners: Collection[User]) -> str | None:
     """Why the league's present entries leave no room for this bot, if they do not."""
-    if name_key(name) in map(name_key, league.entries.values_list("bot__name", flat=True)):
+    if name_key(name) in map(name_key, names_in_use(league)):
         return _("%(league)s already has a bot called %(name)s: choose another name") % {
             "league": league.name,
             "name": quoted(name),

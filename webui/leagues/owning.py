@@ -8,7 +8,7 @@ from arena.text import quoted
 from arena.wire.endpoint import parse_endpoint
 from webui.accounts.models import User
 from webui.accounts.tokens import new_token, token_hash
-from webui.leagues.entering import audition, stablemate_conflict
+from webui.leagues.entering import audition, check_room_for_a_bot, stablemate_conflict
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, Entry, League
 from webui.leagues.models.league import new_salt
@@ -20,7 +20,7 @@ MAX_MATCHES_PER_DAY = 100_000
 def change_endpoint(bot: Bot, endpoint: str) -> None:
     """The new one is checked as on submission. The rating carries on if the label is the same."""
     moved = Bot(name=bot.name, salt=bot.salt, endpoint=str(parse_endpoint(endpoint)))
-    reached = audition(moved, bot.owners.all(), _current_leagues(bot))
+    reached = audition(moved, list(bot.owners.all()), _current_leagues(bot))
     with changing_leagues():
         bot.endpoint = moved.endpoint
         bot.save(update_fields=["endpoint"])
@@ -97,6 +97,7 @@ def accept_co_ownership(user: User, token: str) -> Bot:
             raise InputError(_("this link has been used or replaced: ask the owner for a new one"))
         if bot.owners.contains(user):
             raise InputError(_("you own this bot already: send the link to your co-owner"))
+        check_room_for_a_bot(user)
         for league in League.objects.filter(entries__bot=bot):
             welcome = user.is_organiser or league.members.filter(user=user).exists()
             is_over = league.state == League.State.FINISHED

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from random import Random
 
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -74,8 +73,7 @@ class VisitorsGame:
 
 
 def sit_down(address: str, game: Game[Move], seating: Seating, opponent: str) -> Sitting:
-    visitor = salted_hmac("visitor", address, algorithm="sha256").hexdigest()
-    limits.make_room(visitor)
+    limits.make_room(address)
     sitting = Sitting(
         game=game.id,
         rules_version=game.rules_version,
@@ -83,7 +81,6 @@ def sit_down(address: str, game: Game[Move], seating: Seating, opponent: str) ->
         teams=seating.teams,
         opponent=opponent,
         seed=Seed.fresh().secret,
-        visitor=visitor,
     )
     VisitorsGame(sitting).let_bots_play()
     sitting.save()

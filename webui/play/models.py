@@ -22,13 +22,7 @@ class Sitting(models.Model):
     seed = models.BinaryField()
     moves = models.JSONField(default=list)
     """Every decision so far, the bots' too, in the rules' notation."""
-
-    visitor = models.CharField(max_length=64, db_index=True)
-    """A keyed hash of the address that started it."""
-    started_at = models.DateTimeField(default=timezone.now)
-    counted_since = models.DateTimeField(default=timezone.now, db_index=True)
-    requests = models.PositiveIntegerField(default=0)
-    """Since `counted_since`."""
+    used_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     def __str__(self) -> str:
         return f"a visitor's game of {self.game}"

@@ -1,6 +1,5 @@
 """The pages of a visitor's game."""
 
-from axes.helpers import get_client_ip_address
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -9,10 +8,11 @@ from django.views.decorators.http import require_POST
 
 from arena.errors import InputError
 from arena.games import GAMES
+from webui.guards.meters import TooFastError
+from webui.guards.visitors import address_of
 from webui.pages.views.actions import number_in
 from webui.play.forms import TableForm
 from webui.play.games import StaleMoveError, resume, sit_down
-from webui.play.limits import TooFastError
 from webui.play.telling import turn_of
 
 
@@ -22,20 +22,14 @@ def lobby(request: HttpRequest) -> HttpResponse:
         raise Http404
     form = TableForm(game, request.POST or None)
     if form.is_valid():
-        address, choice = get_client_ip_address(request) or "", form.cleaned_data
-        try:
-            return redirect(sit_down(address, game, choice["table"], choice["opponent"]))
-        except TooFastError as error:
-            return _turned_away(request, error)
+        choice = form.cleaned_data
+        return redirect(sit_down(address_of(request), game, choice["table"], choice["opponent"]))
     return render(request, "play/lobby.html", {"games": GAMES.values(), "game": game, "form": form})
 
 
 @never_cache
 def sitting(request: HttpRequest, token: str) -> HttpResponse:
-    try:
-        game = resume(token)
-    except TooFastError as error:
-        return _turned_away(request, error)
+    game = resume(token)
     if game is None:
         return render(request, "play/forgotten.html", status=404)
     context = {"sitting": game.sitting, "game": game.plan.game, "replay": turn_of(game)}
@@ -57,7 +51,3 @@ def move(request: HttpRequest, token: str) -> HttpResponse:
         # A wrong guess at a move is part of the game, not a failed request.
         return JsonResponse({"refusal": _("The referee says: %(reason)s") % {"reason": error}})
     return JsonResponse(turn_of(game))
-
-
-def _turned_away(request: HttpRequest, error: TooFastError) -> HttpResponse:
-    return render(request, "play/too_fast.html", {"error": error}, status=429)

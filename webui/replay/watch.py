@@ -18,12 +18,12 @@ from django.views.static import serve
 from arena.errors import InputError
 from arena.match.record import Log
 from arena.wire.ports import free_port
+from webui.guards.policy import POLICY
 from webui.replay.download import decision_download
 from webui.replay.frames import replay_of
 from webui.replay.outcome import winners_of
 
 HOST = "127.0.0.1"
-POLICY = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 
 class _Server(ThreadingMixIn, WSGIServer):
@@ -58,7 +58,9 @@ def _configure(log: Log) -> None:
         SECRET_KEY=secrets.token_hex(),
         ALLOWED_HOSTS=[HOST, "localhost"],
         INSTALLED_APPS=["webui.replay"],
+        CONTENT_SECURITY_POLICY=POLICY,
         MIDDLEWARE=[
+            "csp.middleware.CSPMiddleware",
             "django.middleware.locale.LocaleMiddleware",
             "django.middleware.common.CommonMiddleware",
         ],
@@ -100,6 +102,4 @@ def _page(request: HttpRequest, log: Log) -> HttpResponse:
         except InputError as error:
             context["problem"] = error
     status = 200 if "replay" in context else 404
-    response = render(request, "replay/watch.html", context, status=status)
-    response["Content-Security-Policy"] = POLICY
-    return response
+    return render(request, "replay/watch.html", context, status=status)

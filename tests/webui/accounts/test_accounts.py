@@ -13,7 +13,7 @@ def new_account(name):
 
 
 def test_the_migrations_match_the_models(db):
-    call_command("makemigrations", "accounts", "leagues", check=True, dry_run=True, verbosity=0)
+    call_command("makemigrations", check=True, dry_run=True, verbosity=0)
 
 
 def test_signing_up_makes_an_author_and_names_ignore_case(db, client):

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from arena.games import GAMES
 from tests.support.games import FAMILIES, random_play
+from webui.guards.models import Tally
 from webui.leagues.models import Match
 from webui.play import limits
 from webui.play.games import VisitorsGame
@@ -114,17 +115,17 @@ def test_a_table_that_the_game_does_not_have_is_refused(client):
 
 
 def test_one_address_starts_only_so_many_games(client, monkeypatch):
-    monkeypatch.setattr(limits, "GAMES_PER_HOUR", 2)
+    monkeypatch.setattr(limits.GAMES, "most", 2)
     assert [sit(client).status_code for _ in range(3)] == [302, 302, 429]
     assert sit(client, REMOTE_ADDR="192.0.2.1").status_code == 302
 
 
 def test_one_game_takes_only_so_many_requests_a_minute(client, monkeypatch):
-    monkeypatch.setattr(limits, "REQUESTS_PER_MINUTE", 1)
+    monkeypatch.setattr(limits.GAME_REQUESTS, "most", 1)
     address = sit(client).url
     turn = turn_at(client, address)
     assert client.get(address).status_code == send(client, address, turn, "").status_code == 429
-    Sitting.objects.update(counted_since=timezone.now() - timedelta(minutes=2))
+    Tally.objects.update(until=timezone.now())
     assert client.get(address).status_code == 200
 
 
@@ -132,7 +133,7 @@ def test_old_games_are_forgotten_to_make_room(client, monkeypatch):
     monkeypatch.setattr(limits, "MAX_SITTINGS", 2)
     addresses = [sit(client).url for _ in range(3)]
     assert [client.get(address).status_code for address in addresses] == [404, 200, 200]
-    Sitting.objects.update(counted_since=timezone.now() - timedelta(days=2))
+    Sitting.objects.update(used_at=timezone.now() - timedelta(days=2))
     sit(client)
     assert Sitting.objects.count() == 1
 

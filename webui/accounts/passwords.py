@@ -1,0 +1,81 @@
+"""The pages for a forgotten password."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from arena.errors import InputError
+from webui.accounts import resets
+from webui.accounts.forms import EmailForm, MailboxForm, NewPasswordForm, UsernameForm
+from webui.accounts.invitations import BACKEND, spent_link
+from webui.accounts.models import signed_in
+from webui.addresses import absolute
+from webui.guards.limits import RESETS
+from webui.guards.visitors import address_of
+
+
+def _require_mail() -> None:
+    if not settings.EMAIL_URL:
+        raise Http404
+
+
+def ask_by_mail(request: HttpRequest) -> HttpResponse:
+    _require_mail()
+    form = MailboxForm(request.POST or None)
+    if form.is_valid():
+        RESETS.count(address_of(request))
+        resets.mail_reset_links(form.cleaned_data["email"])
+        messages.success(request, _("If an account has that address, a link is on its way to it."))
+        return redirect("sign-in")
+    return render(request, "accounts/forgotten.html", {"form": form})
+
+
+@login_required
+def change_email(request: HttpRequest) -> HttpResponse:
+    _require_mail()
+    user = signed_in(request.user)
+    form = EmailForm(user, request.POST or None)
+    if form.is_valid():
+        user.email = form.cleaned_data["email"]
+        user.save(update_fields=["email"])
+        messages.success(request, _("Your email address is saved."))
+        return redirect("account")
+    return render(request, "accounts/email.html", {"form": form})
+
+
+@never_cache
+@login_required
+def make_link(request: HttpRequest) -> HttpResponse:
+    if not signed_in(request.user).is_organiser:
+        raise PermissionDenied(_("only an organiser may do this"))
+    form = UsernameForm(request.POST or None)
+    context: dict[str, object] = {"form": form}
+    if form.is_valid():
+        try:
+            user = resets.account_named(form.cleaned_data["username"])
+            if user.is_organiser:
+                raise InputError(_("that is an organiser’s account: use arena reset-password"))
+            context |= {"name": user.username, "link": absolute(request, resets.reset_path(user))}
+        except InputError as error:
+            messages.error(request, str(error))
+    return render(request, "accounts/reset_link.html", context)
+
+
+class NewPasswordView(auth.PasswordResetConfirmView):
+    form_class = NewPasswordForm
+    template_name = "accounts/new_password.html"
+    success_url = reverse_lazy("account")
+    post_reset_login = True
+    post_reset_login_backend = BACKEND
+
+    def render_to_response(self, context: dict[str, object], **options: object) -> HttpResponse:
+        if not self.validlink:
+            return spent_link(self.request)
+        return super().render_to_response(context | {"account": self.user}, **options)

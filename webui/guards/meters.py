@@ -1,0 +1,76 @@
+"""The two kinds of limit: so many in a period, and so many at once. Neither ever waits."""
+
+import math
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from django.db.models import F
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from arena.errors import InputError
+from webui.guards.models import Tally
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrPromise
+
+_A_MOMENT = 5
+
+
+class TooFastError(InputError):
+    def __init__(self, cause: "StrPromise", seconds: int) -> None:
+        minutes = math.ceil(seconds / 60)
+        cure = ngettext("try again in %(count)d minute", "try again in %(count)d minutes", minutes)
+        cure = _("try again in a moment") if seconds <= _A_MOMENT else cure % {"count": minutes}
+        super().__init__(_("%(cause)s: %(cure)s") % {"cause": cause, "cure": cure})
+        self.seconds = seconds
+
+
+@dataclass
+class Rate:
+    name: str
+    most: int
+    period: timedelta
+    cause: "StrPromise"
+
+    def count(self, who: object) -> None:
+        """Raises `TooFastError` if `who` has had their share. A refusal writes nothing."""
+        key = salted_hmac("rate", ascii((self.name, who)), algorithm="sha256").hexdigest()
+        while True:
+            now = timezone.now()
+            current = Tally.objects.filter(key=key, until__gt=now)
+            tally = current.first()
+            if tally is None:
+                Tally.objects.filter(until__lte=now).delete()
+                Tally.objects.get_or_create(key=key, defaults={"until": now + self.period})
+            elif tally.count >= self.most:
+                raise TooFastError(self.cause, math.ceil((tally.until - now).total_seconds()))
+            if current.filter(count__lt=self.most).update(count=F("count") + 1):
+                return
+
+
+class Places:
+    """For slow work, which must leave this process some threads for its pages."""
+
+    def __init__(self, most: int, each: int, cause: "StrPromise") -> None:
+        self.most, self.each, self.cause = most, each, cause
+        self._holders: list[object] = []
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def taken_by(self, who: object) -> Iterator[None]:
+        with self._lock:
+            if len(self._holders) >= self.most or self._holders.count(who) >= self.each:
+                raise TooFastError(self.cause, _A_MOMENT)
+            self._holders.append(who)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._holders.remove(who)

@@ -1,0 +1,43 @@
+"""Refusing a request as a whole, in the form that its sender reads."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from webui.guards import limits
+from webui.guards.meters import TooFastError
+
+
+class LimitsMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        """Django reads no more than the stated length, so no body is read in order to refuse it."""
+        length = request.META.get("CONTENT_LENGTH") or "0"
+        if "Transfer-Encoding" in request.headers or not length.isdecimal():
+            reason = _("the request does not state its size: send it with a Content-Length")
+            return _refusal(request, HTTPStatus.LENGTH_REQUIRED, reason)
+        is_upload = request.content_type == "multipart/form-data"
+        most = limits.UPLOAD_BYTES if is_upload else limits.BODY_BYTES
+        if len(length) > 20 or int(length) > most:
+            reason = _("the request is larger than %(size)d MiB: send less") % {"size": most >> 20}
+            return _refusal(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, reason)
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, TooFastError):
+            return None
+        response = _refusal(request, HTTPStatus.TOO_MANY_REQUESTS, str(error))
+        response["Retry-After"] = error.seconds
+        return response
+
+
+def _refusal(request: HttpRequest, status: HTTPStatus, reason: str) -> HttpResponse:
+    # A link to a download leads a browser to the API too.
+    if request.path.startswith("/api/") and "text/html" not in request.headers.get("Accept", ""):
+        return JsonResponse({"detail": reason}, status=status)
+    return render(request, "guards/refused.html", {"reason": reason}, status=status)

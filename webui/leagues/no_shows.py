@@ -1,0 +1,38 @@
+"""Bots that were entered to dial out, and never did. Entering one takes no proof of anything."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from webui.leagues.locks import changing_leagues
+from webui.leagues.models import Bot, Entry, League
+
+PATIENCE = timedelta(days=7)
+
+
+def _never_came() -> Q:
+    """A seeded bot is part of its tournament's results, if only by walkovers."""
+    seeded = Entry.objects.exclude(seed=None).values("bot")
+    return Q(house="", endpoint="", described_at=None) & ~Q(pk__in=seeded)
+
+
+def retire_no_shows() -> None:
+    overdue = Bot.objects.filter(
+        _never_came(), retired=False, versions__created_at__lt=timezone.now() - PATIENCE
+    )
+    if not overdue.exists():
+        return
+    with changing_leagues():
+        bot_ids = list(overdue.values_list("pk", flat=True))
+        League.objects.filter(entries__bot__in=bot_ids).touch()
+        active = Entry.objects.filter(bot__in=bot_ids, state=Entry.State.ACTIVE)
+        active.update(state=Entry.State.RETIRED)
+        Bot.objects.filter(pk__in=bot_ids).update(retired=True)
+
+
+def names_in_use(league: League) -> Iterable[str]:
+    """A retired bot keeps its name for its results, so one that never came gives it up."""
+    entered = Bot.objects.filter(entries__league=league)
+    return entered.exclude(_never_came() & Q(retired=True)).values_list("name", flat=True)
