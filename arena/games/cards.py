@@ -1,5 +1,6 @@
 """Playing cards and their notation."""
 
+from bisect import insort
 from collections.abc import Iterable
 
 from arena.games.errors import NotationError
@@ -64,6 +65,13 @@ def spell(cards: Iterable[Card]) -> str:
 def in_order(cards: Iterable[Card]) -> Cards:
     """Sorted, so that the order tells nothing of how the cards came."""
     return tuple(sorted(cards))
+
+
+def with_card(cards: Cards, card: Card) -> Cards:
+    """`cards`, which are in order, with `card` in its place."""
+    longer = list(cards)
+    insort(longer, card)
+    return tuple(longer)
 
 
 def without(cards: Cards, *removed: Card) -> Cards:

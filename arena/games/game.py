@@ -31,15 +31,14 @@ class Seating:
 
     def side_of(self, seat: int) -> int:
         """Partners sit opposite each other."""
-        return seat % self.sides
+        return seat % (2 if self.teams else self.seats)
 
     def seats_from(self, first: int) -> list[int]:
         """Every seat once, in order of play."""
         return [(first + offset) % self.seats for offset in range(self.seats)]
 
 
-@dataclass(frozen=True, slots=True)
-class LegalMoves(Generic[MoveT]):
+class LegalMoves(NamedTuple, Generic[MoveT]):
     moves: tuple[MoveT, ...]
     complete: bool = True
     """False when there were too many to list. A legal move is accepted, listed or not."""
@@ -88,6 +87,9 @@ class State(Protocol[MoveT]):
         """The seat that must decide, or None once the game is over."""
 
     def view(self, seat: int) -> View[MoveT]: ...
+
+    def moves(self) -> Sequence[MoveT]:
+        """What the view of the seat to play would list, more cheaply. None are left at the end."""
 
     def play(self, move: MoveT, shuffle: Shuffle) -> Self:
         """The position after `move`, which is not judged: old logs outlive corrected rules."""
@@ -138,4 +140,6 @@ def share_beaten(places: Sequence[int], side: int) -> float:
 
 
 def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
-    return (*items[:index], item, *items[index + 1 :])
+    changed = list(items)
+    changed[index] = item
+    return tuple(changed)

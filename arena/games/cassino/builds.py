@@ -45,4 +45,4 @@ class Build(_Stack):
         return NamedBuild(self.value, self.groups, own=self.owner == seat)
 
     def answers_to(self, name: NamedBuild) -> bool:
-        return self.value == name.value and self.cards == name.cards
+        return self.value == name.value and (self.groups == name.groups or self.cards == name.cards)

@@ -1,6 +1,7 @@
 """How the cards go out."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from itertools import count, islice
 from typing import NamedTuple
 
@@ -37,16 +38,26 @@ def four_each_after(first_deal: Mapping[int, tuple[int, int]]) -> Dealing:
 
 
 def _in_twos(stock: Cards, seats: int, each: int, to_table: int) -> Deal:
-    """The table is served just before the dealer. A stock that is too short goes one by one."""
-    hands: list[list[Card]] = [[] for _ in range(seats)]
-    table: list[Card] = []
+    dealt = min(len(stock), seats * each + to_table)
+    *hands, table = (map(stock.__getitem__, got) for got in _shares(dealt, seats, each, to_table))
+    return Deal(tuple(map(in_order, hands)), tuple(table), stock[dealt:])
+
+
+@cache
+def _shares(dealt: int, seats: int, each: int, to_table: int) -> list[list[int]]:
+    """Which of the stock's cards each hand gets, and then the table.
+
+    The table is served just before the dealer. A stock that is too short goes one by one.
+    """
+    hands: list[list[int]] = [[] for _ in range(seats)]
+    table: list[int] = []
     places = [*((hand, each) for hand in hands[:-1]), (table, to_table), (hands[-1], each)]
-    packet = 2 if len(stock) >= seats * each + to_table else 1
-    cards = iter(stock)
+    packet = 2 if dealt == seats * each + to_table else 1
+    cards = iter(range(dealt))
     for _ in range(0, max(each, to_table), packet):
         for place, size in places:
             place += islice(cards, min(packet, size - len(place)))
-    return Deal(tuple(map(in_order, hands)), tuple(table), tuple(cards))
+    return [*hands, table]
 
 
 def replace_on_table(

@@ -9,94 +9,102 @@ from itertools import chain
 
 from arena.games.cards import Card, Cards, without
 from arena.games.cassino.builds import Group
-from arena.games.cassino.values import Values
+from arena.games.cassino.values import Values, ValueSet
 
 Selection = tuple[Group, ...]
 """Groups with no card in common."""
+
+_NOTHING = ((0, ()),)
 
 
 class Sums:
     """The sums that some loose cards can make."""
 
+    __slots__ = ("_in_sum", "_reach", "cards", "totals", "values")
+
     def __init__(self, loose: Cards, values: Values) -> None:
         self.values = values
         self._in_sum = in_sum = values.in_sum
-        ascending = sorted(filter(in_sum.__contains__, loose))
-        self.cards = tuple(ascending[::-1])
-        # Bit n of reach[i] is set when some of cards[i:] add up to n.
-        self._reach = [1]
+        self.cards: list[Card] = []
+        """Those that have a value, the highest last."""
+        self._reach: list[ValueSet] = [1]
+        """At each position, what the cards before it can add up to."""
         reach = 1
-        for card in ascending:
-            reach |= reach << in_sum[card]
-            self._reach.append(reach)
-        self._reach.reverse()
+        for card in sorted(loose):
+            if card in in_sum:
+                reach |= reach << in_sum[card]
+                self.cards.append(card)
+                self._reach.append(reach)
+        self.totals: ValueSet = reach
+        """The values of which there is a group."""
+        for card in values.alone:
+            if card in loose:
+                self.totals |= 1 << values.alone[card]
 
     def has_group(self, value: int) -> bool:
-        if self._reach[0] >> value & 1:
-            return True
-        return bool(self.values.alone) and any(self._lone_cards(value))
+        return bool(self.totals >> value & 1)
 
-    def has_group_with(self, played: Card, value: int) -> bool:
-        lacking = value - self._in_sum[played]
-        if lacking >= 0 and self._reach[0] >> lacking & 1:
-            return True
-        return self.values.alone.get(played) == value
+    def totals_with(self, played: Card) -> ValueSet:
+        """The values of which there is a group that holds `played`."""
+        totals = self._reach[-1] << self._in_sum[played]
+        alone = self.values.alone
+        return totals | 1 << alone[played] if played in alone else totals
 
     def groups(self, value: int) -> Iterator[Group]:
         return (group for _, group in self._groups(value))
 
     def selections(self, value: int) -> Iterator[Selection]:
         """One grouping of every set of cards that splits into groups of `value`; none first."""
-        return self._extend([(0, ())], value)
+        return self._extend(_NOTHING, value)
 
     def selections_with(self, played: Card, value: int) -> Iterator[Selection]:
         """As `selections`, with `played` leading the first group."""
-        partners = self._sums(value - self._in_sum[played])
+        lacking = value - self._in_sum[played]
+        if lacking == 0:
+            return self._extend([(0, (played,))], value)
+        seeds = self._sums(lacking, len(self.cards), 0, (played,))
         if self.values.alone.get(played) == value:
-            partners = chain([(0, ())], partners)
-        return self._extend(((mask, ((played, *group),)) for mask, group in partners), value)
+            seeds = chain([(0, (played,))], seeds)
+        return self._extend(seeds, value)
 
     def exhaustive_selection(self, value: int) -> Selection:
         """A selection that leaves no further group of `value`."""
         for group in self.groups(value):
-            rest = Sums(without(self.cards, *group), self.values)
+            rest = Sums(without(tuple(self.cards), *group), self.values)
             return (group, *rest.exhaustive_selection(value))
         return ()
 
-    def _extend(self, seeds: Iterable[tuple[int, Selection]], value: int) -> Iterator[Selection]:
-        """The seeds, and all that further groups of `value` make of them."""
+    def _extend(self, seeds: Iterable[tuple[int, Group]], value: int) -> Iterator[Selection]:
+        """Each seed, and all that further groups of `value` make of them."""
         found: dict[int, Selection] = {}
-        for mask, selection in seeds:
-            found[mask] = selection
+        for mask, group in seeds:
+            found[mask] = selection = (group,) if group else ()
             yield selection
-        if not found or not self.has_group(value):
+        if not (found and self.totals >> value & 1):
             return
         for group_mask, group in self._groups(value):
-            for mask, selection in list(found.items()):
+            for mask in [*found]:
                 if not mask & group_mask and mask | group_mask not in found:
-                    found[mask | group_mask] = longer = (*selection, group)
+                    found[mask | group_mask] = longer = found[mask] + (group,)
                     yield longer
 
     def _groups(self, value: int) -> Iterator[tuple[int, Group]]:
-        if self.values.alone:
-            return chain(self._lone_cards(value), self._sums(value))
-        return self._sums(value)
+        sums = self._sums(value, len(self.cards), 0, ())
+        return chain(self._lone_cards(value), sums) if self.values.alone else sums
 
     def _lone_cards(self, value: int) -> Iterator[tuple[int, Group]]:
-        for position, card in enumerate(self.cards):
-            if self.values.alone.get(card) == value:
-                yield 1 << position, (card,)
+        for position in reversed(range(len(self.cards))):
+            if self.values.alone.get(self.cards[position]) == value:
+                yield 1 << position, (self.cards[position],)
 
-    def _sums(self, total: int, start: int = 0) -> Iterator[tuple[int, Group]]:
-        """Every set of `cards[start:]` that adds up to `total`."""
-        if total == 0:
-            yield 0, ()
-            return
-        for position in range(start, len(self.cards)):
-            card = self.cards[position]
-            rest = total - self._in_sum[card]
+    def _sums(self, total: int, end: int, mask: int, begun: Group) -> Iterator[tuple[int, Group]]:
+        """`begun`, with every set of `cards[:end]` that adds up to `total`; high cards first."""
+        cards, in_sum, reach = self.cards, self._in_sum, self._reach
+        while total > 0 and reach[end] >> total & 1:
+            end -= 1
+            card = cards[end]
+            rest = total - in_sum[card]
             if rest == 0:
-                yield 1 << position, (card,)
-            elif rest > 0 and self._reach[position + 1] >> rest & 1:
-                for mask, group in self._sums(rest, position + 1):
-                    yield mask | 1 << position, (card, *group)
+                yield mask | 1 << end, (*begun, card)
+            elif rest > 0 and reach[end] >> rest & 1:
+                yield from self._sums(rest, end, mask | 1 << end, (*begun, card))

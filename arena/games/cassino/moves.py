@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain
 
 from arena.games.cards import Card, Cards, in_order, without
 from arena.games.cassino.builds import Group, NamedBuild, spell_group
@@ -13,6 +12,10 @@ class Verb(StrEnum):
     TAKE = "take"
     BUILD = "build"
     END_TURN = "end turn"
+
+
+# For the code that runs at every move: in Python 3.11, an enum is slow to look its members up.
+TRAIL, TAKE, BUILD = Verb.TRAIL, Verb.TAKE, Verb.BUILD
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -34,8 +37,8 @@ class Move:
     @property
     def loose_cards(self) -> Cards:
         """The single cards that the move lifts from the table, or from the tops of piles."""
-        cards = tuple(chain(*self.groups))
-        if self.verb is Verb.BUILD and self.card and not self.raised and self.card in cards:
+        cards: Cards = sum(self.groups, ())
+        if self.verb is BUILD and self.card and not self.raised and self.card in cards:
             return without(cards, self.card)
         return cards
 

@@ -59,7 +59,7 @@ class ForCards(Award):
     cards: frozenset[Card]
 
     def counts(self, haul: Haul) -> list[int]:
-        return [sum(card in self.cards for card in pile) for pile in haul.piles]
+        return [sum(map(self.cards.__contains__, pile)) for pile in haul.piles]
 
 
 Ties = Callable[[int], int]

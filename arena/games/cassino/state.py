@@ -7,12 +7,16 @@ from arena.games.cards import Card, Cards, without
 from arena.games.cassino.builds import Build
 from arena.games.cassino.dealing import Deal, replace_on_table
 from arena.games.cassino.goal import MAX_ROUNDS
-from arena.games.cassino.moves import Move, Verb
-from arena.games.cassino.position import NEW_TURN, Turn
+from arena.games.cassino.listing import legal_moves
+from arena.games.cassino.moves import TAKE, TRAIL, Move, Verb
+from arena.games.cassino.position import NEW_TURN, Position, Turn
 from arena.games.cassino.scoring import Sweep
 from arena.games.cassino.variant import Variant
 from arena.games.cassino.view import View
 from arena.games.game import Result, Seating, Shuffle, replaced
+
+_Table = tuple[Cards, tuple[Build, ...], tuple[Cards, ...]]
+"""The loose cards, the builds and the piles."""
 
 
 class State(NamedTuple):
@@ -41,25 +45,34 @@ class State(NamedTuple):
 
     def view(self, seat: int) -> View:
         return View(
-            variant=self.variant,
-            seat=seat,
-            hand=self.hands[seat],
-            loose=self.loose,
-            builds=self.builds,
-            seating=self.seating,
-            piles=self.piles,
-            stock_size=len(self.stock),
-            turn=self.turn,
-            hand_sizes=tuple(map(len, self.hands)),
-            round=self.round,
-            lead=self.lead,
-            totals=self.totals,
-            sweeps=self.sweeps,
-            last_capturer=self.last_capturer,
-            last_player=self.last_player,
-            set_aside=self.set_aside,
-            shuffled_back=self.shuffled_back,
+            self.variant,
+            seat,
+            self.hands[seat],
+            self.loose,
+            self.builds,
+            self.seating,
+            self.piles,
+            len(self.stock),
+            self.turn,
+            tuple(map(len, self.hands)),
+            self.round,
+            self.lead,
+            self.totals,
+            self.sweeps,
+            self.last_capturer,
+            self.last_player,
+            self.set_aside,
+            self.shuffled_back,
         )
+
+    def moves(self) -> tuple[Move, ...]:
+        variant, seating, seat, hands, loose, builds, piles, stock = self[:8]
+        if seat is None:
+            return ()
+        here = Position(
+            variant, seat, hands[seat], loose, builds, seating, piles, len(stock), self.turn
+        )
+        return legal_moves(here).moves
 
     def totals_after_round(self) -> tuple[int, ...]:
         """Each side's total, were the piles counted now."""
@@ -77,54 +90,81 @@ class State(NamedTuple):
         seat = self.to_play
         if seat is None:
             raise ValueError("the game is over")
-        state = self.lay(seat, move)
+        hands = self._hands_after(seat, move)
         if self.variant.table_steps and move.verb is not Verb.END_TURN:
-            return state
-        seats = len(self.hands)
+            return self._lay(seat, move, hands, to_play=seat)
+        seats = len(hands)
         for other in range(seat + 1, seat + 1 + seats):
-            if state.hands[other % seats]:
-                return state._replace(to_play=other % seats)
-        state = state.end_deal()
+            if hands[other % seats]:
+                return self._lay(seat, move, hands, to_play=other % seats)
+        state = self._lay(seat, move, hands, to_play=seat).end_deal()
         return state._deal_again() if state.stock else state._next_round(shuffle)
 
     def lay(self, seat: int, move: Move) -> "State":
         """The table just after `move`, before the turn passes or anything is dealt."""
-        if move.verb is Verb.END_TURN:
-            return self._replace(turn=NEW_TURN)
-        if move.card is None:
-            return self._build(seat, move)
-        hands = replaced(self.hands, seat, without(self.hands[seat], move.card))
-        turn = Turn(card_played=True) if self.variant.table_steps else NEW_TURN
-        if move.verb is Verb.TRAIL:
-            loose = (*self.loose, move.card)
-            return self._replace(hands=hands, loose=loose, turn=turn, last_player=seat)
-        state = (
-            self._build(seat, move)
-            if move.verb is Verb.BUILD
-            else self._take(seat, move, move.card)
+        return self._lay(seat, move, self._hands_after(seat, move), self.to_play)
+
+    def _hands_after(self, seat: int, move: Move) -> tuple[Cards, ...]:
+        hands = self.hands
+        return replaced(hands, seat, without(hands[seat], move.card)) if move.card else hands
+
+    def _lay(self, seat: int, move: Move, hands: tuple[Cards, ...], to_play: int | None) -> "State":
+        loose, builds, piles, sweeps = self.loose, self.builds, self.piles, self.sweeps
+        verb, card, capturer = move.verb, move.card, self.last_capturer
+        if card and verb is TRAIL:
+            loose += (card,)
+        elif card and verb is TAKE:
+            capturer = self.seating.side_of(seat)
+            loose, builds, piles = self._take(capturer, move, card)
+            if not loose and not builds and self.variant.scores_sweeps:
+                sweeps += (self._sweep(capturer, card),)
+        elif verb is not Verb.END_TURN:
+            loose, builds, piles = self._build(seat, move)
+        # Spelt out, because `_replace` costs three times as much.
+        return State(
+            self.variant,
+            self.seating,
+            to_play,
+            hands,
+            loose,
+            builds,
+            piles,
+            self.stock,
+            self.round,
+            self.totals,
+            self._turn_after(seat, move) if self.variant.table_steps else NEW_TURN,
+            sweeps,
+            capturer,
+            seat if card else self.last_player,
+            self.set_aside,
+            self.shuffled_back,
         )
-        return state._replace(hands=hands, turn=turn, last_player=seat)
+
+    def _turn_after(self, seat: int, move: Move) -> Turn:
+        if move.verb is Verb.END_TURN:
+            return NEW_TURN
+        if move.card:
+            return Turn(card_played=True)
+        fed = self._opponents_build(seat, move)
+        return Turn(must_take=fed.value) if fed else self.turn
 
     def _builds_left_by(self, move: Move) -> tuple[Build, ...]:
-        if not (lifted := move.lifted_builds):
+        if not (move.builds or move.raised):
             return self.builds
+        lifted = move.lifted_builds
         return tuple(build for build in self.builds if not any(map(build.answers_to, lifted)))
 
-    def _take(self, seat: int, move: Move, card: Card) -> "State":
-        side_of = self.seating.side_of
-        side = side_of(seat)
-        loose, builds = without(self.loose, *move.loose_cards), self._builds_left_by(move)
-        sweeps = self.sweeps
-        if not loose and not builds and self.variant.scores_sweeps:
-            after = None if self.last_player is None else side_of(self.last_player)
-            sweeps += (Sweep(side, after, not self.stock, self.loose == (card,)),)
-        pile = (*self.piles[side], *self.variant.stacking(move.table_cards), card)
-        piles = replaced(self.piles, side, pile)
-        return self._replace(
-            loose=loose, builds=builds, piles=piles, sweeps=sweeps, last_capturer=side
-        )
+    def _take(self, side: int, move: Move, card: Card) -> _Table:
+        lifted = move.loose_cards
+        won = self.variant.stacking(move.table_cards if move.builds else lifted)
+        piles = replaced(self.piles, side, (*self.piles[side], *won, card))
+        return without(self.loose, *lifted), self._builds_left_by(move), piles
 
-    def _build(self, seat: int, move: Move) -> "State":
+    def _sweep(self, side: int, card: Card) -> Sweep:
+        after = None if self.last_player is None else self.seating.side_of(self.last_player)
+        return Sweep(side, after, not self.stock, self.loose == (card,))
+
+    def _build(self, seat: int, move: Move) -> _Table:
         lifted, piles = move.loose_cards, self.piles
         if self.variant.table_steps:
             tops = [pile[-1] for pile in piles if pile and pile[-1] in lifted]
@@ -133,12 +173,9 @@ class State(NamedTuple):
         groups = [group for build in move.builds for group in build.groups]
         if move.card and move.raised:
             groups.append((move.card, *chain(*move.raised.groups)))
-        owner, turn = seat, self.turn
-        if move.card is None and (fed := self._opponents_build(seat, move)):
-            owner, turn = fed.owner, Turn(must_take=fed.value)
-        builds = (*self._builds_left_by(move), Build(move.value, (*groups, *move.groups), owner))
-        loose = without(self.loose, *lifted)
-        return self._replace(loose=loose, builds=builds, piles=piles, turn=turn)
+        fed = None if move.card else self._opponents_build(seat, move)
+        build = Build(move.value, (*groups, *move.groups), fed.owner if fed else seat)
+        return without(self.loose, *lifted), (*self._builds_left_by(move), build), piles
 
     def _opponents_build(self, seat: int, move: Move) -> Build | None:
         """The build that `move` joins, if it is an opponent's."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 from arena.games.cards import ACE, PACK, Card, Cards, parse_card
 
@@ -12,7 +13,16 @@ SPADES = frozenset(card for card in PACK if card.suit == "S")
 PICTURES = frozenset(card for card in PACK if card.is_picture)
 
 
-@dataclass(frozen=True, slots=True)
+ValueSet = int
+"""Some values, as a bit mask: bit n is set when n is one of them."""
+
+
+@lru_cache(1024)
+def ascending(values: ValueSet) -> tuple[int, ...]:
+    return tuple(value for value in range(values.bit_length()) if values >> value & 1)
+
+
+@dataclass(frozen=True)
 class Values:
     in_sum: Mapping[Card, int]
     """A card that is missing has no value: it joins no sum, and pairs with its own rank only."""
@@ -20,6 +30,10 @@ class Values:
     """What each card can take as, or guard: one of these at a time."""
     alone: Mapping[Card, int] = field(default_factory=dict)
     """A second value that a card may have when it is a group by itself."""
+
+    @cached_property
+    def set_in_hand(self) -> Mapping[Card, ValueSet]:
+        return {card: sum(1 << value for value in own) for card, own in self.in_hand.items()}
 
     def held_as(self, cards: Iterable[Card], *values: int) -> "Values":
         return replace(self, in_hand={**self.in_hand, **dict.fromkeys(cards, values)})

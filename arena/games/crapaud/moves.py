@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from arena.games.cards import Card, parse_card
+from arena.games.cards import PACK, Card, parse_card
 from arena.games.errors import NotationError
 from arena.text import quoted
 
@@ -17,13 +17,9 @@ class Verb(StrEnum):
     DISCARD = "discard"
     KEEP = "keep"
 
-    @property
-    def ends_turn(self) -> bool:
-        return self is Verb.DISCARD or self is Verb.KEEP
-
-    @property
-    def names_a_card(self) -> bool:
-        return self is Verb.TAKE_FACE_UP or self is Verb.DISCARD
+    def __init__(self, word: str) -> None:
+        self.ends_turn = word in ("discard", "keep")
+        self.names_a_card = word in ("take", "discard")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +35,15 @@ class Move:
         action = self.verb if self.card is None else f"{self.verb} {self.card}"
         return f"{action}, claim" if self.claim else str(action)
 
+
+# There are few moves, so each is made once.
+TAKE_STOCK = Move(Verb.TAKE_STOCK)
+TAKE_DISCARD = Move(Verb.TAKE_DISCARD)
+TAKE_NOTHING = Move(Verb.TAKE_NOTHING)
+TAKE = {card: Move(Verb.TAKE_FACE_UP, card) for card in PACK}
+DISCARD = {card: Move(Verb.DISCARD if card else Verb.KEEP, card) for card in (*PACK, None)}
+"""To discard None is to keep."""
+CLAIM = {card: Move(move.verb, card, claim=True) for card, move in DISCARD.items()}
 
 _MOVE = re.compile(
     r"(?:(?P<plain>take stock|take discard|take nothing|keep)"

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from arena.games.cards import PACK, Card, Cards, in_order, without
-from arena.games.crapaud.moves import Move, Verb
+from arena.games.cards import PACK, Card, Cards, in_order, with_card, without
+from arena.games.crapaud.listing import legal_discards, legal_takes
+from arena.games.crapaud.moves import TAKE_DISCARD, TAKE_STOCK, Move
 from arena.games.crapaud.toad import is_supreme_toad, is_toad
 from arena.games.crapaud.view import PlayerView, View
 from arena.games.game import Result, Seating, Shuffle, places_by, replaced
@@ -28,16 +29,20 @@ class Player(NamedTuple):
         return self.lives > 0 and not self.is_toad
 
     def taking(self, card: Card, *, seen: bool) -> "Player":
-        known = in_order((*self.known, card)) if seen else self.known
-        return self._replace(hand=in_order((*self.hand, card)), known=known)
+        lives, hand, known, toad, turns, out_in_round = self
+        known = with_card(known, card) if seen else known
+        return Player(lives, with_card(hand, card), known, toad, turns, out_in_round)
 
-    def discarding(self, card: Card) -> "Player":
-        known = without(self.known, card) if card in self.known else self.known
-        return self._replace(hand=without(self.hand, card), known=known)
-
-    def claiming(self) -> "Player":
-        lives = min(LIVES, self.lives + is_supreme_toad(self.hand))
-        return self._replace(lives=lives, known=self.hand, is_toad=is_toad(self.hand))
+    def ending_turn(self, move: Move) -> "Player":
+        lives, hand, known, toad, turns, out_in_round = self
+        if card := move.card:
+            hand = without(hand, card)
+            known = without(known, card) if card in known else known
+        if move.claim:
+            known, toad = hand, is_toad(hand)
+            if toad and is_supreme_toad(hand):
+                lives = min(LIVES, lives + 1)
+        return Player(lives, hand, known, toad, turns + 1, out_in_round)
 
     def losing_a_life(self, round_number: int) -> "Player":
         lives = self.lives - 1
@@ -45,7 +50,10 @@ class Player(NamedTuple):
 
 
 class State(NamedTuple):
-    """Fields that share a name with one of `View` are described there."""
+    """Fields that share a name with one of `View` are described there.
+
+    What happens at every move spells out the next state, as `_replace` costs three times as much.
+    """
 
     players: tuple[Player, ...]
     round: int
@@ -65,23 +73,31 @@ class State(NamedTuple):
         return sum(LIVES - player.lives for player in self.players)
 
     def view(self, seat: int) -> View:
+        players = [
+            PlayerView(lives, len(hand), known, toad, turns, out_in_round)
+            for lives, hand, known, toad, turns, out_in_round in self.players
+        ]
         return View(
-            seat=seat,
-            hand=self.players[seat].hand,
-            must_discard=self.must_discard,
-            taken=self.taken if seat == self.to_play else None,
-            face_up=self.face_up,
-            discards=self.discards,
-            stock_size=len(self.stock),
-            reshuffled=self.reshuffled,
-            players=tuple(
-                PlayerView(p.lives, len(p.hand), p.known, p.is_toad, p.turns, p.out_in_round)
-                for p in self.players
-            ),
-            round=self.round,
-            lead=self.lead,
-            passes=self.passes,
+            seat,
+            self.players[seat].hand,
+            self.must_discard,
+            self.taken if seat == self.to_play else None,
+            self.face_up,
+            self.discards,
+            len(self.stock),
+            self.reshuffled,
+            tuple(players),
+            self.round,
+            self.lead,
+            self.passes,
         )
+
+    def moves(self) -> list[Move]:
+        if self.to_play is None:
+            return []
+        if self.must_discard:
+            return legal_discards(self.players[self.to_play].hand)
+        return legal_takes(self.face_up, len(self.stock), self.discards)
 
     def result(self) -> Result:
         return Result(
@@ -90,67 +106,82 @@ class State(NamedTuple):
         )
 
     def play(self, move: Move, shuffle: Shuffle) -> "State":
-        if self.to_play is None:
+        seat = self.to_play
+        if seat is None:
             raise ValueError("the game is over")
         if not move.verb.ends_turn:
-            return self._take(self.to_play, move, shuffle)
-        state = self.end_turn(self.to_play, move)
-        if not state.round_is_over:
-            return state._replace(to_play=state._tadpole_after(self.to_play))
-        return state.end_round()._next_round(shuffle)
+            return self._take(seat, move, shuffle)
+        state = self.end_turn(seat, move)
+        return state.end_round()._next_round(shuffle) if state.round_is_over else state
 
     def _take(self, seat: int, move: Move, shuffle: Shuffle) -> "State":
-        if move.card is not None:
-            card: Card | None = move.card
-            place = self.face_up.index(move.card)
-            refill, state = self._draw(shuffle)
-            face_up = (*self.face_up[:place], *refill, *self.face_up[place + 1 :])
-            state = state._replace(face_up=face_up)
-        elif move.verb is Verb.TAKE_STOCK:
-            (card,), state = self._draw(shuffle)
-        elif move.verb is Verb.TAKE_DISCARD:
-            card, state = self.discards[-1], self._replace(discards=self.discards[:-1])
-        else:
-            card, state = None, self
-        player = self.players[seat]
-        if card is not None:
-            player = player.taking(card, seen=move.verb is not Verb.TAKE_STOCK)
-        players = replaced(self.players, seat, player)
-        return state._replace(players=players, must_discard=True, taken=card)
+        card, is_blind = move.card, move.verb is TAKE_STOCK.verb
+        face_up, stock, discards = self.face_up, self.stock, self.discards
+        if not stock and len(discards) > 1 and (card or is_blind):
+            return self._restocked(shuffle)._take(seat, move, shuffle)
+        if card:
+            place = face_up.index(card)
+            face_up, stock = face_up[:place] + stock[:1] + face_up[place + 1 :], stock[1:]
+        elif is_blind:
+            (card,), stock = stock[:1], stock[1:]
+        elif move.verb is TAKE_DISCARD.verb:
+            card, discards = discards[-1], discards[:-1]
+        players = self.players
+        if card:
+            players = replaced(players, seat, players[seat].taking(card, seen=not is_blind))
+        return State(
+            players,
+            self.round,
+            self.lead,
+            self.to_play,
+            face_up,
+            stock,
+            discards,
+            must_discard=True,
+            taken=card,
+            passes=self.passes,
+            reshuffles=self.reshuffles,
+            reshuffled=self.reshuffled,
+        )
 
-    def _draw(self, shuffle: Shuffle) -> tuple[Cards, "State"]:
-        """The top of the stock, which the discards refill; no card if they cannot."""
-        state = self
-        if not self.stock and len(self.discards) > 1:
-            cards, count = in_order(self.discards[:-1]), self.reshuffles + 1
-            state = self._replace(
-                stock=shuffle(cards, self.round, count),
-                discards=self.discards[-1:],
-                reshuffles=count,
-                reshuffled=cards,
-            )
-        return state.stock[:1], state._replace(stock=state.stock[1:])
+    def _restocked(self, shuffle: Shuffle) -> "State":
+        """All the discards but the top one make a new stock."""
+        cards, count = in_order(self.discards[:-1]), self.reshuffles + 1
+        return self._replace(
+            stock=shuffle(cards, self.round, count),
+            discards=self.discards[-1:],
+            reshuffles=count,
+            reshuffled=cards,
+        )
 
     def end_turn(self, seat: int, move: Move) -> "State":
-        """The table just after a discard and claim, before anybody loses a life."""
-        player, discards = self.players[seat], self.discards
-        if move.card is not None:
-            player, discards = player.discarding(move.card), (*discards, move.card)
-        if move.claim:
-            player = player.claiming()
+        """The table once a discard and claim have passed the turn, before anybody loses a life."""
+        player = self.players[seat].ending_turn(move)
+        players = replaced(self.players, seat, player)
         passed = self.taken is None and move.card is None and not player.is_toad
-        return self._replace(
-            players=replaced(self.players, seat, player._replace(turns=player.turns + 1)),
-            discards=discards,
+        return State(
+            players,
+            self.round,
+            self.lead,
+            _tadpole_after(seat, players),
+            self.face_up,
+            self.stock,
+            (*self.discards, move.card) if move.card else self.discards,
             must_discard=False,
             taken=None,
             passes=self.passes + 1 if passed else 0,
+            reshuffles=self.reshuffles,
+            reshuffled=self.reshuffled,
         )
 
     @property
     def round_is_over(self) -> bool:
-        turns = [player.turns for player in self.players if player.is_tadpole]
-        return len(turns) == 1 or self.passes >= len(turns) or min(turns) >= MAX_TURNS
+        tadpoles = with_turns_left = 0
+        for player in self.players:
+            if player.is_tadpole:
+                tadpoles += 1
+                with_turns_left += player.turns < MAX_TURNS
+        return tadpoles == 1 or self.passes >= tadpoles or not with_turns_left
 
     def end_round(self) -> "State":
         """Whoever is not a toad loses a life."""
@@ -164,9 +195,12 @@ class State(NamedTuple):
             return self
         return _deal(self.players, living, self.round + 1, shuffle)
 
-    def _tadpole_after(self, seat: int) -> int:
-        order = Seating(len(self.players)).seats_from(seat + 1)
-        return next(other for other in order if self.players[other].is_tadpole)
+
+def _tadpole_after(seat: int, players: tuple[Player, ...]) -> int:
+    other = (seat + 1) % len(players)
+    while other != seat and not players[other].is_tadpole:
+        other = (other + 1) % len(players)
+    return other
 
 
 def start(seating: Seating, shuffle: Shuffle) -> State:

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 
 from arena.games.cards import Card, Cards, spell, without
+from arena.games.crapaud.listing import legal_discards, legal_takes
 from arena.games.crapaud.moves import Move, Verb
-from arena.games.crapaud.toad import is_toad, totals
+from arena.games.crapaud.toad import totals
 from arena.games.errors import IllegalMoveError
 from arena.games.game import LegalMoves
 
 
-@dataclass(frozen=True, slots=True)
+# Neither is frozen, which would treble the cost of making one. Each caller gets its own, and what
+# they share with the state is immutable.
+@dataclass(slots=True, unsafe_hash=True)
 class PlayerView:
     """What everybody knows of one seat."""
 
@@ -24,7 +27,7 @@ class PlayerView:
     """The round in which it lost its last life; 0 while it lives."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class View:
     seat: int
     hand: Cards
@@ -46,25 +49,9 @@ class View:
     """How many players have just passed in a row."""
 
     def legal_moves(self) -> LegalMoves[Move]:
-        return LegalMoves(self._discards() if self.must_discard else self._takes())
-
-    def _takes(self) -> tuple[Move, ...]:
-        moves = [Move(Verb.TAKE_FACE_UP, card) for card in self.face_up]
-        if self.stock_size or len(self.discards) > 1:
-            moves.append(Move(Verb.TAKE_STOCK))
-        if self.discards:
-            moves.append(Move(Verb.TAKE_DISCARD))
-        return (*moves, Move(Verb.TAKE_NOTHING))
-
-    def _discards(self) -> tuple[Move, ...]:
-        """True claims come first and false ones last, so that the first move is never foolish."""
-        true_claims: list[Move] = []
-        false_claims: list[Move] = []
-        quiet = [*(Move(Verb.DISCARD, card) for card in self.hand), Move(Verb.KEEP)]
-        for move in quiet:
-            claims = true_claims if is_toad(self.hand_after(move)) else false_claims
-            claims.append(Move(move.verb, move.card, claim=True))
-        return (*true_claims, *quiet, *false_claims)
+        if self.must_discard:
+            return LegalMoves(tuple(legal_discards(self.hand)))
+        return LegalMoves(tuple(legal_takes(self.face_up, self.stock_size, self.discards)))
 
     def hand_after(self, discard: Move) -> Cards:
         return self.hand if discard.card is None else without(self.hand, discard.card)

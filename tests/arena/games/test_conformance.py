@@ -66,6 +66,13 @@ def test_there_is_always_a_legal_move_and_none_is_listed_twice(game, seating):
         assert 1 <= len(set(moves)) == len(moves) <= 256
 
 
+def test_a_state_lists_what_the_view_of_the_seat_to_play_does(game, seating):
+    for state in sampled_turns(game, seating):
+        listed = state.view(state.to_play).legal_moves().moves
+        assert list(map(str, state.moves())) == list(map(str, listed))
+    assert not any(played[-1][0].moves() for played in games_of(game, seating))
+
+
 def test_the_game_ends_with_a_score_and_a_place_for_each_side(game, seating):
     for played in games_of(game, seating):
         scores, places = played[-1][0].result()
