@@ -18,7 +18,7 @@ MAX_NOTES_BYTES = 64 * 1024
 MAX_REASON_BYTES = 400
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Chosen:
     move: Move
     seconds: float
@@ -129,7 +129,8 @@ class Contestant:
         if answer is None:
             reason = "gave no answer: each must repeat its decision's game_number and step"
             return Blame(FaultKind.NO_ANSWER, reason)
-        self._keep(question, answer.note, is_error=False)
+        if answer.note:
+            self._keep(question, answer.note, is_error=False)
         if answer.error is not None:
             self._keep(question, answer.error, is_error=True)
             return Blame(FaultKind.ERROR, "reported an error instead of a move")

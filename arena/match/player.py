@@ -15,7 +15,8 @@ class PlayedMove(NamedTuple):
     move: Move
 
 
-@dataclass(frozen=True, slots=True)
+# This and `Answer` are made for every decision, and a frozen one would cost three times as much.
+@dataclass(slots=True)
 class Question:
     """One decision that a bot owes."""
 
@@ -26,7 +27,7 @@ class Question:
     legal: LegalMoves[Move]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Answer:
     """What a bot said, not yet judged. At most one of the four choices is set."""
 

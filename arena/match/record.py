@@ -1,7 +1,7 @@
 """What is kept of a match. `arena.wire.log` turns it into a file."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
 from typing import NamedTuple
@@ -105,7 +105,8 @@ class Header:
 @dataclass(frozen=True)
 class Log:
     header: Header
-    games: tuple[GameRecord, ...]
+    # `asyncio.run` takes the repr of its result, twice, which would spell out every move.
+    games: tuple[GameRecord, ...] = field(repr=False)
 
 
 def places_after_forfeits(places: tuple[int, ...], forfeited: Collection[int]) -> tuple[int, ...]:

@@ -58,10 +58,14 @@ class Seed:
     def permute(self, items: Sequence[T], purpose: str) -> tuple[T, ...]:
         """Fisher-Yates, for up to 256 items. Bytes that would favour low numbers are skipped."""
         order = list(items)
-        stream = self._stream(purpose)
-        for size in range(len(order), 1, -1):
-            pick = next(byte for byte in stream if byte < 256 - 256 % size) % size
-            order[size - 1], order[pick] = order[pick], order[size - 1]
+        size = len(order)
+        for byte in self._stream(purpose):
+            if size <= 1:
+                break
+            if byte < 256 - 256 % size:
+                pick = byte % size
+                size -= 1
+                order[size], order[pick] = order[pick], order[size]
         return tuple(order)
 
     def _stream(self, purpose: str) -> Iterator[int]:

@@ -1,6 +1,7 @@
 """One game of a match, while it is being played."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from random import Random
 
 from arena.games.cards import Cards
@@ -29,10 +30,13 @@ class Table:
         self._lineup = plan.seed.lineup(number, plan.seating.sides)
         self._seeded_shuffle = plan.seed.shuffle_for(number)
         self._stand_in = stand_in
-        self._stand_in_chance = Random(plan.seed.derive(f"stand-in/{number}"))
+        self._seed = plan.seed
         self._shuffles: list[Shuffled] = []
         self._steps: list[Step] = []
+        self._played: list[PlayedMove] = []
         self._faults: dict[int, Fault] = {}
+        self._contested = True
+        self._sides = [plan.seating.side_of(seat) for seat in range(plan.seating.seats)]
         self._last_decided = [0] * plan.seating.seats
         self._state = plan.game.start(plan.seating, self._shuffle)
 
@@ -42,14 +46,17 @@ class Table:
 
     @property
     def _seat_to_play(self) -> int | None:
-        contested = self._seating.sides - len(self._faults) > 1
-        return self._state.to_play if contested else None
+        return self._state.to_play if self._contested else None
 
     @property
     def waiting_for(self) -> int | None:
         """The entrant whose turn it is, or None once the game is over."""
         seat = self._seat_to_play
-        return None if seat is None else self._lineup[self._seating.side_of(seat)]
+        return None if seat is None else self._lineup[self._sides[seat]]
+
+    @cached_property
+    def _stand_in_chance(self) -> Random:
+        return Random(self._seed.derive(f"stand-in/{self.number}"))
 
     def advance(self) -> tuple[int, Question] | None:
         """Play on until a bot must decide: which entrant, and on what.
@@ -58,7 +65,7 @@ class Table:
         would have, or the others could tell from its pace that the seat had no choice.
         """
         while (seat := self._seat_to_play) is not None:
-            side = self._seating.side_of(seat)
+            side = self._sides[seat]
             view = self._state.view(seat)
             legal = view.legal_moves()
             if legal.automatic:
@@ -68,8 +75,7 @@ class Table:
                 move = self._stand_in(view, legal.moves, self._stand_in_chance)
                 self._play(Step(seat, move, Chooser.STAND_IN))
             else:
-                unseen = self._steps[self._last_decided[seat] :]
-                recent = tuple(PlayedMove(step.seat, step.move) for step in unseen)
+                recent = tuple(self._played[self._last_decided[seat] :])
                 question = Question(self.number, len(self._steps) + 1, view, recent, legal)
                 return self._lineup[side], question
         return None
@@ -84,7 +90,7 @@ class Table:
         """Make the move that a bot chose, which has been judged."""
         seat = self._seat_to_play
         assert seat is not None
-        self._play(Step(seat, move, Chooser.BOT, seconds))
+        self._play(Step(seat, move, seconds=seconds))
         self._last_decided[seat] = len(self._steps)
 
     def forfeit(self, entrant: int, kind: FaultKind, reason: str) -> None:
@@ -92,6 +98,7 @@ class Table:
         if self._seat_to_play is not None:
             side = self._lineup.index(entrant)
             self._faults.setdefault(side, Fault(side, len(self._steps) + 1, kind, reason))
+            self._contested = self._seating.sides - len(self._faults) > 1
 
     def result(self) -> GameResult:
         scores, places = self._state.result()
@@ -103,6 +110,7 @@ class Table:
 
     def _play(self, step: Step) -> None:
         self._steps.append(step)
+        self._played.append(PlayedMove(step.seat, step.move))
         self._state = self._state.play(step.move, self._shuffle)
 
     def _shuffle(self, cards: Cards, round_number: int, reshuffle: int) -> Cards:

@@ -48,11 +48,12 @@ class Answerer:
         self, request: bot_pb2.DecideRequest, deadline: float, is_wanted: Callable[[], bool]
     ) -> Answers:
         answers: Answers = []
-        for message in request.decisions:
+        match_id, messages = request.match_id, request.decisions[:]
+        for message in messages:
             if not is_wanted():
                 break
-            share = (deadline - time.monotonic()) / (len(request.decisions) - len(answers))
-            answers += self._attempt([Decision(message, request.match_id, share)])
+            share = (deadline - time.monotonic()) / (len(messages) - len(answers))
+            answers += self._attempt([Decision(message, match_id, share)])
         return answers
 
     async def _at_once(self, decisions: list[Decision]) -> Answers:
@@ -93,11 +94,11 @@ class Turn:
         self.argument = list(decisions) if bot.batched else decisions[0]
 
     def answers(self, returned: object) -> Answers:
-        choices = [returned]
-        if self._batched:
-            choices = []
-            if isinstance(returned, Iterable) and not isinstance(returned, str):
-                choices += returned
+        if not self._batched:
+            return [_answer(self._decisions[0], self._listed[0], returned)]
+        choices: list[object] = []
+        if isinstance(returned, Iterable) and not isinstance(returned, str):
+            choices += returned
         if len(choices) != len(self._decisions):
             return self._errors(
                 f"decide_batch returned {reprlib.repr(returned)} for "
@@ -132,8 +133,10 @@ def _answer(decision: Decision, listed: list[object], choice: object) -> bot_pb2
 
 
 def _reply(decision: Decision, **choice: Any) -> bot_pb2.Answer:
-    note = clean(str(decision.note), MAX_NOTE_BYTES)
-    return bot_pb2.Answer(game_number=decision.game_number, step=decision.step, note=note, **choice)
+    answer = bot_pb2.Answer(game_number=decision.game_number, step=decision.step, **choice)
+    if note := str(decision.note):
+        answer.note = clean(note, MAX_NOTE_BYTES)
+    return answer
 
 
 def _short_traceback(error: BaseException) -> str:

@@ -10,7 +10,7 @@ from arena.games.game import Move, Seating
 from arena.match.player import PlayedMove
 from arena.sdk.world import World
 from arena.v1 import bot_pb2
-from arena.wire.codec import codec_for
+from arena.wire.codec import codec_for, decode_moves
 
 
 class Decision:
@@ -33,13 +33,13 @@ class Decision:
         self.note = ""
         """Set this to leave a remark that only the bot's owners see."""
         self._message = message
-        self._codec = codec_for(find_game(message.game))
+        self._codec = codec_for(find_game(self.game))
         self._deadline = time.monotonic() + seconds
 
     @cached_property
     def moves(self) -> list[Move]:
         """The legal moves; never empty."""
-        return [self._codec.decode_move(move) for move in self._message.moves]
+        return decode_moves(self._codec, self._message.moves)
 
     @cached_property
     def view(self) -> Any:

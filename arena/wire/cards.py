@@ -3,28 +3,35 @@
 from collections.abc import Iterable, Sequence
 from typing import cast
 
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer as Repeated
+
 from arena.games.cards import PACK, Card, Cards
 from arena.games.errors import NotationError
 from arena.v1 import cards_pb2
 
-_BY_NUMBER = {int(card): card for card in PACK}
+
+class _ByNumber(dict[int, Card]):
+    def __missing__(self, number: int) -> Card:
+        raise NotationError(f"{number} is not a card: cards are numbered 4 to 55")
+
+
+_BY_NUMBER = _ByNumber({int(card): card for card in PACK})
 
 
 def encode_card(card: Card | None) -> cards_pb2.Card.ValueType:
-    return cards_pb2.Card.ValueType(card or 0)
+    return cast("cards_pb2.Card.ValueType", card or 0)
 
 
 def encode_cards(cards: Cards) -> Sequence[cards_pb2.Card.ValueType]:
     return cast("Sequence[cards_pb2.Card.ValueType]", cards)
 
 
-def encode_groups(groups: Iterable[Cards]) -> list[cards_pb2.Cards]:
-    return [cards_pb2.Cards(cards=encode_cards(group)) for group in groups]
+def write_groups(groups: Iterable[Cards], field: "Repeated[cards_pb2.Cards]") -> None:
+    for group in groups:
+        field.add().cards.extend(encode_cards(group))
 
 
 def decode_card(number: int) -> Card:
-    if number not in _BY_NUMBER:
-        raise NotationError(f"{number} is not a card: cards are numbered 4 to 55")
     return _BY_NUMBER[number]
 
 
@@ -32,9 +39,10 @@ def decode_optional_card(number: int) -> Card | None:
     return decode_card(number) if number else None
 
 
-def decode_cards(numbers: Iterable[int]) -> Cards:
-    return tuple(map(decode_card, numbers))
+def decode_cards(numbers: Sequence[int]) -> Cards:
+    # A slice of a repeated field is a list, which is much quicker to go through.
+    return tuple(map(_BY_NUMBER.__getitem__, numbers[:])) if numbers else ()
 
 
-def decode_groups(groups: Iterable[cards_pb2.Cards]) -> tuple[Cards, ...]:
-    return tuple(decode_cards(group.cards) for group in groups)
+def decode_groups(groups: Sequence[cards_pb2.Cards]) -> tuple[Cards, ...]:
+    return tuple([decode_cards(group.cards) for group in groups[:]]) if groups else ()

@@ -16,7 +16,7 @@ from arena.wire.cards import (
     decode_optional_card,
     encode_card,
     encode_cards,
-    encode_groups,
+    write_groups,
 )
 
 _NUMBERS = {verb: cassino_pb2.CassinoVerb.Value(f"CASSINO_VERB_{verb.name}") for verb in Verb}
@@ -25,19 +25,22 @@ _NEED_A_CARD = (Verb.TRAIL, Verb.TAKE)
 
 
 def encode_move(move: Move) -> game_pb2.Move:
-    message = game_pb2.Move()
-    # Filled in place: a message that is passed to a constructor is copied.
+    write_move(move, message := game_pb2.Move())
+    return message
+
+
+def write_move(move: Move, message: game_pb2.Move) -> None:
     fields = message.cassino
     fields.verb = _NUMBERS[move.verb]
     fields.card = encode_card(move.card)
-    fields.value = move.value
-    for group in move.groups:
-        fields.groups.add(cards=encode_cards(group))
+    if move.groups:
+        write_groups(move.groups, fields.groups)
     for build in move.builds:
-        fields.builds.append(_encode_name(build))
+        _write_name(build, fields.builds.add())
+    if move.value:
+        fields.value = move.value
     if move.raised:
-        fields.raised.CopyFrom(_encode_name(move.raised))
-    return message
+        _write_name(move.raised, fields.raised)
 
 
 def decode_move(message: game_pb2.Move) -> Move:
@@ -45,20 +48,20 @@ def decode_move(message: game_pb2.Move) -> Move:
     verb = _VERBS.get(move.verb)
     if verb is None:
         raise NotationError("the move is not a Cassino move with a verb")
-    groups, builds = move.groups, move.builds
+    builds = move.builds
     return Move(
-        verb=verb,
-        card=decode_card(move.card) if verb in _NEED_A_CARD else decode_optional_card(move.card),
-        groups=decode_groups(groups) if groups else (),
-        builds=tuple(map(_decode_name, builds)) if builds else (),
-        value=move.value,
-        raised=_decode_name(move.raised) if move.HasField("raised") else None,
+        verb,
+        decode_card(move.card) if verb in _NEED_A_CARD else decode_optional_card(move.card),
+        decode_groups(move.groups),
+        tuple(map(_decode_name, builds)) if builds else (),
+        move.value,
+        _decode_name(move.raised) if move.HasField("raised") else None,
     )
 
 
-def _encode_name(build: NamedBuild) -> cassino_pb2.CassinoNamedBuild:
-    groups = encode_groups(build.groups)
-    return cassino_pb2.CassinoNamedBuild(value=build.value, groups=groups, own=build.own)
+def _write_name(build: NamedBuild, message: cassino_pb2.CassinoNamedBuild) -> None:
+    message.value, message.own = build.value, build.own
+    write_groups(build.groups, message.groups)
 
 
 def _decode_name(build: cassino_pb2.CassinoNamedBuild) -> NamedBuild:
@@ -66,30 +69,33 @@ def _decode_name(build: cassino_pb2.CassinoNamedBuild) -> NamedBuild:
 
 
 def encode_view(view: View) -> game_pb2.View:
-    builds = [
-        cassino_pb2.CassinoBuild(value=b.value, groups=encode_groups(b.groups), owner=b.owner)
-        for b in view.builds
-    ]
-    return game_pb2.View(
-        cassino=cassino_pb2.CassinoView(
-            hand=encode_cards(view.hand),
-            loose=encode_cards(view.loose),
-            builds=builds,
-            piles=encode_groups(view.piles),
-            hand_sizes=view.hand_sizes,
-            stock_size=view.stock_size,
-            round=view.round,
-            lead=view.lead,
-            totals=view.totals,
-            sweeps=[cassino_pb2.CassinoSweep(**sweep._asdict()) for sweep in view.sweeps],
-            last_capturer=view.last_capturer,
-            last_player=view.last_player,
-            set_aside=encode_cards(view.set_aside),
-            shuffled_back=encode_cards(view.shuffled_back),
-            card_played=view.turn.card_played,
-            must_take=view.turn.must_take,
-        )
-    )
+    write_view(view, message := game_pb2.View())
+    return message
+
+
+def write_view(view: View, message: game_pb2.View) -> None:
+    fields = message.cassino
+    fields.hand.extend(encode_cards(view.hand))
+    fields.loose.extend(encode_cards(view.loose))
+    for build in view.builds:
+        write_groups(build.groups, fields.builds.add(value=build.value, owner=build.owner).groups)
+    write_groups(view.piles, fields.piles)
+    fields.hand_sizes.extend(view.hand_sizes)
+    fields.stock_size = view.stock_size
+    fields.round = view.round
+    fields.lead = view.lead
+    fields.totals.extend(view.totals)
+    for sweep in view.sweeps:
+        fields.sweeps.add(**sweep._asdict())
+    if view.last_capturer is not None:
+        fields.last_capturer = view.last_capturer
+    if view.last_player is not None:
+        fields.last_player = view.last_player
+    if view.set_aside:
+        fields.set_aside.extend(encode_cards(view.set_aside))
+    if view.shuffled_back:
+        fields.shuffled_back.extend(encode_cards(view.shuffled_back))
+    fields.card_played, fields.must_take = view.turn
 
 
 def decode_view(decision: bot_pb2.Decision) -> View:
@@ -99,15 +105,15 @@ def decode_view(decision: bot_pb2.Decision) -> View:
         seat=decision.seat,
         hand=decode_cards(view.hand),
         loose=decode_cards(view.loose),
-        builds=tuple(Build(b.value, decode_groups(b.groups), b.owner) for b in view.builds),
+        builds=tuple(Build(b.value, decode_groups(b.groups), b.owner) for b in view.builds[:]),
         seating=Seating(decision.seats, decision.teams),
         piles=decode_groups(view.piles),
-        hand_sizes=tuple(view.hand_sizes),
+        hand_sizes=tuple(view.hand_sizes[:]),
         stock_size=view.stock_size,
         round=view.round,
         lead=view.lead,
-        totals=tuple(view.totals),
-        sweeps=tuple(map(_decode_sweep, view.sweeps)),
+        totals=tuple(view.totals[:]),
+        sweeps=tuple(map(_decode_sweep, view.sweeps[:])),
         last_capturer=view.last_capturer if view.HasField("last_capturer") else None,
         last_player=view.last_player if view.HasField("last_player") else None,
         set_aside=decode_cards(view.set_aside),

@@ -1,5 +1,7 @@
 """Finding the conversions for a game."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Protocol
 
 from arena.games.game import Game, Move, View
@@ -8,16 +10,25 @@ from arena.wire import cassino, crapaud
 
 MAX_MOVE_BYTES = 1024
 """Several times the longest legal move, so that no bot can make us work long on one."""
+_SHORT = 32
 
 
 class Codec(Protocol):
-    """A module that converts one family of games. Decoding raises `NotationError`."""
+    """A module that converts one family of games. Decoding raises `NotationError`.
+
+    To write is to encode into an empty message. That saves the copy which protobuf makes of each
+    message that is put inside another.
+    """
 
     def encode_move(self, move: Move) -> game_pb2.Move: ...
+
+    def write_move(self, move: Move, message: game_pb2.Move) -> None: ...
 
     def decode_move(self, message: game_pb2.Move) -> Move: ...
 
     def encode_view(self, view: Any) -> game_pb2.View: ...
+
+    def write_view(self, view: Any, message: game_pb2.View) -> None: ...
 
     def decode_view(self, decision: bot_pb2.Decision) -> View[Move]: ...
 
@@ -27,3 +38,18 @@ _CODECS: dict[str, Codec] = {"crapaud": crapaud, "cassino": cassino}
 
 def codec_for(game: Game[Move]) -> Codec:
     return _CODECS[game.family]
+
+
+def decode_moves(codec: Codec, messages: Sequence[game_pb2.Move]) -> list[Move]:
+    """Most moves come up again and again, and a move is immutable, so short ones are remembered."""
+    return [
+        _remembered(codec, data)
+        if len(data := each.SerializeToString()) < _SHORT
+        else codec.decode_move(each)
+        for each in messages[:]
+    ]
+
+
+@lru_cache(4096)
+def _remembered(codec: Codec, data: bytes) -> Move:
+    return codec.decode_move(game_pb2.Move.FromString(data))

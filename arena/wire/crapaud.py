@@ -11,11 +11,15 @@ _VERBS = {number: verb for verb, number in _NUMBERS.items()}
 
 
 def encode_move(move: Move) -> game_pb2.Move:
-    return game_pb2.Move(
-        crapaud=crapaud_pb2.CrapaudMove(
-            verb=_NUMBERS[move.verb], card=encode_card(move.card), claim=move.claim
-        )
-    )
+    write_move(move, message := game_pb2.Move())
+    return message
+
+
+def write_move(move: Move, message: game_pb2.Move) -> None:
+    fields = message.crapaud
+    fields.verb = _NUMBERS[move.verb]
+    fields.card = encode_card(move.card)
+    fields.claim = move.claim
 
 
 def decode_move(message: game_pb2.Move) -> Move:
@@ -26,8 +30,21 @@ def decode_move(message: game_pb2.Move) -> Move:
 
 
 def encode_view(view: View) -> game_pb2.View:
-    players = [
-        crapaud_pb2.CrapaudPlayer(
+    write_view(view, message := game_pb2.View())
+    return message
+
+
+def write_view(view: View, message: game_pb2.View) -> None:
+    fields = message.crapaud
+    fields.hand.extend(encode_cards(view.hand))
+    fields.must_discard = view.must_discard
+    fields.taken = encode_card(view.taken)
+    fields.face_up.extend(encode_cards(view.face_up))
+    fields.discards.extend(encode_cards(view.discards))
+    fields.stock_size = view.stock_size
+    fields.reshuffled.extend(encode_cards(view.reshuffled))
+    for player in view.players:
+        fields.players.add(
             lives=player.lives,
             hand_size=player.hand_size,
             known=encode_cards(player.known),
@@ -35,23 +52,9 @@ def encode_view(view: View) -> game_pb2.View:
             turns=player.turns,
             out_in_round=player.out_in_round,
         )
-        for player in view.players
-    ]
-    return game_pb2.View(
-        crapaud=crapaud_pb2.CrapaudView(
-            hand=encode_cards(view.hand),
-            must_discard=view.must_discard,
-            taken=encode_card(view.taken),
-            face_up=encode_cards(view.face_up),
-            discards=encode_cards(view.discards),
-            stock_size=view.stock_size,
-            reshuffled=encode_cards(view.reshuffled),
-            players=players,
-            round=view.round,
-            lead=view.lead,
-            passes=view.passes,
-        )
-    )
+    fields.round = view.round
+    fields.lead = view.lead
+    fields.passes = view.passes
 
 
 def decode_view(decision: bot_pb2.Decision) -> View:
@@ -69,7 +72,7 @@ def decode_view(decision: bot_pb2.Decision) -> View:
             PlayerView(
                 p.lives, p.hand_size, decode_cards(p.known), p.is_toad, p.turns, p.out_in_round
             )
-            for p in view.players
+            for p in view.players[:]
         ),
         round=view.round,
         lead=view.lead,

@@ -10,22 +10,25 @@ from arena.wire.codec import MAX_MOVE_BYTES, codec_for
 
 
 def encode_question(plan: Plan, question: Question) -> bot_pb2.Decision:
+    write_question(plan, question, decision := bot_pb2.Decision())
+    return decision
+
+
+def write_question(plan: Plan, question: Question, decision: bot_pb2.Decision) -> None:
     codec = codec_for(plan.game)
-    return bot_pb2.Decision(
-        game=plan.game.id,
-        game_number=question.game_number,
-        step=question.step,
-        seat=question.view.seat,
-        seats=plan.seating.seats,
-        teams=plan.seating.teams,
-        view=codec.encode_view(question.view),
-        recent=[
-            bot_pb2.PlayedMove(seat=seat, move=codec.encode_move(move))
-            for seat, move in question.recent
-        ],
-        moves=map(codec.encode_move, question.legal.moves),
-        complete=question.legal.complete,
-    )
+    decision.game = plan.game.id
+    decision.game_number = question.game_number
+    decision.step = question.step
+    decision.seat = question.view.seat
+    decision.seats = plan.seating.seats
+    decision.teams = plan.seating.teams
+    decision.complete = question.legal.complete
+    codec.write_view(question.view, decision.view)
+    for seat, move in question.recent:
+        codec.write_move(move, decision.recent.add(seat=seat).move)
+    listed = decision.moves
+    for move in question.legal.moves:
+        codec.write_move(move, listed.add())
 
 
 def state_terms(request: bot_pb2.DecideRequest, terms: Terms) -> None:

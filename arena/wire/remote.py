@@ -16,7 +16,7 @@ from arena.text import counted
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire import relay
 from arena.wire.channel import MAX_MESSAGE_BYTES, Route
-from arena.wire.decisions import decode_answer, encode_question, milliseconds, state_terms
+from arena.wire.decisions import decode_answer, milliseconds, state_terms, write_question
 from arena.wire.results import encode_result
 
 FINISH_TIMEOUT = 1.0
@@ -49,15 +49,12 @@ class RemotePlayer:
 
     def prepare(self, plan: Plan, questions: Sequence[Question]) -> list["_Call"]:
         calls: list[_Call] = []
-        room = 0
         for question in questions:
-            decision = encode_question(plan, question)
-            size = decision.ByteSize() + _FRAMING
-            if size > room or len(calls[-1].questions) == self._max_batch:
+            if not (
+                calls and len(calls[-1].questions) < self._max_batch and calls[-1].add(question)
+            ):
                 calls.append(_Call(self, plan))
-                room = _ROOM_FOR_DECISIONS
-            calls[-1].add(question, decision)
-            room -= size
+                calls[-1].add(question)
         return calls
 
     async def decide(self, request: bot_pb2.DecideRequest) -> bot_pb2.DecideResponse:
@@ -99,12 +96,20 @@ class _Call:
     def __init__(self, player: RemotePlayer, plan: Plan) -> None:
         self.questions: list[Question] = []
         self._player = player
-        self._game = plan.game
+        self._plan = plan
         self._request = bot_pb2.DecideRequest(match_id=plan.match_id, seed_hash=plan.seed.hash)
+        self._decisions = self._request.decisions
+        self._room = _ROOM_FOR_DECISIONS
 
-    def add(self, question: Question, decision: bot_pb2.Decision) -> None:
+    def add(self, question: Question) -> bool:
+        """Whether there was room for it. There always is for the first."""
+        write_question(self._plan, question, decision := self._decisions.add())
+        self._room -= decision.ByteSize() + _FRAMING
+        if self._room < 0 and self.questions:
+            del self._decisions[-1]
+            return False
         self.questions.append(question)
-        self._request.decisions.append(decision)
+        return True
 
     async def send(self, terms: Terms) -> list[Answer]:
         state_terms(self._request, terms)
@@ -112,7 +117,7 @@ class _Call:
         if len(answers) > len(self.questions):
             asked = counted(len(self.questions), "decision")
             raise CallFailedError(f"sent {len(answers)} answers to {asked}: send one for each")
-        return [decode_answer(self._game, answer) for answer in answers]
+        return [decode_answer(self._plan.game, answer) for answer in answers[:]]
 
 
 def _reason_for(status: grpc.StatusCode) -> str:
