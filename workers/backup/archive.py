@@ -17,11 +17,10 @@ from django.utils.duration import duration_string
 from pydantic import AwareDatetime, BaseModel, Field
 
 from arena.errors import InputError
-from arena.wire import log
 
 FORMAT = 1
-MAX_LINE_BYTES = 2 * log.MAX_BYTES
-"""Room for the largest log, in Base64."""
+MAX_LINE_BYTES = 2**29
+"""A row is a line. The log of the longest match has a few megabytes."""
 _FORMAT_KEY = "card-arena-backup"
 _OPENING = f'{{"{_FORMAT_KEY}":'.encode()
 
@@ -39,6 +38,8 @@ def write(file: IO[bytes], header: Header, records: Iterable[object]) -> None:
 
     def put(record: object) -> None:
         line = _line(record)
+        if len(line) > MAX_LINE_BYTES:
+            raise InputError("a row is over 512 MiB, and could not be restored: delete it")
         digest.update(line)
         file.write(compressor.compress(line))
 

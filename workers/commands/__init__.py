@@ -5,10 +5,11 @@ Every `arena` command loads these modules, so they import Django only inside the
 
 import typer
 
-from workers.commands import backup, league, service, up
+from workers.commands import accounts, backup, league, service, up
 
 app = typer.Typer()
 app.add_typer(up.app)
+app.add_typer(accounts.app)
 app.add_typer(backup.app)
 app.add_typer(league.app, name="league")
 app.add_typer(service.app, name="service")
