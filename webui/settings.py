@@ -1,5 +1,6 @@
 """Django's settings, fed by the environment. docs/deployment.md describes each variable."""
 
+from contextlib import suppress
 from ipaddress import ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -30,6 +31,14 @@ def _url(name: str, example: str, *schemes: str) -> str:
     return url
 
 
+def _site_url(name: str, example: str) -> str:
+    url = _url(name, example, "http", "https")
+    with suppress(ValueError):
+        if not url or (urlsplit(url).hostname and urlsplit(url).port != 0):
+            return url.rstrip("/")
+    raise InputError(f"{name} has a bad host or port: write it like {example}")
+
+
 def _count(name: str, default: int, least: int = 1, most: int = 1000) -> int:
     text = env.str(name, "").strip() or str(default)
     if not text.isdecimal() or len(text) > 20 or not least <= int(text) <= most:
@@ -58,7 +67,7 @@ def _secret_in(file: Path) -> str:
 
 DATA_DIR = Path(env.str("ARENA_DATA", "") or "arena-data").absolute()
 SECRET_KEY_FILE = DATA_DIR / "secret-key"
-SITE_URL = _url("ARENA_SITE_URL", "https://arena.example.org", "http", "https").rstrip("/")
+SITE_URL = _site_url("ARENA_SITE_URL", "https://arena.example.org")
 BROKER_URL = _url("ARENA_BROKER_URL", "redis://localhost:6379/0", "redis", "rediss")
 HOUSE_ADDRESS = env.str("ARENA_HOUSE_ADDRESS", "").strip() or "127.0.0.1:50060"
 GATEWAY_URL = _url("ARENA_GATEWAY_URL", "grpcs://arena.example.org:443", "grpc", "grpcs")
@@ -212,6 +221,7 @@ INSTALLED_APPS = [
     "webui.pages",
     "webui.play",
     "webui.replay",
+    "webui.status",
 ]
 MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",

@@ -1,19 +1,27 @@
 """Every page and route, tried by everybody, in a public league and in a private one."""
 
+import base64
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import transaction
+from django.db import connections, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
+from arena.match.seed import Seed
+from tests.support.bots import first_moves
 from webui.accounts.resets import reset_path
 from webui.accounts.tokens import create_api_token, invite_organiser
 from webui.api.root import api
-from webui.leagues import entering, owning, roster
+from webui.leagues import challenges, entering, owning, roster
+from webui.leagues.models import League
 from webui.play.games import sit_down
+from workers.tasks import referee
 
 ROLES = ("anonymous", "outsider", "member", "owner", "organiser")
 ANYBODY = set(ROLES)
@@ -49,7 +57,8 @@ PAGES = [
     ("GET /account/password/", SIGNED_IN),
     ("POST /account/tokens/{api_token}/revoke/", OWNER),
     ("GET /submit/", SIGNED_IN),
-    ("GET /new-league/", ORGANISER),
+    *((f"GET /{page}", ORGANISER) for page in ("new-league/", "status", "metrics")),
+    ("GET /kit/card_arena-1-py3-none-any.whl", ANYBODY),
     *((f"GET /{LEAGUE}/{page}", WATCHERS) for page in ("", "matches/", "head-to-head/", "record/")),
     *((f"GET /{LEAGUE}/{page}/", WATCHERS) for page in ("projector", "showcase")),
     (f"GET /{LEAGUE}/organise/", ORGANISER),
@@ -109,10 +118,20 @@ API = [
 ROUTES = PAGES + [(line.replace(" ", " /api/v1/"), *rest) for line, *rest in API]
 
 
+def session_of(user):
+    client = Client()
+    client.force_login(user)
+    return client.session.session_key
+
+
 @pytest.fixture(params=["open", "invitation", "private"])
-def world(request, room, settings):
+def world(request, room, settings, tmp_path):
+    settings.WHEEL_DIR = tmp_path
+    (tmp_path / "card_arena-1-py3-none-any.whl").touch()
     settings.EMAIL_URL = "smtp://localhost"
-    league = room.league({"Greedy": "greedy"}, access=request.param, matches_per_version=1)
+    league = room.league(
+        {"Greedy": "greedy"}, access=request.param, matches_per_version=1, bank="1m"
+    )
     users = {
         role: room.user(f"{role}-account", is_organiser=role == "organiser") for role in ROLES[1:]
     }
@@ -125,6 +144,7 @@ def world(request, room, settings):
     room.play(league)
     dialling = entering.submit_bot(users["owner"], "Pike", None, [league])
     tokens = {role: create_api_token(user, "tests") for role, user in users.items()}
+    sessions = {role: session_of(user) for role, user in users.items()}
     sitting = sit_down("", league.rules, league.seating, "random")
     *_, reset_account, reset_token, _ = reset_path(room.user("forgetful")).split("/")
     names = {
@@ -143,7 +163,7 @@ def world(request, room, settings):
     }
     watchers = ANYBODY - {"anonymous", "outsider"} if request.param == "private" else ANYBODY
     return SimpleNamespace(
-        users=users, tokens=tokens, names=names, watchers=watchers, bot=bot, dialling=dialling
+        sessions=sessions, tokens=tokens, names=names, watchers=watchers, bot=bot, dialling=dialling
     )
 
 
@@ -160,7 +180,7 @@ def attempt(world, role, line, body=None):
         if role != "anonymous" and "/api/" in path:
             options["headers"] = {"Authorization": f"Bearer {world.tokens[role]}"}
         elif role != "anonymous":
-            client.force_login(world.users[role])
+            client.cookies["sessionid"] = world.sessions[role]
         response = getattr(client, method.lower())(path, body, **options)
         text = response.getvalue().decode(errors="replace")
         transaction.set_rollback(True)
@@ -168,6 +188,7 @@ def attempt(world, role, line, body=None):
 
 
 def is_let_in(response):
+    assert "script-src 'self'" in response["Content-Security-Policy"]
     assert response.status_code in (200, 204, 302, 401, 403, 404, 422)
     sent_to_sign_in = response.get("Location", "").startswith("/sign-in/")
     return response.status_code not in (401, 403, 404) and not sent_to_sign_in
@@ -196,6 +217,49 @@ def test_each_route_lets_in_those_that_it_should_and_shows_no_more_than_it_shoul
                     role,
                 )
     assert shown == secrets
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("world", ["open"], indirect=True)
+def test_while_a_match_is_played_no_route_shows_its_seed_or_a_bots_secret(world, monkeypatch):
+    seed, dealt, go_on = Seed.from_text("unseen"), threading.Event(), threading.Event()
+    new_plan = League.new_plan
+    monkeypatch.setattr(League, "new_plan", lambda league: replace(new_plan(league), seed=seed))
+
+    def think(request, context):
+        dealt.set()
+        go_on.wait(60)
+        return first_moves(request)
+
+    world.bot.script.answer = think
+    league = League.objects.get()
+    match = challenges.challenge(world.bot, league, [league.listed_bots.get()])
+    world.names["match"] = match.pk
+    secrets = [seed.secret.hex(), base64.b64encode(seed.secret).decode(), repr(seed.secret)[2:-1]]
+    secrets += [world.bot.secret, world.bot.token, world.dialling.secret, world.dialling.token]
+    with ThreadPoolExecutor(1) as worker:
+        worker.submit(referee, match.pk)
+        worker.submit(connections.close_all)
+        try:
+            assert dealt.wait(60)
+            shown = {
+                (secret, role, line)
+                for line, *_ in ROUTES
+                if line.startswith("GET")
+                for role in ROLES
+                for response, text in [attempt(world, role, line)]
+                for secret in secrets
+                if secret in f"{response.headers}{text}"
+            }
+            match.refresh_from_db()
+        finally:
+            go_on.set()
+    assert match.state == "running"
+    assert shown == {
+        (world.dialling.token, "owner", "GET /bots/{dialling}/connect/"),
+        (world.dialling.token, "owner", "GET /api/v1/bots/{dialling}/token"),
+    }
+    assert seed.secret.hex() in attempt(world, "anonymous", f"GET /{MATCH}/")[1]
 
 
 def test_no_route_is_missing_from_the_table():

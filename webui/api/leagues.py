@@ -111,14 +111,15 @@ def download_logs(request: HttpRequest, slug: str) -> FileResponse:
 def get_match(request: HttpRequest, id: int) -> MatchDetailOut:
     match = MatchDetailOut.of(visible_match(request.user, id))
     if log := MatchLog.objects.filter(pk=id).first():
-        match.log_sha256 = log.sha256
+        match.log_sha256, match.log_pruned = log.sha256, log.pruned
         match.results = list(map(GameOut.of, decode_header(bytes(log.data)).results))
     return match
 
 
 @router.get("matches/{int:id}/log", url_name="log")
 def download_log(request: HttpRequest, id: int) -> HttpResponse:
-    """The file that `arena verify`, `arena show` and `arena watch` read."""
+    """The file that `arena verify`, `arena show` and `arena watch` read. Once it has been
+    pruned, it has its header alone."""
     log = MatchLog.objects.filter(match=visible_match(request.user, id)).first()
     if log is None:
         raise Http404

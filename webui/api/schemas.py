@@ -165,5 +165,10 @@ class GameOut(BaseModel):
 
 
 class MatchDetailOut(MatchOut):
-    log_sha256: str | None = None
+    log_sha256: str | None = Field(
+        default=None, description="Of the whole log, even once it is pruned."
+    )
+    log_pruned: bool = Field(
+        default=False, description="If so, the log has its results but no moves."
+    )
     results: list[GameOut] = []

@@ -6,4 +6,5 @@ urlpatterns = [
     path("games/", views.games, name="games"),
     path("games/<slug:game_id>/", views.rules, name="rules"),
     path("write-a-bot/", views.write_a_bot, name="write-a-bot"),
+    path("kit/<name>", views.wheel, name="wheel"),
 ]

@@ -1,11 +1,13 @@
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
 
 from arena.games import GAMES
 from webui.accounts.models import User
 from webui.addresses import site_url
 from webui.leagues.models import League
 from webui.learn.books import RULEBOOKS
+from webui.learn.wheel import own_wheel
 from webui.replay.words import common_words
 
 
@@ -36,3 +38,12 @@ def write_a_bot(request: HttpRequest) -> HttpResponse:
     opponents = " ".join(["greedy"] * (ladder.seating.sides - 1 if ladder else 1))
     context = {"site": site_url(request), "ladder": ladder, "opponents": opponents}
     return render(request, "learn/write_a_bot.html", context)
+
+
+@never_cache
+def wheel(request: HttpRequest, name: str) -> FileResponse:
+    """Under its real name, from which pip reads its version."""
+    file = own_wheel()
+    if file is None or file.name != name:
+        raise Http404
+    return FileResponse(file.open("rb"), as_attachment=True)

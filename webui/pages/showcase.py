@@ -8,7 +8,7 @@ from django.utils.translation import get_language
 
 from arena.errors import InputError
 from arena.wire.log import decode_log
-from webui.leagues.models import Match
+from webui.leagues.models import Match, MatchLog
 from webui.replay.frames import replay_of
 from webui.replay.schema import Replay
 
@@ -26,6 +26,11 @@ def showing(matches: QuerySet[Match], turn: int) -> Showing | None:
     """The first game of each of the newest matches, then the second of each, and so on."""
     played = matches.filter(state=Match.State.DONE, void=False).select_related("league")
     newest = list(played.order_by("-finished_at")[:NEWEST])
+    # Asked apart, since a join would visit every log. The newest are the last to be pruned.
+    whole = set(
+        MatchLog.objects.filter(match__in=newest, pruned=False).values_list("pk", flat=True)
+    )
+    newest = [match for match in newest if match.pk in whole]
     if not newest:
         return None
     lap, index = divmod(turn, len(newest))

@@ -6,6 +6,7 @@ from django.db import connections
 from playwright.sync_api import expect
 
 from tests.support.browser import serious_findings
+from tests.webui.status.trouble import make_trouble
 
 pytestmark = pytest.mark.browser
 
@@ -46,7 +47,7 @@ def test_every_page_fits_the_screen_and_is_accessible(
 ):
     league = room.league(BOTS, format="knockout")
     play(room, league)
-    room.league(name="Ladder")
+    make_trouble(room, "Ladder")
     organiser = room.user("organiser", is_organiser=True)
     bot = league.entries.get(bot__name=LONG_NAME).bot
     bot.owners.add(organiser)
@@ -62,7 +63,7 @@ def test_every_page_fits_the_screen_and_is_accessible(
         *("/", "/play/", "/games/", "/games/crapaud/", "/games/cassino-swazi/", "/write-a-bot/"),
         *("/protocol/", "/submit/", "/account/", "/account/password/", "/sign-in/", "/sign-up/"),
         *(f"/leagues/cup/{tab}" for tab in tabs),
-        *(match, f"{match}games/1/", bot.get_absolute_url()),
+        *("/status", match, f"{match}games/1/", bot.get_absolute_url()),
     ):
         page.goto(live_server.url + path)
         expect(page.locator(".showcase-empty")).to_have_count(0)

@@ -16,6 +16,7 @@ def test_watch_serves_the_games_of_a_log_until_ctrl_c(watching: Watch) -> None:
     url, process = watching(played("cassino", games=2))
     assert url.startswith("http://127.0.0.1:")
     with fetch(f"{url}?game=2") as response:
+        assert "default-src 'none'" in response.headers["Content-Security-Policy"]
         assert '<option value="2" selected>' in response.read().decode()
     with pytest.raises(HTTPError) as refusal:
         fetch(f"{url}?game=three")

@@ -1,15 +1,18 @@
-"""Games and cards in a page."""
+"""Games, cards and the install line in a page."""
 
 import re
 
 from django import template
+from django.urls import reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
 from arena.games.game import Game, Move
+from webui.addresses import absolute
 from webui.learn.books import RULEBOOKS
 from webui.learn.pictures import picture_of
+from webui.learn.wheel import own_wheel
 from webui.replay.words import common_words, spelt
 
 register = template.Library()
@@ -42,3 +45,9 @@ def with_cards(text: str) -> SafeString:
 @register.filter
 def most_seats(game: Game[Move]) -> int:
     return max(seating.seats for seating in game.seatings)
+
+
+@register.inclusion_tag("learn/install.html", takes_context=True)
+def install_line(context: template.RequestContext) -> dict[str, str | None]:
+    wheel = own_wheel()
+    return {"wheel": wheel and absolute(context.request, reverse("wheel", args=[wheel.name]))}

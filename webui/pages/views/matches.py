@@ -1,9 +1,11 @@
 """A match, and the replay of one of its games."""
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.gzip import gzip_page
 
+from arena.match.record import Log
 from arena.wire.log import decode_header, decode_log
 from webui.accounts.models import User, Visitor
 from webui.leagues.access import visible_match
@@ -11,10 +13,10 @@ from webui.leagues.models import Match, MatchLog, Notebook
 from webui.pages.summaries import game_summary, notable_games
 from webui.replay.download import decision_download
 from webui.replay.frames import replay_of
-from webui.replay.schema import Replay
 from webui.replay.transcript import transcript
 
 ERRORS_SHOWN = 3
+PLAIN = "text/plain; charset=utf-8"
 
 
 def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
@@ -52,28 +54,40 @@ def _for_authors(request: HttpRequest, match: Match, number: int) -> dict[str, o
 
 
 def decision_file(request: HttpRequest, match_id: int, number: int, step: int) -> HttpResponse:
-    log = get_object_or_404(MatchLog, match=visible_match(request.user, match_id))
-    return decision_download(decode_log(bytes(log.data)), number, step)
+    log = _moves_of(visible_match(request.user, match_id), number)
+    return decision_download(log, number, step) if log else _gone()
 
 
 @gzip_page
 def game_page(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     match = visible_match(request.user, match_id)
+    log = _moves_of(match, number)
+    if log is None:
+        return redirect(match)
     context = {
         "match": match,
         "league": match.league,
         "number": number,
-        "replay": _replay(match, number) | _for_authors(request, match, number),
+        "replay": replay_of(log, number) | _for_authors(request, match, number),
     }
     return render(request, "pages/game.html", context)
 
 
 def game_transcript(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
-    lines = transcript(_replay(visible_match(request.user, match_id), number))
-    return HttpResponse("".join(f"{line}\n" for line in lines), "text/plain; charset=utf-8")
+    log = _moves_of(visible_match(request.user, match_id), number)
+    if log is None:
+        return _gone()
+    return HttpResponse("".join(f"{line}\n" for line in transcript(replay_of(log, number))), PLAIN)
 
 
-def _replay(match: Match, number: int) -> Replay:
+def _moves_of(match: Match, number: int) -> Log | None:
+    """None if they have been pruned."""
     if not 1 <= number <= match.games:
         raise Http404
-    return replay_of(decode_log(bytes(get_object_or_404(MatchLog, match=match).data)), number)
+    stored = get_object_or_404(MatchLog, match=match)
+    return None if stored.pruned else decode_log(bytes(stored.data))
+
+
+def _gone() -> HttpResponse:
+    reason = _("The moves of this match were pruned to save space. Its results stand.")
+    return HttpResponse(f"{reason}\n", PLAIN, status=410)

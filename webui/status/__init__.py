@@ -1,0 +1,1 @@
+"""How the platform is doing: a page for organisers, and metrics for Prometheus."""

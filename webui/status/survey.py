@@ -1,0 +1,66 @@
+"""What the page and the metrics both report. Nothing here reads a finished match's row."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.core.cache import cache
+from django.db.models import Count, Min, Q, QuerySet, Sum
+from django.db.models.functions import Length
+from django.utils import timezone
+
+from webui.leagues.models import Bot, Entry, League, Match, MatchLog, Service
+
+LOG_BYTES_KEPT_FOR = 300
+
+
+@dataclass(frozen=True)
+class Queue:
+    league: League
+    queued: int
+    running: int
+    held: int
+    oldest: datetime | None
+
+    @property
+    def oldest_wait(self) -> float:
+        """In seconds. In a paused league, nothing is waiting for us."""
+        if self.oldest is None or self.league.paused:
+            return 0
+        since = max(self.oldest, self.league.released_at or self.oldest)
+        return max((timezone.now() - since).total_seconds(), 0)
+
+
+def queues() -> list[Queue]:
+    """Of the leagues that have an unfinished match."""
+    states = (Match.State.QUEUED, Match.State.RUNNING, Match.State.HELD)
+    rows = list(
+        Match.objects.unfinished()
+        .values_list("league")
+        .annotate(
+            **{state: Count("pk", filter=Q(state=state)) for state in states},
+            oldest=Min("created_at", filter=Q(state=Match.State.QUEUED)),
+        )
+    )
+    leagues = League.objects.in_bulk([row[0] for row in rows])
+    return [Queue(leagues[pk], *figures) for pk, *figures in sorted(rows) if pk in leagues]
+
+
+def live_services() -> list[Service]:
+    return list(Service.objects.alive().order_by("kind", "name"))
+
+
+def paused_bots() -> QuerySet[Bot]:
+    """Those that a league is missing."""
+    playing = Entry.objects.filter(state=Entry.State.ACTIVE)
+    wanted = playing.exclude(league__state=League.State.FINISHED).values("bot")
+    return Bot.objects.filter(paused_at__isnull=False, pk__in=wanted)
+
+
+def log_bytes() -> int:
+    """Both databases know a log's length without reading it, but they must visit every row."""
+
+    def measure() -> int:
+        total: int = MatchLog.objects.aggregate(size=Sum(Length("data"), default=0))["size"]
+        return total
+
+    return cache.get_or_set("log-bytes", measure, LOG_BYTES_KEPT_FOR) or 0

@@ -1,0 +1,57 @@
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+from prometheus_client import generate_latest
+
+from webui.leagues.access import is_organiser, organiser
+from webui.leagues.durations import roughly
+from webui.leagues.models import Incident, Match, Service
+from webui.status import survey
+from webui.status.metrics import ArenaCollector
+
+SHOWN = 20
+EXPOSITION_FORMAT = "text/plain; version=0.0.4; charset=utf-8"
+
+
+@never_cache
+@login_required
+def status(request: HttpRequest) -> HttpResponse:
+    organiser(request.user)
+    queues, services, paused = survey.queues(), survey.live_services(), survey.paused_bots()
+    kinds = {service.kind for service in services}
+    context = {
+        "queues": [(queue, queue.oldest_wait and roughly(queue.oldest_wait)) for queue in queues],
+        "queued": sum(queue.queued for queue in queues),
+        "busy": sum(queue.running for queue in queues),
+        "held": Match.objects.filter(state=Match.State.HELD).order_by("pk")[:SHOWN],
+        "services": services,
+        "slots": sum(service.slots for service in services),
+        "missing": [kind for kind in Service.Kind.values if kind not in kinds],
+        "paused": paused.order_by("-paused_at")[:SHOWN],
+        "paused_count": paused.count(),
+        "incidents": Incident.objects.order_by("-at")[:SHOWN],
+        "log_bytes": survey.log_bytes(),
+        "keep_replays": settings.KEEP_REPLAYS,
+    }
+    return render(request, "status/status.html", context)
+
+
+@never_cache
+def metrics(request: HttpRequest) -> HttpResponse:
+    if not (_has_token(request) or is_organiser(request.user)):
+        return HttpResponse(
+            "this needs an organiser: sign in, or send ARENA_METRICS_TOKEN as a bearer token\n",
+            "text/plain; charset=utf-8",
+            status=401,
+            headers={"WWW-Authenticate": "Bearer"},
+        )
+    return HttpResponse(generate_latest(ArenaCollector()), EXPOSITION_FORMAT)
+
+
+def _has_token(request: HttpRequest) -> bool:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    expected = settings.METRICS_TOKEN
+    return bool(expected) and scheme.lower() == "bearer" and constant_time_compare(token, expected)
