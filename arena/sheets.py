@@ -41,7 +41,7 @@ _MARKS = {
 }
 _SAVE_AS_TEXT = 'save it as plain text (in a spreadsheet, as "CSV UTF-8")'
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\n])"?[,;\t ]*$', re.IGNORECASE)
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\n ])"?[,;\t ]*$', re.IGNORECASE)
 # No decoded text holds this, so splitting by it leaves each line whole.
 _NO_SEPARATOR = "\x1f"
 # Apostrophes of the text's own are matched too, so that ours can always be told from them.
@@ -70,8 +70,15 @@ def decode_text(data: bytes) -> str:
         except UnicodeDecodeError:
             continue
         if not _CONTROL.search(text):
-            return text.replace("\r\n", "\n").replace("\r", "\n")
+            return _unfenced(text.replace("\r\n", "\n").replace("\r", "\n"))
     raise InputError(f"this is a binary file, or text in an unknown encoding: {_SAVE_AS_TEXT}")
+
+
+def _unfenced(text: str) -> str:
+    """Without the ``` lines around text that was copied from a chat. Lines keep their numbers."""
+    if text.startswith("```") and (fenced := text.rstrip()).endswith("\n```"):
+        return fenced[fenced.index("\n") : -len("```")]
+    return text
 
 
 def _likely_encodings(data: bytes) -> tuple[str, ...]:

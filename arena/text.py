@@ -4,13 +4,14 @@ import difflib
 import re
 from collections.abc import Iterable
 
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 # Control characters, lone surrogates and the marks that reorder what follows them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
 
 def clean(text: str, max_bytes: int) -> str:
     """`text` made safe for a database and a terminal, and cut to `max_bytes` of UTF-8."""
-    printable = _UNPRINTABLE.sub("", text[: 2 * max_bytes])
+    printable = _UNPRINTABLE.sub("", _COLOUR_CODE.sub("", text[: 2 * max_bytes]))
     return printable.encode()[:max_bytes].decode(errors="ignore")
 
 

@@ -50,13 +50,13 @@ def show(
         raise InputError(f"there is no game {game}: choose from 1 to {len(header.results)}")
     results = [result for result in header.results if game in (None, result.number)]
     if as_json:
-        games = [_game_document(log, result) for result in results]
+        games = [game_document(log, result) for result in results]
         print_json({"game": header.game.id, "games": games})
         return
     names = ", ".join(entrant.name for entrant in header.entrants)
     typer.echo(f"{header.game.name}: {names}; {header.started_at:%Y-%m-%d %H:%M} UTC")
     for result in results:
-        typer.echo("\n".join(_transcript(log, result)))
+        typer.echo("\n".join(transcript(log, result)))
 
 
 def _steps(log: Log, result: GameResult) -> list[dict[str, object]]:
@@ -70,7 +70,7 @@ def _steps(log: Log, result: GameResult) -> list[dict[str, object]]:
     ]
 
 
-def _game_document(log: Log, result: GameResult) -> dict[str, object]:
+def game_document(log: Log, result: GameResult) -> dict[str, object]:
     seating = log.header.seating
     sides = list(map(seating.side_of, range(seating.seats)))
     return {
@@ -88,7 +88,7 @@ def _game_document(log: Log, result: GameResult) -> dict[str, object]:
     }
 
 
-def _transcript(log: Log, result: GameResult) -> Iterator[str]:
+def transcript(log: Log, result: GameResult) -> Iterator[str]:
     names = log.header.names_by_seat(result)
     width = max(map(len, names))
     yield f"\nGame {result.number}"

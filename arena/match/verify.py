@@ -62,14 +62,22 @@ def _objection(header: Header, state: State[Move], step: Step, forfeited: set[in
         return f"it was seat {state.to_play}'s turn, not seat {step.seat}'s"
     view = state.view(step.seat)
     try:
-        view.judge(step.move)
+        judged = view.judge(step.move)
     except IllegalMoveError as illegal:
         return f"illegal move: {illegal}"
+    # The judge forgives a bot that misspells what is on the table, but a replay would believe it.
+    if judged is not step.move and not _has_same_effect(header, state, judged, step.move):
+        return f'the referee would have recorded "{judged}"'
     if step.chooser is Chooser.RULES:
         return None if view.legal_moves().automatic else "the rules left this move to the bot"
     if (step.chooser is Chooser.STAND_IN) != (header.seating.side_of(step.seat) in forfeited):
         return "a stand-in plays for a side that has forfeited, and for no other"
     return None
+
+
+def _has_same_effect(header: Header, state: State[Move], one: Move, other: Move) -> bool:
+    shuffle = header.seed.shuffle_for(0)
+    return str(one) == str(other) or state.play(one, shuffle) == state.play(other, shuffle)
 
 
 def _verify_result(header: Header, result: GameResult, state: State[Move], steps: int) -> None:

@@ -4,12 +4,17 @@ from google.protobuf.message import DecodeError
 
 from arena.errors import InputError
 from arena.games import find_game
+from arena.games.game import Seating
 from arena.match.clock import Clock
 from arena.match.plan import Plan
 from arena.match.player import Question
 from arena.v1 import bot_pb2
-from arena.wire.codec import codec_for
+from arena.wire.codec import MAX_MOVE_BYTES, codec_for
 from arena.wire.decisions import encode_question, state_terms
+
+MAX_VIEW_BYTES = 16 * 1024
+MAX_MOVES = 1000
+"""Each is several times what a referee sends, and together they bound the work of judging."""
 
 
 def encode_decision_file(plan: Plan, question: Question) -> bytes:
@@ -26,11 +31,7 @@ def decode_decision_file(data: bytes) -> bot_pb2.DecideRequest:
     try:
         request = bot_pb2.DecideRequest.FromString(data)
         (decision,) = request.decisions
-        game = find_game(decision.game)
-        codec = codec_for(game)
-        view = codec.decode_view(decision)
-        moves = [view.judge(codec.decode_move(move)) for move in decision.moves]
-        is_whole = moves and decision.view.WhichOneof("family") == game.family and str(view)
+        is_whole = _is_whole(decision)
     except (DecodeError, InputError, ValueError, LookupError, ArithmeticError):
         is_whole = False
     if not is_whole:
@@ -39,3 +40,24 @@ def decode_decision_file(data: bytes) -> bot_pb2.DecideRequest:
             "or give a log with --game and --step"
         )
     return request
+
+
+def _is_whole(decision: bot_pb2.Decision) -> bool:
+    """Whether a bot could read all of it. One that cannot be read may raise instead."""
+    game = find_game(decision.game)
+    if not (
+        Seating(decision.seats, decision.teams) in game.seatings
+        and decision.seat < decision.seats
+        and decision.view.WhichOneof("family") == game.family
+        and decision.view.ByteSize() <= MAX_VIEW_BYTES
+        and 0 < len(decision.moves) <= MAX_MOVES
+        and all(move.ByteSize() <= MAX_MOVE_BYTES for move in decision.moves)
+    ):
+        return False
+    codec = codec_for(game)
+    view = codec.decode_view(decision)
+    for move in decision.moves:
+        view.judge(codec.decode_move(move))
+    for played in decision.recent:
+        codec.decode_move(played.move)
+    return bool(str(view))

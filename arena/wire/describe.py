@@ -28,6 +28,10 @@ _EXPLANATIONS = {
         "refused our secret: restart the bot with its newest secret, or with none"
     ),
 }
+_NO_TLS = (
+    "cannot be reached over TLS: start the bot, open its port and check its certificate, "
+    "or leave out the scheme if it has no TLS"
+)
 
 
 class BotUnavailableError(InputError):
@@ -87,5 +91,7 @@ def describe(route: Route) -> Description:
 def _explained(route: Route, error: grpc.RpcError) -> BotUnavailableError:
     if route.relayed and not relay.is_from_the_bot(error.trailing_metadata()):
         return NotConnectedError() if error.code() is relay.ABSENT else GatewayDownError()
+    if error.code() is grpc.StatusCode.UNAVAILABLE and route.vetted.endpoint.tls:
+        return BotUnavailableError(f"{route} {_NO_TLS}")
     fallback = f"answered Describe with {error.code().name}: look in the bot's own log"
     return BotUnavailableError(f"{route} {_EXPLANATIONS.get(error.code(), fallback)}")

@@ -8,6 +8,8 @@ from arena.errors import InputError
 from arena.text import quoted
 
 MAX_LENGTH = 280
+_LONGEST_HOST = 254
+"""DNS's limit, with a final dot. A name grows when it is written in ASCII."""
 
 _SCHEMES_WITH_TLS = {"grpc": False, "http": False, "grpcs": True, "https": True}
 _ENDPOINT = re.compile(
@@ -64,4 +66,5 @@ def _host(ipv6: str | None, name: str) -> str | None:
         ascii_name = name.encode("idna").decode()
     except ValueError:
         return None
-    return ascii_name if _HOST_NAME.fullmatch(ascii_name) else None
+    is_host = len(ascii_name) <= _LONGEST_HOST and _HOST_NAME.fullmatch(ascii_name)
+    return ascii_name if is_host else None

@@ -20,7 +20,7 @@ _UNITS = {
 }
 _BY_NAME = {name: unit for unit, names in _UNITS.items() for name in names}
 # A comma before exactly three digits may mark thousands, so it is not taken for a decimal one.
-_DURATION = re.compile(r"(?P<number>[0-9]{1,8}(?:\.[0-9]+|,[0-9]{1,2})?)\s*(?P<unit>[^\W\d]*)")
+_DURATION = re.compile(r"(?P<number>[0-9]{1,8}(?:\.[0-9]{1,20}|,[0-9]{1,2})?)\s*(?P<unit>[^\W\d]*)")
 
 
 def parse_duration(value: object) -> timedelta:

@@ -14,6 +14,8 @@ from webui.leagues.applying import Applied, apply_spec
 from webui.leagues.spec import LeagueSpec, Place, SpecError, read_spec
 
 MAX_BYTES = 256 * 1024
+MAX_DOTS = 500
+"""On one line. tomllib's work grows as the square of the parts of a dotted key."""
 
 _KEY = re.compile(r"""\s*(?:\[+\s*)?["']?(?P<key>[^\]="'.#]*?)["']?\s*(?P<end>[]=.])""")
 
@@ -27,8 +29,13 @@ class LeagueFile:
             self._text = decode_text(data)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
-        with self._naming_lines():
-            self.spec: LeagueSpec = read_spec(self._settings())
+        if any(line.count(".") > MAX_DOTS for line in self._text.split("\n")):
+            raise self._too_deep()
+        try:
+            with self._naming_lines():
+                self.spec: LeagueSpec = read_spec(self._settings())
+        except RecursionError:
+            raise self._too_deep() from None
 
     @classmethod
     def open(cls, path: Path) -> "LeagueFile":
@@ -56,14 +63,17 @@ class LeagueFile:
             settings = _in_lower_case(tomllib.loads(self._text), ())
         except tomllib.TOMLDecodeError as error:
             raise InputError(self._syntax_error(str(error))) from None
-        except (RecursionError, ValueError):
-            raise InputError(f"{self._name} has a value too deep or too long: remove it") from None
+        except ValueError:
+            raise self._too_deep() from None
         if isinstance(bots := settings.get("bots"), list):
             settings["bots"] = [
                 _in_lower_case(bot, ("bots", number)) if isinstance(bot, dict) else bot
                 for number, bot in enumerate(bots)
             ]
         return settings
+
+    def _too_deep(self) -> InputError:
+        return InputError(f"{self._name} has a value too deep or too long: remove it")
 
     def _syntax_error(self, message: str) -> str:
         lines = self._text.split("\n")
@@ -88,7 +98,7 @@ class LeagueFile:
         table: Place = ()
         bots = 0
         for number, line in enumerate(self._text.split("\n"), start=1):
-            if found := _KEY.match(line):
+            if found := _KEY.match(" ".join(line.split())[:200]):
                 key = found["key"].lower()
                 if found["end"] != "]":
                     lines.setdefault((*table, key), number)

@@ -1,6 +1,8 @@
 """Who belongs to a league: reading a class list, and the one-time links that it yields."""
 
+import re
 import secrets
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -28,6 +30,8 @@ _COLUMNS = {
     "email": ["e-mail", "email address", "e-mail address", "mail", "courriel"],
     "pseudonym": ["nickname", "alias", "pseudo", "pseudonyme"],
 }
+# A whole number that a spreadsheet or a data frame has taken for a decimal.
+_POINT_ZERO = re.compile(r"\A([0-9]+)[.,]0\Z")
 _COLOURS = "Amber Azure Bronze Copper Coral Crimson Golden Indigo Ivory Jade Olive Russet Silver"
 _ANIMALS = "Badger Beaver Crane Dragonfly Egret Heron Kingfisher Lynx Marten Newt Otter Pike Swan"
 
@@ -108,7 +112,7 @@ def _distinct(league: League, rows: list[Row]) -> Iterator[tuple[Row, Member]]:
         member = Member(
             league=league,
             name=_cell(row, _full_name(cells), 200),
-            identifier=_cell(row, cells["id"] or cells["email"], 200),
+            identifier=_cell(row, _POINT_ZERO.sub(r"\1", cells["id"]) or cells["email"], 200),
             pseudonym=_cell(row, cells["pseudonym"], 60),
         )
         if (first := lines.setdefault(_identity(member), row.line)) != row.line:
@@ -123,6 +127,7 @@ def _distinct(league: League, rows: list[Row]) -> Iterator[tuple[Row, Member]]:
 
 
 def _cell(row: Row, text: str, longest: int) -> str:
+    text = unicodedata.normalize("NFC", text)
     if len(text) > longest:
         raise InputError(
             _("line %(line)s: %(text)s is too long: keep to %(longest)s characters")
@@ -132,7 +137,11 @@ def _cell(row: Row, text: str, longest: int) -> str:
 
 
 def _identity(member: Member) -> tuple[str, str]:
-    return ("id", name_key(member.identifier)) if member.identifier else ("", name_key(member.name))
+    if not member.identifier:
+        return "", name_key(member.name)
+    # A spreadsheet that opens the list and saves it drops the zeros of 007.
+    key = name_key(member.identifier)
+    return "id", key.lstrip("0") if key.isdecimal() else key
 
 
 def _invent_pseudonym(taken: set[str]) -> str:

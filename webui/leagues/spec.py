@@ -14,7 +14,7 @@ from arena.errors import InputError
 from arena.games import GAMES, find_seating
 from arena.match.clock import TimeControl
 from arena.match.plan import DEFAULT_GAMES, whole_rotations
-from arena.text import clean, quoted, suggestion
+from arena.text import clean, clean_line, quoted, suggestion
 from arena.wire.endpoint import parse_endpoint
 from webui.leagues.durations import parse_duration, spell_duration
 from webui.leagues.models import Entry, League
@@ -92,7 +92,8 @@ def _moment(value: object) -> datetime:
         ) from None
     if moment.tzinfo is None:
         raise ValueError(
-            _("%(value)s has no time zone: %(example)s") % {"value": value, "example": example}
+            _("%(value)s has no time zone: %(example)s")
+            % {"value": clean_line(str(value), 60), "example": example}
         )
     if not 2000 <= moment.year <= 2999:
         raise ValueError(
@@ -128,7 +129,7 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
     description: Annotated[str, Field(max_length=2000), _checked(lambda t: clean(t, 8000))] = ""
     game: Annotated[str, _word("game", GAMES)]
     format: Annotated[str, _word("format", League.Format.values)] = League.Format.LADDER.value
-    players: Count = 2
+    players: Annotated[Count, Field(ge=0, le=1000)] = 2
     teams: bool = False
     games_per_match: Annotated[Count, Field(ge=1, le=MAX_GAMES_PER_MATCH)] = DEFAULT_GAMES
     move_time: Annotated[Duration, _between("1ms", "10m")] = timedelta(

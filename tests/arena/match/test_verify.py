@@ -9,6 +9,7 @@ from arena.v1 import cassino_pb2, game_pb2, log_pb2
 from arena.wire.log import decode_log, encode_log, pack
 from tests.support.bots import ScriptedBot, plan_for, referee
 from tests.support.logs import unpack
+from tests.webui.replay.logs import at_random, played
 
 
 @pytest.fixture
@@ -80,3 +81,14 @@ def test_a_replay_that_cannot_be_followed_says_so(message):
     first.move.CopyFrom(second.move)
     with pytest.raises(InputError, match="game 1 cannot be followed at step 1"):
         positions(decode_log(pack(message)), 1)
+
+
+def test_a_log_cannot_regroup_a_build_by_misnaming_it():
+    """`[9:4C+5D]` may be raised and `[9:4C,5D]` may not, though both name the same cards."""
+    log = played("cassino-classic", games=2, strategy=at_random)
+    message = unpack(encode_log(log))
+    joins = (step.move.cassino for game in message.body.games for step in game.steps)
+    join = next(m for m in joins if m.value and m.builds and len(m.builds[0].groups[0].cards) > 1)
+    join.builds[0].groups.add(cards=[join.builds[0].groups[0].cards.pop()])
+    with pytest.raises(VerificationError, match="the referee would have recorded"):
+        verify(decode_log(pack(message)))

@@ -6,6 +6,7 @@ from arena.v1 import bot_pb2
 from arena.wire.decision_file import decode_decision_file, encode_decision_file
 from arena.wire.log import decode_log, encode_log
 from tests.support.bots import ScriptedBot, plan_for, referee
+from tests.webui.replay.logs import played
 
 
 def varied_moves(request, context):
@@ -53,3 +54,22 @@ def test_every_decision_is_rebuilt_from_the_log_byte_for_byte(serve, game, seats
 def test_what_is_no_decision_is_refused(data):
     with pytest.raises(InputError, match="not a decision"):
         decode_decision_file(data)
+
+
+SPOILT = {
+    "a recent move": lambda decision: setattr(decision.recent[0].move.cassino, "card", 99),
+    "the table's size": lambda decision: setattr(decision, "seats", 9),
+    "a huge view": lambda decision: decision.view.cassino.loose.extend([4] * 100_000),
+    "endless moves": lambda decision: decision.moves.extend([decision.moves[0]] * 2000),
+}
+
+
+@pytest.mark.parametrize("spoil", SPOILT.values(), ids=SPOILT)
+def test_a_decision_that_no_referee_sends_is_refused(spoil):
+    log = played("cassino")
+    request = decode_decision_file(
+        encode_decision_file(plan_of(log.header), question_at(log, 1, 2))
+    )
+    spoil(request.decisions[0])
+    with pytest.raises(InputError, match="not a decision"):
+        decode_decision_file(request.SerializeToString())

@@ -46,6 +46,7 @@ def test_an_endpoint_may_be_written_as_people_write_it(text, meant):
         ("bot.example:65536", "1 to 65535"),
         ("ftp://bot.example:1", "unknown scheme"),
         ("x" * 300, "the limit is 280"),
+        pytest.param("é." * 100 + "example:1", "is not a host", id="too long once it is in ASCII"),
         *(
             (text, "write bots.example.org:50051")
             for text in [

@@ -14,7 +14,7 @@ from arena.v1 import log_pb2
 from arena.wire import log as logs
 from arena.wire import log_frame
 from arena.wire.log import LogError, decode_header, decode_log, encode_log, pack, prune
-from tests.support.logs import unpack
+from tests.support.logs import field, unpack
 from tests.webui.replay.logs import played, preferring
 
 MIB = 2**20
@@ -33,14 +33,6 @@ for path in sys.argv[1:]:
     except (InputError, VerificationError) as error:
         print(error)
 """
-
-
-def field(number, content):
-    size, length = len(content), bytearray()
-    while size >= 0x80:
-        size, low = divmod(size, 0x80)
-        length.append(0x80 | low)
-    return bytes([number << 3 | 2, *length, size]) + content
 
 
 def zeros(mebibytes, size):

@@ -154,3 +154,26 @@ def test_there_is_an_example_of_each_format_and_one_for_slow_bots():
         "gauntlet",
     }
     assert timedelta(seconds=60) in {spec.move_time for spec in specs}
+
+
+OUTSIZED = {
+    "a number too long to print": (
+        "players = 0x" + "f" * 5000,
+        "line 3: players: it should be less",
+    ),
+    "a key of many parts": ("a." * 10_000 + "a = 1", "too deep or too long"),
+    "a deep value under a deep key": (
+        "[format" + ".a" * 490 + "]\n" + "a." * 490 + "a = " + "[" * 99 + "]" * 99,
+        "too deep or too long",
+    ),
+    "a long blank line": (" " * 200_000 + "\nplayers = 9", "line 4: cassino is for"),
+    "endless decimals": ('bank = "1.' + "0" * 5000 + '"', "is not a duration"),
+    "a line break in a date": ('opens = "2027-03-01\\n18:00"', "2027-03-01 18:00 has no time zone"),
+}
+
+
+@pytest.mark.parametrize(("text", "told"), OUTSIZED.values(), ids=OUTSIZED)
+def test_an_outsized_value_gets_one_short_line(text, told):
+    with pytest.raises(InputError, match=told) as refusal:
+        LeagueFile("cup.toml", f'name = "Cup"\ngame = "cassino"\n{text}'.encode())
+    assert len(str(refusal.value)) < 300

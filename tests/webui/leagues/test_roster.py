@@ -149,3 +149,21 @@ def test_the_logs_come_in_bulk_with_the_void_ones_apart(room):
             f"match-{second.pk}.arenalog",
         ]
         verify(decode_log(archive.read(archive.namelist()[1])))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "name,id\nÉlève Un,1\nÉlève Deux,2",
+        "name,id\nÉlève Un,1.0\nÉlève Deux,2.0",
+        "name,id\nE\u0301le\u0300ve Un,1\n\x1b[32mÉlève Deux\x1b[0m,2",
+        "```csv\nname,id\nÉlève Un,1\nÉlève Deux,2\n```\n",
+    ],
+    ids=["no zeros", "decimals", "from a terminal", "from a chat"],
+)
+def test_a_list_that_another_program_has_respelt_names_the_same_people(room, saved):
+    league = room.league()
+    roster.import_roster(league, saved.encode())
+    people = [(member.name, member.identifier) for member in league.members.order_by("pk")]
+    assert people == [("Élève Un", "1"), ("Élève Deux", "2")]
+    assert roster.import_roster(league, CLEAN.encode()) == 0
