@@ -12,7 +12,10 @@ import typer
 
 GROUPS = Path(__file__).with_name("groups")
 
+app = typer.Typer(help=__doc__, add_completion=False, pretty_exceptions_enable=False)
 
+
+@app.command()
 def main(
     groups: Annotated[list[str] | None, typer.Argument(help="By default, all.")] = None,
 ) -> None:
@@ -31,4 +34,4 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    app()

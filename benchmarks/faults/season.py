@@ -1,0 +1,93 @@
+"""The league that is put through the faults, and what must be true of it at the end."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from math import ceil, comb
+
+from django.db import Error, connection
+from django.db.models import Max
+
+from arena.wire.log import decode_header
+from benchmarks.rig.process import wait_for
+from benchmarks.rig.stack import Stack, done, listening_guests, new_league
+from webui.leagues import organising
+from webui.leagues.audit import discrepancies, faulty_logs
+from webui.leagues.models import Bot, League, Match, MatchLog
+
+LISTENING, DIALLING, HOUSE = 6, 2, ("random", "greedy")
+BOTS = LISTENING + DIALLING + len(HOUSE)
+ENDLESS = 100
+"""Times through the schedule. The true number is set once the faults are over."""
+
+
+class Season:
+    """A round robin of healthy bots: some with a port, some that dial out, and two of the house."""
+
+    def __init__(self, rig: Stack) -> None:
+        self._rig = rig
+        guests = listening_guests(LISTENING)
+        rig.host(guests)
+        self._league = new_league(
+            guests, HOUSE, rounds=ENDLESS, games_per_match=4, bank="3s", start="manual"
+        )
+        self._diallers = rig.dialling_guests(self._league, DIALLING)
+
+    def begin(self) -> None:
+        """Once the gateway is on its way."""
+        self._rig.host(self._diallers, "diallers")
+        organising.proceed(self._league, None)
+
+    def played(self) -> int | None:
+        """None while the database is away."""
+        with suppress(Error):
+            return done(self._league)
+        connection.close()
+        return None
+
+    def finish(self, at_least: int) -> None:
+        connection.close()
+        drawn = self._league.matches.aggregate(last=Max("round"))["last"]
+        # One more than is drawn, since the scheduler may be drawing as we look.
+        cycles = max(ceil(at_least / comb(BOTS, 2)), ceil((drawn + 1) / (BOTS - 1)))
+        self._league.touch(rounds=cycles)
+        wait_for(self._has_finished, "the league's end", 600)
+
+    def _has_finished(self) -> bool:
+        league = self._league
+        for match in league.matches.filter(state=Match.State.HELD):
+            organising.replay(match, None, "Three faults struck it.")
+        league.refresh_from_db()
+        return league.state == League.State.FINISHED and league.rated_revision == league.revision
+
+    def summary(self) -> str:
+        matches = self._league.matches
+        return (
+            f"{done(self._league)} matches, of which {matches.filter(attempts__gt=1).count()} "
+            f"were dealt again and {matches.filter(void=True).count()} needed the organiser"
+        )
+
+    def problems(self) -> Iterator[str]:
+        league = self._league
+        results = league.matches.counting().with_bots()
+        tables = Counter(
+            (match.round, *sorted(seat.bot_id for seat in match.participations.all()))
+            for match in results
+        )
+        meetings = Counter(table[1:] for table in tables)
+        is_whole = len(meetings) == comb(BOTS, 2) and set(meetings.values()) == {league.rounds}
+        if not is_whole or set(tables.values()) != {1}:
+            yield f"the pairs have {set(meetings.values())} results, not {league.rounds} each"
+        headers = {log.pk: decode_header(bytes(log.data)) for log in MatchLog.objects.all()}
+        if odd := set(headers) ^ {match.pk for match in results}:
+            yield f"these matches have a log or a result, but not both: {sorted(odd)}"
+        for match_id, header in headers.items():
+            if faults := [fault for result in header.results for fault in result.faults]:
+                yield f"match {match_id}: a healthy bot {faults[0].reason}"
+        yield from faulty_logs(league, lambda _: None)
+        yield from discrepancies(league)
+        secrets = [header.seed.secret.hex() for header in headers.values()]
+        secrets += [each for bot in Bot.objects.all() for each in (bot.secret, bot.token)]
+        for name, process in self._rig.processes.items():
+            if any(map(process.log.read_text().__contains__, secrets)):
+                yield f"the log of the {name} shows a seed or a secret"

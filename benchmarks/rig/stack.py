@@ -1,0 +1,130 @@
+"""The platform as Compose runs it, with a process in place of each container."""
+
+import json
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from django.db import connection
+
+from arena.match.record import Entrant
+from arena.wire.channel import Route
+from arena.wire.endpoint import Endpoint
+from arena.wire.remote import RemoteBot
+from arena.wire.vetting import LOOPBACK, vet
+from benchmarks.rig.bots import Guest
+from benchmarks.rig.database import open_database
+from benchmarks.rig.process import Process, free_ports
+from benchmarks.rig.servers import Postgres, Redis
+from webui.accounts.models import User
+from webui.leagues.applying import apply_spec
+from webui.leagues.models import Bot, League, Match
+from webui.leagues.spec import read_spec
+
+ARENA = [sys.executable, "-P", "-m", "arena.cli"]
+ROOT = Path(__file__).parents[2]
+
+
+class Stack:
+    def __init__(self, folder: Path, exits: ExitStack, **settings: str) -> None:
+        self.folder, self._exits = folder, exits
+        self.settings = {"ARENA_DATA": str(folder / "data"), **settings}
+        self.processes: dict[str, Process] = {}
+        self.gateway_port, self._private_port, self._house_port, self._site_port = free_ports(4)
+
+    def use_sqlite(self) -> None:
+        self.settings |= open_database(self.folder / "data")
+
+    def use_servers(self) -> tuple[Postgres, Redis]:
+        postgres = self._exits.enter_context(Postgres(self.folder / "postgres.log"))
+        redis = self._exits.enter_context(Redis(self.folder / "redis.log"))
+        self.processes |= {"postgres": postgres, "redis": redis}
+        self.settings |= open_database(postgres.new_database()) | {"ARENA_BROKER_URL": redis.url}
+        return postgres, redis
+
+    def run(self, name: str, command: Sequence[str], **settings: str) -> Process:
+        log = self.folder / f"{name}.log"
+        process = Process(command, log, self.settings | settings, folder=ROOT)
+        self.processes[name] = self._exits.enter_context(process)
+        return process
+
+    def service(self, name: str, *options: str, slots: int = 1) -> Process:
+        """`name` is a service's, and may have a number after it."""
+        command = [*ARENA, "service", "--supervised", name.split()[0], *options]
+        house = f"127.0.0.1:{self._house_port}"
+        return self.run(name, command, ARENA_MATCH_SLOTS=str(slots), ARENA_HOUSE_ADDRESS=house)
+
+    def house(self) -> Process:
+        return self.service("house", "--port", str(self._house_port))
+
+    def gateway(self) -> Process:
+        private = f"127.0.0.1:{self._private_port}"
+        return self.service("gateway", "--port", str(self.gateway_port), "--for-workers", private)
+
+    def arena_up(self, slots: int) -> Process:
+        ports = ["--port", str(self._site_port), "--gateway-port", str(self.gateway_port)]
+        return self.run("arena up", [*ARENA, "up", *ports], ARENA_MATCH_SLOTS=str(slots))
+
+    def host(self, guests: Sequence[Guest], name: str = "bots") -> Process:
+        """Returns when all of them are listening or welcomed."""
+        file = self.folder / f"{name}.json"
+        file.write_text(json.dumps(guests))
+        process = self.run(name, [sys.executable, "-m", "benchmarks.rig.bots", str(file)])
+        process.wait_until(lambda: arrivals(process) >= len(guests), "the bots")
+        return process
+
+    def last_words(self) -> str:
+        logs = {name: process.log.read_text() for name, process in self.processes.items()}
+        return "\n".join(f"== {name}\n{log[-1500:]}" for name, log in logs.items())
+
+    def dialling_guests(self, league: League, count: int) -> list[Guest]:
+        guests = []
+        for number in range(count):
+            bot = Bot.objects.create_with_version(name=f"Dialler {number}")
+            bot.owners.add(User.objects.create_user(f"owner{number}"))
+            league.entries.create(bot=bot)
+            guests.append(Guest(bot.name, self.gateway_port, bot.token))
+        return guests
+
+
+@contextmanager
+def stack(**settings: str) -> Iterator[Stack]:
+    # So that the servers are stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with ExitStack() as exits:
+        folder = Path(exits.enter_context(tempfile.TemporaryDirectory(prefix="arena-rig-")))
+        try:
+            yield Stack(folder, exits, **settings)
+        finally:
+            connection.close()
+
+
+def arrivals(bots: Process) -> int:
+    return bots.log.read_text().count("here: ")
+
+
+def listening_guests(count: int, sleepers: int = 0) -> list[Guest]:
+    """The sleepers are spread evenly among the others."""
+    sleeping = {number * count // sleepers for number in range(sleepers)}
+    return [
+        Guest(f"Bot {number}", port, sleeps=number in sleeping)
+        for number, port in enumerate(free_ports(count))
+    ]
+
+
+def remote(guest: Guest) -> RemoteBot:
+    return RemoteBot(Route(vet(Endpoint("127.0.0.1", guest.port), LOOPBACK)), Entrant(guest.name))
+
+
+def new_league(guests: Sequence[Guest], house: Sequence[str] = (), **settings: object) -> League:
+    bots = [{"name": guest.name, "endpoint": f"127.0.0.1:{guest.port}"} for guest in guests]
+    bots += [{"name": name, "house": name} for name in house]
+    defaults = {"name": "Rig", "game": "cassino", "format": "round-robin", "bots": bots}
+    return apply_spec(read_spec(defaults | settings)).league
+
+
+def done(league: League) -> int:
+    return league.matches.filter(state=Match.State.DONE).count()
