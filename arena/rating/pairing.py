@@ -1,7 +1,7 @@
 """Choosing the ladder's next table: the one that we expect to learn most from."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from itertools import chain, combinations
 from random import Random
 
 import numpy as np
@@ -56,15 +56,13 @@ class Matchmaker:
         allowed = self._may_meet & np.outer(is_free, is_free)
         # Groups that have never met come first, and a new version is such a group.
         strangers = np.not_equal.outer(self._groups, self._groups)
-        openings = np.argwhere(allowed & (strangers | is_unsettled[:, None]))
-        if not len(openings):
+        openings = (allowed & strangers, allowed & ~strangers & is_unsettled[:, None])
+        if not any(map(np.any, openings)):
             return None
         gains = self._random_gains() if self._chance.random() < RANDOM_SHARE else self._gains()
-        rows, columns = openings.T
-        best_first = np.lexsort((gains[rows, columns], strangers[rows, columns]))[::-1]
         # Owners decide whether a table fills. A ladder with too few would try every pair in vain.
         tried = set()
-        for first, second in openings[best_first]:
+        for first, second in chain.from_iterable(_best_first(each, gains) for each in openings):
             if (owners := (self._owners[first], self._owners[second])) in tried:
                 continue
             tried.add(owners)
@@ -92,6 +90,14 @@ class Matchmaker:
 
     def _mask(self, bots: Collection[Hashable]) -> Mask:
         return np.array([bot in bots for bot in self._bots], dtype=bool)
+
+
+def _best_first(pairs: Mask, gains: Array) -> Iterator[tuple[int, int]]:
+    """The best nearly always serves, so it comes once more, ahead of the sorting."""
+    if len(places := np.flatnonzero(pairs)):
+        own = gains.flat[places]
+        yield divmod(int(places[own.argmax()]), len(pairs))
+        yield from (divmod(place, len(pairs)) for place in places[np.argsort(-own)].tolist())
 
 
 def _between_pairs(matrix: Array) -> Array:

@@ -10,6 +10,9 @@ from webui.leagues.models import Entry, League, Match, Participation
 from webui.leagues.readiness import Allowances
 from webui.leagues.standings import Ratings
 
+TABLES_AT_ONCE = 16
+"""No result is stored while tables are chosen, so a large ladder fills its queue in turns."""
+
 
 def advance_ladder(league: League, ratings: Ratings, chance: Random) -> str:
     """Queue matches, under `changing_leagues`. Returns the state that it is then in."""
@@ -36,7 +39,7 @@ def advance_ladder(league: League, ratings: Ratings, chance: Random) -> str:
     ready = {version for version, entry in entries.items() if not allowances.obstacle(entry)}
     tables: list[list[int]] = []
     # A short queue, so that a newcomer does not wait behind tables chosen before it came.
-    for _ in range(max(2, len(entries) // sides) - queued):
+    for _ in range(min(max(2, len(entries) // sides) - queued, TABLES_AT_ONCE)):
         free = {version for version in ready if busy[version] < entries[version].bot.max_matches}
         unsettled = {v for v in free if not _is_settled(league, ratings, v, unrated[v])}
         chosen = cast("list[int] | None", matchmaker.next_table(free, unsettled))

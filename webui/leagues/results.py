@@ -1,9 +1,14 @@
 """The results that count in a league: from the matches' rows, or afresh from their logs."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
+
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from arena.match.tally import tally
 from arena.rating.blocks import Block, block_of
@@ -41,13 +46,17 @@ class Result:
 
 
 def stored_results(league: League) -> list[Result]:
+    # The same few scores recur, so each is parsed and kept only once.
+    as_text, parse = Cast("points", TextField()), cache(json.loads)
     rows = Participation.objects.filter(match__in=league.matches.counting()).values_list(
-        "match", "match__round", "match__games", "bot", "version", "points", "absent"
+        "match", "match__round", "match__games", "bot", "version", as_text, "absent"
     )
-    return [
-        Result(*match, *zip(*(seat[3:] for seat in seats), strict=True))
-        for match, seats in groupby(rows.iterator(), key=itemgetter(0, 1, 2))
-    ]
+    results = []
+    for (match_id, round_number, games), seats in groupby(rows.iterator(), itemgetter(0, 1, 2)):
+        *_, bots, versions, scores, absent = zip(*seats, strict=True)
+        points = tuple(map(parse, scores))
+        results.append(Result(match_id, round_number, games, bots, versions, points, absent))
+    return results
 
 
 def logged_results(league: League) -> list[Result]:

@@ -8,7 +8,7 @@ from django.db.models import Count, QuerySet, Sum
 from django.utils.translation import gettext as _
 
 from arena.match.record import GameResult, Header
-from webui.leagues.models import Bot, Match
+from webui.leagues.models import Bot, League, Match
 from webui.replay import faults
 
 
@@ -78,9 +78,11 @@ class Career:
         return 1000 * self.seconds / max(self.decisions, 1)
 
 
-def career(bot: Bot, matches: QuerySet[Match]) -> Career:
-    """Over those of `matches` that were played, and stand."""
-    seats = bot.participations.filter(match__in=matches.filter(state=Match.State.DONE, void=False))
+def career(bot: Bot, leagues: QuerySet[League]) -> Career:
+    """Over the matches in `leagues` that were played, and stand."""
+    seats = bot.participations.filter(
+        match__league__in=leagues, match__state=Match.State.DONE, match__void=False
+    )
     summed = ("wins", "draws", "losses", "forfeits", "decisions", "seconds")
     totals = seats.aggregate(matches=Count("pk"), **{f: Sum(f, default=0) for f in summed})
     kinds: Counter[str] = Counter()

@@ -69,7 +69,7 @@ def _page(owner: Callable[[], League | Bot | Match]) -> Callable[[], object]:
 
 
 def _scheduling(form: League.Format) -> Callable[[], object]:
-    """Fill an empty queue, send what can start and claim one match; then undo it all."""
+    """Queue some matches, send what can start and claim one match; then undo it all."""
     league = League.objects.get()
     ratings = refresh_standings(league)
 

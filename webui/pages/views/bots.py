@@ -57,7 +57,7 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
         "bot": bot,
         "insider": may_inspect(request.user, bot),
         "entries": _entries(request, bot),
-        "career": career(bot, Match.objects.visible_to(request.user)),
+        "career": career(bot, League.objects.visible_to(request.user)),
         "page": page,
         "seats": [s for match in page.items for s in match.participations.all() if s.bot == bot],
     }
