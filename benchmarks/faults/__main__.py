@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from random import Random
 from typing import Annotated
 
+import psutil
 import typer
 
 from benchmarks.faults.mischief import Mischief, catalogue
@@ -70,12 +72,18 @@ def _under_arena_up(matches: int, kills: int, chance: Random) -> Iterator[str]:
         season = Season(rig)
         arena = rig.arena_up(SLOTS)
         season.begin()
-        for _ in range(kills):
+        for number in range(kills):
             due = (season.played() or 0) + chance.uniform(0.5, 1) * matches / (kills + 1)
             arena.wait_until(lambda due=due: (season.played() or 0) >= due, "arena up")
             children = arena.children
             arena.kill_leader()
-            typer.echo(f"After {season.played()} matches, arena up: SIGKILL")
+            whom = "arena up"
+            if number % 2:
+                whom += " and all its children"
+                for child in children:
+                    with suppress(psutil.NoSuchProcess):
+                        child.kill()
+            typer.echo(f"After {season.played()} matches, {whom}: SIGKILL")
             try:
                 wait_for(lambda all_=children: not any(map(is_alive, all_)), "them", ORPHAN_AFTER)
             except TimeoutError:

@@ -1,7 +1,7 @@
 """The league that is put through the faults, and what must be true of it at the end."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import ceil, comb
 
@@ -9,6 +9,7 @@ from django.db import Error, connection
 from django.db.models import Max
 
 from arena.wire.log import decode_header
+from benchmarks.rig.bots import Guest
 from benchmarks.rig.process import wait_for
 from benchmarks.rig.stack import Stack, done, listening_guests, new_league
 from webui.leagues import organising
@@ -19,6 +20,12 @@ LISTENING, DIALLING, HOUSE = 6, 2, ("random", "greedy")
 BOTS = LISTENING + DIALLING + len(HOUSE)
 ENDLESS = 100
 """Times through the schedule. The true number is set once the faults are over."""
+PAUSE = 0.005
+"""Seconds for each call, so that a fault finds matches under way."""
+
+
+def _unhurried(guests: Sequence[Guest]) -> list[Guest]:
+    return [guest._replace(pause=PAUSE) for guest in guests]
 
 
 class Season:
@@ -27,7 +34,7 @@ class Season:
     def __init__(self, rig: Stack) -> None:
         self._rig = rig
         guests = listening_guests(LISTENING)
-        rig.host(guests)
+        rig.host(_unhurried(guests))
         self._league = new_league(
             guests, HOUSE, rounds=ENDLESS, games_per_match=4, bank="3s", start="manual"
         )
@@ -35,7 +42,7 @@ class Season:
 
     def begin(self) -> None:
         """Once the gateway is on its way."""
-        self._rig.host(self._diallers, "diallers")
+        self._rig.host(_unhurried(self._diallers), "diallers")
         organising.proceed(self._league, None)
 
     def played(self) -> int | None:

@@ -30,15 +30,16 @@ class Guest(NamedTuple):
     token: str = ""
     sleeps: bool = False
     """Whether it takes all the time that it is allowed."""
+    pause: float = 0
+    """If not, the seconds that it takes over each call."""
 
 
-def _at_once(decisions: list[Decision]) -> list[object]:
+def _decide(guest: Guest, decisions: list[Decision]) -> list[object]:
+    if guest.sleeps:
+        time.sleep(SLEEP_SHARE * sum(decision.time_left for decision in decisions))
+    elif guest.pause:
+        time.sleep(guest.pause)
     return [random.choice(decision.moves) for decision in decisions]
-
-
-def _at_the_last_moment(decisions: list[Decision]) -> list[object]:
-    time.sleep(SLEEP_SHARE * sum(decision.time_left for decision in decisions))
-    return _at_once(decisions)
 
 
 def _announce(name: str, *_: object) -> None:
@@ -46,8 +47,7 @@ def _announce(name: str, *_: object) -> None:
 
 
 def _host(guest: Guest) -> object:
-    decide = _at_the_last_moment if guest.sleeps else _at_once
-    service = BotService(Bot(decide, guest.name, "1", batched=True))
+    service = BotService(Bot(partial(_decide, guest), guest.name, "1", batched=True))
     if not guest.token:
         listening = start_server(service, "127.0.0.1", guest.port)
         _announce(guest.name)

@@ -19,6 +19,8 @@ from webui.leagues.models import Incident, League, Match
 from webui.leagues.vitals import match_slots, note_incident
 
 MAX_ATTEMPTS = 3
+MESSAGES_PER_SLOT = 4
+"""Enough to keep a slot busy with quick matches until the scheduler's next turn."""
 
 _UNLEASED = {"token": None, "lease_until": None, "sent_at": None}
 
@@ -79,12 +81,12 @@ def startable(leagues: QuerySet[League]) -> list[int]:
 def take_matches_to_send(leagues: QuerySet[League]) -> list[int]:
     """Startable matches that have no message on its way, or whose message must have been lost.
 
-    No slot has more than one message waiting for it, so the broker never fills up.
+    Only a few messages wait for each slot, so the broker never fills up.
     """
     if not (ids := startable(leagues)):
         return []
     unsent = Q(sent_at=None) | Q(sent_at__lt=Now() - timedelta(seconds=settings.LEASE_SECONDS))
-    due = Match.objects.filter(unsent, pk__in=ids[: match_slots()])
+    due = Match.objects.filter(unsent, pk__in=ids[: MESSAGES_PER_SLOT * match_slots()])
     if ids := list(due.values_list("pk", flat=True)):
         Match.objects.filter(pk__in=ids).update(sent_at=Now())
     return sorted(ids)
