@@ -4,15 +4,15 @@ from datetime import timedelta
 
 import grpc
 import pytest
-from django.db import connection
+from django.db import Error, connection
 from django.utils import timezone
 
 from arena.wire.log import decode_header
 from tests.support.bots import ScriptedBot, first_moves, plan_for, referee
-from webui.leagues import leases, recording, turns
+from webui.leagues import leases, locks, recording, tournaments, turns
 from webui.leagues.audit import discrepancies
 from webui.leagues.leases import LeaseLostError, claim, requeue_lapsed, startable
-from webui.leagues.models import League, Match, MatchLog, Service
+from webui.leagues.models import Bot, League, Match, MatchLog, Service
 from webui.leagues.recording import record
 from webui.leagues.vitals import note_alive
 from workers import tasks
@@ -124,6 +124,45 @@ def test_a_message_is_sent_again_only_once_it_must_have_been_lost(room):
     assert [leases.take_matches_to_send(leagues) for _ in range(2)] == [[match_id], []]
     Match.objects.update(sent_at=timezone.now() - timedelta(minutes=1))
     assert leases.take_matches_to_send(leagues) == [match_id]
+
+
+def test_only_a_few_messages_wait_for_each_slot(room, monkeypatch):
+    monkeypatch.setattr(leases, "MESSAGES_PER_SLOT", 2)
+    league, leagues = room.league(PAIR), League.objects.all()
+    ids = [queue(league) for _ in range(3)]
+    assert leases.take_matches_to_send(leagues) == []
+    note_alive(Service.Kind.WORKER, slots=1)
+    assert [leases.take_matches_to_send(leagues) for _ in range(2)] == [ids[:2], []]
+
+
+def test_slow_matches_do_not_keep_later_rounds_from_being_drawn(room, monkeypatch):
+    monkeypatch.setattr(tournaments, "BACKLOG", 2)
+    league = room.league(PAIR | {"Slow": "random"}, format="round-robin", rounds=5)
+    Bot.objects.filter(name="Slow").update(slow=True)
+    for _ in range(9):
+        room.tick(league)
+    assert league.matches.exclude(turns.IS_SLOW).count() == 2
+    assert league.matches.count() < 15
+
+
+def test_postgresql_ends_the_turn_of_a_process_that_has_frozen(transactional_db, monkeypatch):
+    if connection.vendor != "postgresql":
+        pytest.skip("SQLite has no server to do so: set ARENA_TEST_DATABASE_URL")
+    monkeypatch.setattr(locks, "LEAST_PATIENCE", 1)
+    monkeypatch.setattr(locks.settings, "LEASE_SECONDS", 1)
+
+    def take_a_turn(_):
+        with locks.changing_leagues():
+            return True
+
+    def freeze_until_another_has_had_its_turn():
+        with locks.changing_leagues():
+            assert in_threads(take_a_turn, [0]) == [True]
+            Match.objects.count()
+
+    with pytest.raises(Error):
+        freeze_until_another_has_had_its_turn()
+    connection.close()
 
 
 def test_a_house_bots_failure_is_replayed_with_a_new_id_and_seed_and_charges_nobody(

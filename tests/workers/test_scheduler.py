@@ -1,0 +1,99 @@
+"""The scheduler and the task, when something of ours goes wrong."""
+
+from datetime import timedelta
+
+import pytest
+from django.db import OperationalError
+from django.utils import timezone
+
+from tests.support.bots import ScriptedBot
+from tests.support.programs import eventually
+from webui.leagues import leases, vitals
+from webui.leagues.models import Incident, League, Match, Service
+from workers import steward, tasks
+from workers.scheduler import Scheduler
+
+PAIR = {"Greedy": "greedy", "Random": "random"}
+
+
+@pytest.fixture
+def scheduler(room):
+    return Scheduler(League.objects.all())
+
+
+def incidents():
+    return list(Incident.objects.values_list("kind", "match", "detail"))
+
+
+def test_a_tick_shows_that_the_scheduler_lives(scheduler, settings, tmp_path):
+    settings.HEARTBEAT_FILE = tmp_path / "heartbeat"
+    scheduler.tick()
+    assert Service.objects.alive().get().kind == "scheduler"
+    assert settings.HEARTBEAT_FILE.exists()
+
+
+def test_a_silent_workers_slots_do_not_count_and_it_is_forgotten_in_time(db):
+    vitals.note_alive(Service.Kind.WORKER, slots=8)
+    assert vitals.match_slots() == 8
+    Service.objects.update(seen_at=timezone.now() - timedelta(minutes=5))
+    vitals.forget_the_past()
+    assert (vitals.match_slots(), Service.objects.count()) == (0, 1)
+    Service.objects.update(seen_at=timezone.now() - timedelta(hours=2))
+    vitals.forget_the_past()
+    assert not Service.objects.exists()
+
+
+def test_workers_get_time_to_renew_their_leases_before_a_new_scheduler_takes_them(
+    room, scheduler, settings
+):
+    settings.LEASE_SECONDS = 1
+    room.tick(room.league(PAIR, format="round-robin"))
+    match = Match.objects.get()
+    leases.claim(match.pk)
+    Match.objects.update(lease_until=timezone.now() - timedelta(minutes=1))
+    scheduler.tick()
+    assert Match.objects.get().state == "running"
+    eventually(lambda: scheduler.tick() or Match.objects.get().state == "queued")
+    assert incidents() == [("worker-lost", match.pk, "")]
+
+
+def test_a_league_that_cannot_be_advanced_is_reported_once_and_stops_no_other(
+    room, scheduler, monkeypatch
+):
+    room.league(PAIR, name="Broken")
+    healthy, refresh = room.league(PAIR), steward.refresh_standings
+    monkeypatch.setattr(
+        steward, "refresh_standings", lambda league: refresh(league) if league == healthy else 1 / 0
+    )
+    scheduler.tick()
+    scheduler.tick()
+    assert healthy.matches.exists()
+    assert incidents() == [("league-failed", None, "broken: ZeroDivisionError")]
+
+
+def test_a_finished_match_waits_for_the_database_and_is_not_dealt_again(
+    transactional_db, room, serve, monkeypatch
+):
+    heron, record, outages = ScriptedBot(), tasks.record, [OperationalError("it is restarting")] * 2
+
+    def records_at_last(*arguments):
+        if outages:
+            raise outages.pop()
+        record(*arguments)
+
+    monkeypatch.setattr(tasks, "record", records_at_last)
+    monkeypatch.setattr(tasks, "RETRY_AFTER", timedelta())
+    room.play(room.league({"Heron": serve(heron), "Greedy": "greedy"}, format="round-robin"))
+    assert list(Match.objects.values_list("state", "attempts")) == [("done", 1)]
+    assert (len(heron.finished), outages) == (1, [])
+
+
+def test_an_unforeseen_failure_is_recorded_by_its_type_alone(room, monkeypatch):
+    def fails(*_):
+        raise ValueError("words that may hold a seed")
+
+    monkeypatch.setattr(tasks, "record", fails)
+    room.tick(room.league(PAIR, format="round-robin"))
+    room.work()
+    match = Match.objects.get()
+    assert (match.state, incidents()) == ("queued", [("attempt-failed", match.pk, "ValueError")])
