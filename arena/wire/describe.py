@@ -1,5 +1,6 @@
 """Asking a bot who it is, which also shows whether it is there."""
 
+import time
 from dataclasses import dataclass
 
 import grpc
@@ -12,6 +13,7 @@ from arena.wire import relay
 from arena.wire.channel import Route
 
 TIMEOUT = 5.0
+OVERSLEPT = 0.2
 MAX_MATCHES = 64
 MAX_TEXT_BYTES = 60
 
@@ -67,13 +69,8 @@ class Description:
 
 
 def describe(route: Route) -> Description:
-    # A gateway keeps the bot's deadline itself, so that its own stall is told from the bot's.
-    timeout = TIMEOUT + relay.PATIENCE * route.relayed
     try:
-        with route.open() as channel:
-            reply = bot_pb2_grpc.BotServiceStub(channel).Describe(
-                bot_pb2.DescribeRequest(), timeout=timeout, metadata=route.metadata
-            )
+        reply = _ask(route)
     except grpc.RpcError as error:
         raise _explained(route, error) from None
     if reply.draining:
@@ -86,6 +83,22 @@ def describe(route: Route) -> Description:
         max_matches=min(reply.max_matches or 1, MAX_MATCHES),
         claim_code=clean_line(reply.claim_code, MAX_TEXT_BYTES),
     )
+
+
+def _ask(route: Route, *, may_ask_again: bool = True) -> bot_pb2.DescribeResponse:
+    # A gateway keeps the bot's deadline itself, so that its own stall is told from the bot's.
+    timeout = TIMEOUT + relay.PATIENCE * route.relayed
+    asked_at = time.monotonic()
+    try:
+        with route.open() as channel:
+            return bot_pb2_grpc.BotServiceStub(channel).Describe(
+                bot_pb2.DescribeRequest(), timeout=timeout, metadata=route.metadata
+            )
+    except grpc.RpcError:
+        # If we wake well past the deadline, it was this process that stood still.
+        if may_ask_again and time.monotonic() - asked_at > timeout + OVERSLEPT:
+            return _ask(route, may_ask_again=False)
+        raise
 
 
 def _explained(route: Route, error: grpc.RpcError) -> BotUnavailableError:

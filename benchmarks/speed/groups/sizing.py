@@ -1,0 +1,63 @@
+"""What grows with the number of bots. These have no target: they make the sizing table."""
+
+import time
+from collections.abc import Callable, Iterator
+from random import Random
+
+from arena.rating.blocks import block_of
+from arena.rating.fit import Fit, fit
+from arena.rating.pairing import Matchmaker
+from benchmarks.rig.process import wait_for
+from benchmarks.rig.stack import listening_guests, new_league, stack
+from benchmarks.speed.row import Row
+from webui.leagues.models import Bot
+from webui.leagues.presence import PROBE_EVERY
+
+SIZES, MATCHES_EACH, GAMES, REPEATS = (100, 1000), 40, 32, 3
+PROBED = 100
+
+
+def rows() -> Iterator[Row]:
+    for size in SIZES:
+        yield from _ladder(size)
+    yield _probes()
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - started)
+
+
+def _ladder(size: int) -> Iterator[Row]:
+    chance, bots = Random(size), range(size)
+    wins = [chance.randint(8, 24) for _ in range(size * MATCHES_EACH // 2)]
+    blocks = [block_of(chance.sample(bots, 2), [[0, w], [GAMES - w, 0]], GAMES) for w in wins]
+
+    def refit() -> Fit:
+        return fit(blocks, bots)
+
+    matchmaker = Matchmaker(refit(), {bot: [bot] for bot in bots}, 2, GAMES, chance)
+
+    def choose() -> None:
+        matchmaker.expect(matchmaker.next_table(bots, bots) or ())
+
+    fits = [_milliseconds(refit) for _ in range(REPEATS)]
+    yield Row(f"the fit of {size:,} bots", fits, f"{MATCHES_EACH} matches each", unit=" ms")
+    tables = [_milliseconds(choose) for _ in range(5 * REPEATS)]
+    yield Row(f"choosing a table among {size:,} bots", tables, unit=" ms")
+
+
+def _probes() -> Row:
+    with stack() as rig:
+        postgres, _ = rig.use_servers()
+        guests = listening_guests(PROBED)
+        rig.host(guests)
+        new_league(guests, format="ladder", start="manual")
+        scheduler = rig.service("scheduler")
+        wait_for(lambda: not Bot.objects.filter(described_at=None).exists(), "the first probes")
+        before = scheduler.cpu_seconds() + postgres.cpu_seconds()
+        time.sleep(seconds := 2 * PROBE_EVERY.total_seconds())
+        share = (scheduler.cpu_seconds() + postgres.cpu_seconds() - before) / seconds
+    detail = "the scheduler and PostgreSQL"
+    return Row(f"probing {PROBED} idle bots", [100 * share], detail, unit="% of a core")
