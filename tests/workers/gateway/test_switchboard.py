@@ -1,0 +1,28 @@
+import asyncio
+
+import pytest
+from django.db import OperationalError
+
+from webui.leagues import dial_out, entering
+from workers.gateway.switchboard import DatabaseDownError, Switchboard
+
+
+def test_while_the_database_is_down_only_a_bot_already_welcomed_is_let_in(room, monkeypatch):
+    heron, otter = (
+        entering.submit_bot(room.user(name), name, None, []) for name in ("Heron", "Otter")
+    )
+    monkeypatch.setattr(dial_out, "trial_leagues", lambda bot: [])
+    monkeypatch.setattr(dial_out, "note_arrival", lambda *_: None)
+
+    def is_down(token):
+        raise OperationalError
+
+    async def dial_again(token):
+        switchboard = Switchboard("127.0.0.1:1")
+        await switchboard.admit(heron, switchboard.plug_in(heron))
+        return await switchboard.identify(token)
+
+    monkeypatch.setattr(dial_out, "bot_with_token", is_down)
+    assert asyncio.run(dial_again(heron.token)) == heron
+    with pytest.raises(DatabaseDownError):
+        asyncio.run(dial_again(otter.token))
