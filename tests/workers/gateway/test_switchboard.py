@@ -8,8 +8,9 @@ from workers.gateway.switchboard import DatabaseDownError, Switchboard
 
 
 def test_while_the_database_is_down_only_a_bot_already_welcomed_is_let_in(room, monkeypatch):
+    league = room.league()
     heron, otter = (
-        entering.submit_bot(room.user(name), name, None, []) for name in ("Heron", "Otter")
+        entering.submit_bot(room.user(name), name, None, [league]) for name in ("Heron", "Otter")
     )
     monkeypatch.setattr(dial_out, "trial_leagues", lambda bot: [])
     monkeypatch.setattr(dial_out, "note_arrival", lambda *_: None)
