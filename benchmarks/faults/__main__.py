@@ -11,7 +11,7 @@ import typer
 
 from benchmarks.faults.mischief import Mischief, catalogue
 from benchmarks.faults.season import Season
-from benchmarks.rig.process import is_alive, wait_for
+from benchmarks.rig.process import Process, is_alive, wait_for
 from benchmarks.rig.stack import stack
 
 LEASE_SECONDS = "3"
@@ -73,27 +73,28 @@ def _under_arena_up(matches: int, kills: int, chance: Random) -> Iterator[str]:
         arena = rig.arena_up(SLOTS)
         season.begin()
         for number in range(kills):
-            due = (season.played() or 0) + chance.uniform(0.5, 1) * matches / (kills + 1)
-            arena.wait_until(lambda due=due: (season.played() or 0) >= due, "arena up")
-            children = arena.children
-            arena.kill_leader()
-            whom = "arena up"
-            if number % 2:
-                whom += " and all its children"
-                for child in children:
-                    with suppress(psutil.NoSuchProcess):
-                        child.kill()
-            typer.echo(f"After {season.played()} matches, {whom}: SIGKILL")
-            try:
-                wait_for(lambda all_=children: not any(map(is_alive, all_)), "them", ORPHAN_AFTER)
-            except TimeoutError:
-                for orphan in filter(is_alive, children):
-                    yield f"arena up left an orphan: {' '.join(orphan.cmdline())}"
-                    orphan.kill()
+            more = chance.uniform(0.5, 1) * matches / (kills + 1)
+            yield from _kill(arena, season, (season.played() or 0) + more, whole=bool(number % 2))
             arena.start()
         season.finish(matches)
         typer.echo(f"Under arena up, killed {kills} times: {season.summary()}.")
         yield from season.problems()
+
+
+def _kill(arena: Process, season: Season, after: float, *, whole: bool) -> Iterator[str]:
+    arena.wait_until(lambda: (season.played() or 0) >= after, "arena up")
+    children = arena.children
+    arena.kill_leader()
+    for child in children if whole else ():
+        with suppress(psutil.NoSuchProcess):
+            child.kill()
+    typer.echo(f"After {season.played()} matches, arena up{' and its children' * whole}: SIGKILL")
+    try:
+        wait_for(lambda: not any(map(is_alive, children)), "its children", ORPHAN_AFTER)
+    except TimeoutError:
+        for orphan in filter(is_alive, children):
+            yield f"arena up left an orphan: {' '.join(orphan.cmdline())}"
+            orphan.kill()
 
 
 if __name__ == "__main__":

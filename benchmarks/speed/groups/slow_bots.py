@@ -38,7 +38,7 @@ def _quick_matches(sleepers: int, **settings: object) -> tuple[list[float], int]
         rig.use_servers()
         guests = listening_guests(BOTS, sleepers)
         rig.host(guests)
-        league = new_league(guests, **settings)
+        league = new_league(guests, (), **settings)
         Bot.objects.filter(name__in=[g.name for g in guests if g.sleeps]).update(slow=True)
         rig.service("scheduler")
         rig.service("worker", slots=SLOTS)
