@@ -1,7 +1,7 @@
-"""Seeded games through the rules alone, with no referee and no network.
+"""Trying out a game by seeded play through its rules alone: dead ends, and whether skill tells.
 
-python benchmarks/playouts.py dead-ends [GAME...] [--games 10000]
-python benchmarks/playouts.py greedy [GAME...] [--games 1000]
+python benchmarks/new_game.py dead-ends [GAME...] [--games 10000]
+python benchmarks/new_game.py greedy [GAME...] [--games 1000]
 """
 
 import time
