@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 from importlib.metadata import entry_points, version
 from typing import Annotated
 
@@ -9,6 +10,16 @@ import typer
 
 from arena.errors import InputError
 from arena.text import clean_line
+
+_COMMANDS = {
+    "play": ["play"],
+    "compare": ["compare"],
+    "rules": ["games", "moves"],
+    "logs": ["show", "verify"],
+    "rate": ["rate"],
+    "bot": ["bot"],
+}
+"""By module. One that is missing here works all the same."""
 
 
 def _print_version(wanted: bool) -> None:
@@ -25,26 +36,27 @@ def _root(
     """Card Arena: tournaments for card-playing bots."""
 
 
-def build_app() -> typer.Typer:
+def build_app(command: str | None = None) -> typer.Typer:
+    """With every command; or, which starts sooner, with no more than `command` needs."""
     # gRPC reads these on import. Its own log would bury our one-line errors, and its handling of
     # forks is of no use to processes that open their channels after forking.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
-    from arena.cli import bot, compare, logs, play, rate, rules
-
     app = typer.Typer(callback=_root, add_completion=False, pretty_exceptions_enable=False)
-    for commands in (play, compare, rules, logs, rate):
-        app.add_typer(commands.app)
-    app.add_typer(bot.app, name="bot")
+    homes = [module for module, commands in _COMMANDS.items() if command in commands]
+    for module in homes or _COMMANDS:
+        commands = import_module(f"arena.cli.{module}").app
+        app.add_typer(commands, name="bot" if module == "bot" else None)
     # The operator's commands live above this package, so they cannot be imported by name.
-    for plugin in entry_points(group="card_arena.commands"):
+    for plugin in () if homes else entry_points(group="card_arena.commands"):
         app.add_typer(plugin.load())
     return app
 
 
 def main() -> None:
+    arguments = sys.argv[1:] or ["--help"]
     try:
-        sys.exit(build_app()(sys.argv[1:] or ["--help"], "arena", standalone_mode=False))
+        sys.exit(build_app(arguments[0])(arguments, "arena", standalone_mode=False))
     except InputError as error:
         problem = str(error)
     except typer.TyperException as error:

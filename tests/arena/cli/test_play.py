@@ -128,7 +128,10 @@ def test_moves_takes_what_else_a_swazi_position_needs():
     assert moves("--played", "--partners", 9) == [step, "end turn"]
 
 
-def test_the_authors_commands_do_not_import_django():
-    done = arena("games", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    assert "arena.games" in done.stderr
-    assert "django" not in done.stderr
+@pytest.mark.parametrize("command", ["--help", "play cassino random random --games 2"])
+def test_the_authors_commands_do_not_import_django(command):
+    done = arena(*command.split(), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.returncode == 0
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "arena.games" in imported
+    assert not imported & {"django", "celery"}
