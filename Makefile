@@ -25,13 +25,14 @@ bench: $(VENV)/installed-dev ## Measure speed and memory; pick groups with ARGS=
 faults: $(VENV)/installed-dev ## Play a league while killing and freezing its services
 	$(BIN)/python -m benchmarks.faults $(ARGS)
 
-check: $(VENV)/installed-dev ## Lint, check types and layers, and fail on stale generated code
+check: $(VENV)/installed-dev ## Lint, check types and layers, and fail on a broken protocol or stale code
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
 	$(BIN)/buf format --diff --exit-code
+	for kept in tests/releases/*/protocol.binpb; do $(BIN)/buf breaking --against $$kept || exit 1; done
 	rm -rf build/proto && mkdir -p build/proto
 	$(call PROTOC,build/proto)
 	diff -r -x __init__.py -x __pycache__ build/proto/arena/v1 arena/v1 \

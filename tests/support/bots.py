@@ -4,6 +4,7 @@ import asyncio
 import socket
 import subprocess
 import threading
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import pytest
@@ -86,6 +87,12 @@ class Served:
 @pytest.fixture
 def serve():
     """Serves a servicer, a house bot's name or a `decide` function until the test ends."""
+    with serving() as start:
+        yield start
+
+
+@contextmanager
+def serving():
     running = []
 
     def start(bot, port=0, **options):

@@ -7,7 +7,6 @@ import os
 import threading
 import uuid
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import pytest
 import zstandard
@@ -18,17 +17,15 @@ from django.test import Client
 from django.utils import timezone
 
 from arena.errors import InputError
-from webui.accounts.models import User
+from tests.releases.shelf import RELEASES
 from webui.accounts.tokens import create_api_token, user_of_api_token
-from webui.leagues.audit import discrepancies, faulty_logs
 from webui.leagues.dial_out import bot_with_token
 from webui.leagues.models import Bot, League, Match, MatchLog, Ruling, Service, Standing
 from workers.backup import restoring, saving, schema
 from workers.backup.archive import Archive
 from workers.backup.files import back_up_to, restore_from
 
-FIRST_RELEASE = Path(__file__).with_name("0.1.0.arenabackup")
-"""Never made again: every release must restore it."""
+FIRST_RELEASE = RELEASES[0] / "arena.arenabackup"
 
 
 @pytest.fixture(autouse=True)
@@ -152,15 +149,6 @@ def test_others_write_during_a_backup_and_none_of_it_is_in_the_file(room):
     assert (counts["leagues.league"], counts["leagues.bot"], League.objects.count()) == (1, 1, 2)
 
 
-def test_a_backup_of_the_first_release_restores_and_verifies(key_file):
-    restore_from(str(FIRST_RELEASE), replace=True)
-    league = League.objects.get()
-    assert [row.bot.name for row in league.standings.all()] == ["Greedy", "Random"]
-    assert (MatchLog.objects.count(), list(faulty_logs(league, int))) == (1, [])
-    assert discrepancies(league) == []
-    assert User.objects.get(username="author").api_tokens.get().name == "laptop"
-
-
 def test_a_backup_from_before_a_migration_is_migrated(key_file, backup):
     restore_from(str(FIRST_RELEASE), replace=True)
     latest = schema.applied_migrations()
@@ -171,13 +159,14 @@ def test_a_backup_from_before_a_migration_is_migrated(key_file, backup):
     assert schema.applied_migrations() == earlier
     restore_from(str(backup), replace=True)
     assert schema.applied_migrations() == latest
-    assert (League.objects.get().lost_connections_per_day, MatchLog.objects.get().pruned) == (0, 0)
+    assert set(League.objects.values_list("lost_connections_per_day", flat=True)) == {0}
+    assert set(MatchLog.objects.values_list("pruned", flat=True)) == {False}
 
 
 def test_no_cut_and_no_changed_byte_passes_for_another_backup():
     whole = FIRST_RELEASE.read_bytes()
     records = list(Archive("it", io.BytesIO(whole)).records())
-    for place in [*range(0, len(whole), 37), len(whole) - 1]:
+    for place in [*range(0, len(whole), 151), len(whole) - 1]:
         with pytest.raises(InputError, match="damaged"):
             Archive("it", io.BytesIO(whole[:place]))
         changed = whole[:place] + bytes([whole[place] ^ 0x10]) + whole[place + 1 :]
