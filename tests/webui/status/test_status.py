@@ -1,4 +1,6 @@
+import re
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.core.cache import cache
@@ -63,6 +65,12 @@ def test_the_metrics_tell_the_same_story(room, client, organiser):
         ("arena_log_bytes",): len(MatchLog.objects.get().data),
     }
     assert metrics["arena_services", "scheduler"] == 0
+
+
+def test_the_manual_names_every_metric_and_no_other(room, client, organiser):
+    room.league()
+    manual = (Path(__file__).parents[3] / "docs/monitoring.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"\barena_\w+", manual)) == {name for name, *_ in scrape(client)}
 
 
 def test_the_time_that_a_league_was_paused_is_no_wait(room, client, organiser):
