@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from arena.match.contestant import Blame, Chosen, Contestant, Verdicts
@@ -20,8 +20,8 @@ class PlatformError(Exception):
 @dataclass(frozen=True)
 class PlayedMatch:
     log: Log
-    notes: dict[int, tuple[Note, ...]]
-    """For each entrant that was present."""
+    notes: dict[int, tuple[Note, ...]] = field(repr=False)
+    """For each entrant that was present. They are private, so no traceback may show them."""
 
 
 async def play_match(

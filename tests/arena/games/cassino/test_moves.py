@@ -44,6 +44,12 @@ def test_a_multiple_build_has_several_groups():
     assert allows("build 7 with 2S: 2S+5D, 3C+4C, 7D", table="3C 4C 5D 7D", hand="2S 7S")
 
 
+def test_a_picture_is_not_a_zero_in_a_sum():
+    here = {"table": "5H 3C KD", "hand": "8S"}
+    assert moves(**here) == {"trail 8S", "take 8S: 5H+3C"}
+    assert "KD is a picture" in objection("take 8S: 5H+3C+KD", **here)
+
+
 def test_a_build_never_counts_in_a_sum():
     assert moves(table="[7:3C+4C] 2D", hand="9S") == {"trail 9S"}
     assert "3C is in a build" in objection("take 9S: 3C+4C+2D", table="[7:3C+4C] 2D", hand="9S")
