@@ -163,14 +163,21 @@ def world(request, room, settings, tmp_path):
     }
     watchers = ANYBODY - {"anonymous", "outsider"} if request.param == "private" else ANYBODY
     return SimpleNamespace(
-        sessions=sessions, tokens=tokens, names=names, watchers=watchers, bot=bot, dialling=dialling
+        client=Client(),
+        sessions=sessions,
+        tokens=tokens,
+        names=names,
+        watchers=watchers,
+        bot=bot,
+        dialling=dialling,
     )
 
 
 def attempt(world, role, line, body=None):
     """The response and its text. Whatever the request changes is undone."""
     method, path = line.format(**world.names).split()
-    client, options = Client(), {}
+    client, options = world.client, {}
+    client.cookies.clear()
     if body == "a file":
         body = {"file": SimpleUploadedFile("roster.csv", b"name\nSomebody")}
     elif body:
