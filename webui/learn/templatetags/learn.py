@@ -50,4 +50,5 @@ def most_seats(game: Game[Move]) -> int:
 @register.inclusion_tag("learn/install.html", takes_context=True)
 def install_line(context: template.RequestContext) -> dict[str, str | None]:
     wheel = own_wheel()
-    return {"wheel": wheel and absolute(context.request, reverse("wheel", args=[wheel.name]))}
+    address = absolute(context.request, reverse("wheel", args=[wheel.name])) if wheel else None
+    return {"wheel": address}
