@@ -217,3 +217,11 @@ def test_any_description_is_cleaned_or_is_blamed_on_the_bot(request, transport):
         assert 1 <= said.max_matches <= 64
 
     check()
+
+
+def test_replies_that_cannot_be_parsed_write_nothing_in_our_log(direct, serve, caplog):
+    script, route = direct()
+    script.step, script.reply = 1, b"\xff"
+    match = referee(plan_for(), RemoteBot(route, Entrant("Heron")), serve(ScriptedBot()))
+    assert "not a DecideResponse" in match.log.header.results[0].faults[0].reason
+    assert caplog.text == ""
