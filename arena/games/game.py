@@ -88,8 +88,8 @@ class State(Protocol[MoveT]):
 
     def view(self, seat: int) -> View[MoveT]: ...
 
-    def moves(self) -> Sequence[MoveT]:
-        """What the view of the seat to play would list, more cheaply. None are left at the end."""
+    def moves(self) -> list[MoveT]:
+        """A new list of what the seat to play's view would list, made more cheaply; or empty."""
 
     def play(self, move: MoveT, shuffle: Shuffle) -> Self:
         """The position after `move`, which is not judged: old logs outlive corrected rules."""

@@ -32,7 +32,7 @@ class World:
     @property
     def moves(self) -> list[Move]:
         """The legal moves of the seat to play; none once the game is over."""
-        return list(self._state.moves())
+        return self._state.moves()
 
     def play(self, move: Move) -> "World":
         """The world after `move`, which for the sake of speed is trusted to be legal."""

@@ -63,7 +63,7 @@ class CassinoNarrator:
 
     def _count(self, ended: State) -> Scene:
         self._counted.append(ended)
-        table = self.table(ended._replace(to_play=None))
+        table = self.table(ended)
         table["count"] = cassino_score.columns(ended, [ended])
         return Scene("round", cassino_sentences.count(ended), table)
 

@@ -42,7 +42,7 @@ class Build(_Stack):
     """The seat that last added to it."""
 
     def named_by(self, seat: int) -> NamedBuild:
-        return NamedBuild(self.value, self.groups, own=self.owner == seat)
+        return NamedBuild(self.value, self.groups, self.owner == seat)
 
     def answers_to(self, name: NamedBuild) -> bool:
         return self.value == name.value and (self.groups == name.groups or self.cards == name.cards)

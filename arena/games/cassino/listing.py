@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, islice, zip_longest
 
-from arena.games.cards import PACK, Card
+from arena.games.cards import Card
 from arena.games.cassino.builds import Build, NamedBuild
 from arena.games.cassino.complete import complete_selections
 from arena.games.cassino.duties import compulsory_sweeps, rank_mates, trail_objection
 from arena.games.cassino.groups import Selection, Sums
-from arena.games.cassino.moves import BUILD, END_TURN, TAKE, TRAIL, Move, Verb
+from arena.games.cassino.moves import BUILD, END_TURN, TAKE, TRAIL, TRAILS, Move, Verb
 from arena.games.cassino.owning import building_objection, guard_objection
+from arena.games.cassino.plain import plain_moves
 from arena.games.cassino.position import Position
 from arena.games.cassino.values import PICTURES, ascending
 from arena.games.cassino.variant import Building
@@ -17,7 +18,6 @@ from arena.games.game import LegalMoves
 
 MAX_LISTED = 256
 
-_TRAILS = {card: Move(TRAIL, card) for card in PACK}
 _PAIRS = {
     (card, mate): Move(TAKE, card, ((mate,),))
     for card in PICTURES
@@ -29,6 +29,14 @@ _ORDER = (TAKE, BUILD, TRAIL, Verb.END_TURN)
 
 def legal_moves(position: Position) -> LegalMoves[Move]:
     """Takes, then builds, then trails or the end of the turn."""
+    if position.variant.is_plain:
+        moves = plain_moves(position.seat, position.hand, position.loose, position.builds)
+        if 0 < len(moves) <= MAX_LISTED:
+            return LegalMoves(tuple(moves))
+    return moves_in_any_variant(position)
+
+
+def moves_in_any_variant(position: Position) -> LegalMoves[Move]:
     if sweeps := compulsory_sweeps(position):
         return LegalMoves(tuple(sweeps))
     lister = _Lister(position)
@@ -89,8 +97,8 @@ class _Lister:
         if position.turn.must_take:
             return []
         if not (self.is_bound or duties.take_own_rank or duties.take_when_able):
-            return map(_TRAILS.__getitem__, self.playable)
-        return [_TRAILS[c] for c in self.playable if not trail_objection(position, c, self.sums)]
+            return map(TRAILS.__getitem__, self.playable)
+        return [TRAILS[c] for c in self.playable if not trail_objection(position, c, self.sums)]
 
     def takes(self, card: Card) -> Iterable[Move]:
         values = self.values.in_hand[card]

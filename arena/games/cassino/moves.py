@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Final
 
-from arena.games.cards import Card, Cards, in_order, without
+from arena.games.cards import PACK, Card, Cards, in_order, without
 from arena.games.cassino.builds import Group, NamedBuild, spell_group
 
 
@@ -18,20 +19,21 @@ class Verb(StrEnum):
 TRAIL, TAKE, BUILD = Verb.TRAIL, Verb.TAKE, Verb.BUILD
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+# Moves are shared, and never changed. `Final` says so; `frozen` would slow the making of each.
+@dataclass(slots=True, eq=False)
 class Move:
     """Two moves that do the same with the same cards are equal, however they group them."""
 
-    verb: Verb
-    card: Card | None = None
+    verb: Final[Verb]
+    card: Final[Card | None] = None
     """The card played from the hand. None for a table step, which builds, and for `end turn`."""
-    groups: tuple[Group, ...] = ()
+    groups: Final[tuple[Group, ...]] = ()
     """The loose cards taken or built. In a build that raises nothing, one holds the played card."""
-    builds: tuple[NamedBuild, ...] = ()
+    builds: Final[tuple[NamedBuild, ...]] = ()
     """The builds taken, or the one that is joined."""
-    value: int = 0
+    value: Final[int] = 0
     """The value built; 0 unless the move builds."""
-    raised: NamedBuild | None = None
+    raised: Final[NamedBuild | None] = None
     """The build that the played card lifts to `value`."""
 
     @property
@@ -76,3 +78,4 @@ class Move:
 
 
 END_TURN = Move(Verb.END_TURN)
+TRAILS = {card: Move(TRAIL, card) for card in PACK}

@@ -7,8 +7,9 @@ from arena.games.cards import Card, Cards, without
 from arena.games.cassino.builds import Build
 from arena.games.cassino.dealing import Deal, replace_on_table
 from arena.games.cassino.goal import MAX_ROUNDS
-from arena.games.cassino.listing import legal_moves
-from arena.games.cassino.moves import TAKE, TRAIL, Move, Verb
+from arena.games.cassino.listing import MAX_LISTED, moves_in_any_variant
+from arena.games.cassino.moves import END_TURN, TAKE, TRAIL, Move
+from arena.games.cassino.plain import plain_moves
 from arena.games.cassino.position import NEW_TURN, Position, Turn
 from arena.games.cassino.scoring import Sweep
 from arena.games.cassino.variant import Variant
@@ -65,14 +66,19 @@ class State(NamedTuple):
             self.shuffled_back,
         )
 
-    def moves(self) -> tuple[Move, ...]:
-        variant, seating, seat, hands, loose, builds, piles, stock = self[:8]
+    def moves(self) -> list[Move]:
+        seat = self.to_play
         if seat is None:
-            return ()
+            return []
+        if self.variant.is_plain:
+            moves = plain_moves(seat, self.hands[seat], self.loose, self.builds)
+            if 0 < len(moves) <= MAX_LISTED:
+                return moves
+        variant, seating, _, hands, loose, builds, piles, stock = self[:8]
         here = Position(
             variant, seat, hands[seat], loose, builds, seating, piles, len(stock), self.turn
         )
-        return legal_moves(here).moves
+        return list(moves_in_any_variant(here).moves)
 
     def totals_after_round(self) -> tuple[int, ...]:
         """Each side's total, were the piles counted now."""
@@ -90,59 +96,40 @@ class State(NamedTuple):
         seat = self.to_play
         if seat is None:
             raise ValueError("the game is over")
-        hands = self._hands_after(seat, move)
-        if self.variant.table_steps and move.verb is not Verb.END_TURN:
-            return self._lay(seat, move, hands, to_play=seat)
-        seats = len(hands)
-        for other in range(seat + 1, seat + 1 + seats):
-            if hands[other % seats]:
-                return self._lay(seat, move, hands, to_play=other % seats)
-        state = self._lay(seat, move, hands, to_play=seat).end_deal()
+        state = self.lay(seat, move)
+        if state.to_play is not None:
+            return state
+        state = state.end_deal()
         return state._deal_again() if state.stock else state._next_round(shuffle)
 
     def lay(self, seat: int, move: Move) -> "State":
-        """The table just after `move`, before the turn passes or anything is dealt."""
-        return self._lay(seat, move, self._hands_after(seat, move), self.to_play)
-
-    def _hands_after(self, seat: int, move: Move) -> tuple[Cards, ...]:
-        hands = self.hands
-        return replaced(hands, seat, without(hands[seat], move.card)) if move.card else hands
-
-    def _lay(self, seat: int, move: Move, hands: tuple[Cards, ...], to_play: int | None) -> "State":
-        loose, builds, piles, sweeps = self.loose, self.builds, self.piles, self.sweeps
-        verb, card, capturer = move.verb, move.card, self.last_capturer
+        """The table just after `move`. Nobody is to play if it calls for a deal or a count."""
+        variant, seating, _, hands, loose, builds, piles, stock, number, totals = self[:10]
+        turn, sweeps, capturer, last_player, set_aside, shuffled_back = self[10:]
+        verb, card = move.verb, move.card
+        if card:
+            hands, last_player = replaced(hands, seat, without(hands[seat], card)), seat
         if card and verb is TRAIL:
             loose += (card,)
         elif card and verb is TAKE:
-            capturer = self.seating.side_of(seat)
+            capturer = seating.side_of(seat)
             loose, builds, piles = self._take(capturer, move, card)
-            if not loose and not builds and self.variant.scores_sweeps:
+            if not loose and not builds and variant.scores_sweeps:
                 sweeps += (self._sweep(capturer, card),)
-        elif verb is not Verb.END_TURN:
+        elif verb is not END_TURN.verb:
             loose, builds, piles = self._build(seat, move)
+        to_play: int | None
+        if variant.table_steps and verb is not END_TURN.verb:
+            turn, to_play = self._turn_after(seat, move), seat
+        else:
+            turn, following = NEW_TURN, (seat + 1) % seating.seats
+            to_play = following if hands[following] else _holder_after(seat, hands)
         # Spelt out, because `_replace` costs three times as much.
-        return State(
-            self.variant,
-            self.seating,
-            to_play,
-            hands,
-            loose,
-            builds,
-            piles,
-            self.stock,
-            self.round,
-            self.totals,
-            self._turn_after(seat, move) if self.variant.table_steps else NEW_TURN,
-            sweeps,
-            capturer,
-            seat if card else self.last_player,
-            self.set_aside,
-            self.shuffled_back,
-        )
+        table = variant, seating, to_play, hands, loose, builds, piles, stock, number, totals
+        rest = turn, sweeps, capturer, last_player, set_aside, shuffled_back
+        return tuple.__new__(State, table + rest)
 
     def _turn_after(self, seat: int, move: Move) -> Turn:
-        if move.verb is Verb.END_TURN:
-            return NEW_TURN
         if move.card:
             return Turn(card_played=True)
         fed = self._opponents_build(seat, move)
@@ -151,8 +138,10 @@ class State(NamedTuple):
     def _builds_left_by(self, move: Move) -> tuple[Build, ...]:
         if not (move.builds or move.raised):
             return self.builds
-        lifted = move.lifted_builds
-        return tuple(build for build in self.builds if not any(map(build.answers_to, lifted)))
+        left = self.builds
+        for name in move.lifted_builds:
+            left = tuple([build for build in left if not build.answers_to(name)])
+        return left
 
     def _take(self, side: int, move: Move, card: Card) -> _Table:
         lifted = move.loose_cards
@@ -207,7 +196,16 @@ class State(NamedTuple):
             totals = self.totals_after_round()
             if goal.winner(self, totals) is None:
                 return _new_round(self.variant, self.seating, self.round + 1, totals, shuffle)
-        return self._replace(to_play=None)
+        return self
+
+
+def _holder_after(seat: int, hands: tuple[Cards, ...]) -> int | None:
+    """The next seat that has a card left, if any has."""
+    seats = len(hands)
+    for other in range(seat + 1, seat + 1 + seats):
+        if hands[other % seats]:
+            return other % seats
+    return None
 
 
 def start(variant: Variant, seating: Seating, shuffle: Shuffle) -> State:

@@ -9,7 +9,7 @@ from arena.games.cards import PACK, Card, Cards, in_order
 from arena.games.cassino.dealing import Dealing
 from arena.games.cassino.goal import Goal
 from arena.games.cassino.scoring import Award, Sweeps
-from arena.games.cassino.values import Values
+from arena.games.cassino.values import PICTURES_HAVE_NO_VALUE, Values
 from arena.games.game import Seating
 
 
@@ -91,6 +91,12 @@ class Variant:
     @cached_property
     def scores_sweeps(self) -> bool:
         return any(isinstance(award, Sweeps) for award in self.awards)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether its legal moves are those of plain Cassino, however it deals and scores."""
+        rules = self.packs, self.values, self.building, self.duties, self.table_steps
+        return rules == (1, PICTURES_HAVE_NO_VALUE, Building(highest=10), Duties(), False)
 
     def __repr__(self) -> str:
         return f"Variant(id={self.id!r})"

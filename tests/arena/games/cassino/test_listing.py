@@ -3,16 +3,17 @@
 import sys
 from collections import Counter
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from random import Random
 
 import pytest
 
 from arena.games import GAMES
-from arena.games.cards import PACK, spell, without
+from arena.games.cards import PACK, parse_cards, spell, without
 from arena.games.cassino import VARIANTS
 from arena.games.cassino.judging import judge
-from arena.games.cassino.listing import legal_moves
+from arena.games.cassino.listing import legal_moves, moves_in_any_variant
 from arena.games.cassino.moves import Move, Verb
 from arena.games.cassino.position import Turn
 from arena.games.errors import IllegalMoveError
@@ -78,6 +79,15 @@ def test_the_lister_agrees_with_the_slow_one_on_tables_of_aces_and_low_cards(gam
     for _ in range(12):
         dealt = chance.sample(cards, 11)
         assert_agrees_with_the_slow_lister(position(spell(dealt[4:]), spell(dealt[:4]), game))
+
+
+def test_the_quick_way_for_plain_cassino_lists_the_same_moves_in_the_same_order():
+    game = GAMES["cassino"]
+    states = [s for seed in range(60) for s, move in random_play(game, Seating(2), seed) if move]
+    unguarded = replace(position("[8*:5H+3C] 4D", "8S"), hand=parse_cards("4S 9S"))
+    for here in [unguarded, *(state.view(state.to_play) for state in states)]:
+        assert repr(legal_moves(here)) == repr(moves_in_any_variant(here)), here
+    assert [variant.id for variant in VARIANTS.values() if variant.is_plain] == ["cassino"]
 
 
 def attempts(here, chance):
