@@ -18,7 +18,9 @@ RUN python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))
 # The site hands this wheel to authors, so they run the code that it runs.
 ENV ARENA_WHEEL_DIR=/wheel
 COPY . .
-RUN pip wheel --no-deps --wheel-dir $ARENA_WHEEL_DIR . && pip install --no-deps $ARENA_WHEEL_DIR/*.whl
+RUN pip wheel --no-deps --wheel-dir $ARENA_WHEEL_DIR . \
+    && pip install --no-deps $ARENA_WHEEL_DIR/*.whl \
+    && install -m 644 compose/Caddyfile /etc/caddy/Caddyfile
 
 USER arena
 WORKDIR /home/arena

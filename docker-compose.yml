@@ -1,103 +1,187 @@
 # The whole platform: `docker compose up`, then http://localhost:8000.
-# Nothing here needs editing. docs/deployment.md lists the settings that a .env file may hold.
+# Nothing here needs editing. docs/deployment.md lists the settings that a .env file may hold, and
+# the files that add TLS, bots and other hosts.
 
 name: card-arena
 
+x-confined: &confined
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging:
+    driver: json-file
+    options: {max-size: 10m, max-file: "3"}
+
+x-settings: &settings
+  ARENA_DATABASE_URL: postgres://arena@postgres/arena
+  ARENA_DATABASE_PASSWORD_FILE: /secrets/postgres
+  ARENA_BROKER_URL: redis://redis:6379/0
+  ARENA_HOUSE_ADDRESS: house:8060
+  ARENA_HEARTBEAT_FILE: /tmp/heartbeat
+  ARENA_MATCH_SLOTS: ${ARENA_MATCH_SLOTS:-8}
+  ARENA_ALLOW_NETWORKS: ${ARENA_ALLOW_NETWORKS:-}
+  ARENA_KEEP_REPLAYS: ${ARENA_KEEP_REPLAYS:-}
+  ARENA_SITE_URL: ${ARENA_SITE_URL:-}
+
 x-arena: &arena
+  <<: *confined
   image: card-arena
   pull_policy: never
-  environment:
-    ARENA_DATABASE_URL: postgres://arena@postgres/arena
-    ARENA_DATABASE_PASSWORD_FILE: /secrets/postgres
-    ARENA_BROKER_URL: redis://redis:6379/0
-    ARENA_HOUSE_ADDRESS: house:50060
-    ARENA_GATEWAY_PORT: ${ARENA_GATEWAY_PORT:-8001}
-    ARENA_GATEWAY_URL: ${ARENA_GATEWAY_URL:-}
-    ARENA_SITE_URL: ${ARENA_SITE_URL:-}
-    ARENA_ALLOW_NETWORKS: ${ARENA_ALLOW_NETWORKS:-}
-    ARENA_MATCH_SLOTS: ${ARENA_MATCH_SLOTS:-8}
-  volumes:
-    - data:/data
-    - secrets:/secrets
+  init: true
+  read_only: true
+  tmpfs: [/tmp]
 
 x-service: &service
   <<: *arena
   restart: unless-stopped
+  environment: *settings
+  networks: [inner]
+  volumes: [data:/data:ro, secrets:/secrets:ro]
   depends_on:
-    migrate:
-      condition: service_completed_successfully
+    migrate: {condition: service_completed_successfully}
+
+x-checked: &checked
+  interval: 5s
+  timeout: 5s
+  start_period: 2m
+
+x-beating: &beating
+  <<: *checked
+  test: find /tmp/heartbeat -newermt "30 seconds ago" | grep -q .
+
+# These use Redis, and call the bots in containers.
+x-caller: &caller
+  <<: *service
+  entrypoint:
+    - sh
+    - -c
+    - ARENA_BROKER_URL=redis://:$$(cat /secrets/redis)@redis:6379/0 exec "$$@"
+    - sh
+  networks: [inner, bots]
+  healthcheck: *beating
+  depends_on:
+    migrate: {condition: service_completed_successfully}
+    redis: {condition: service_healthy}
 
 services:
   # The first to run, and the one that builds the image which the others share.
-  password:
+  passwords:
     <<: *arena
     build: .
-    command: arena service secret /secrets/postgres
+    command: sh -c "arena service secret /secrets/postgres && arena service secret /secrets/redis"
+    network_mode: none
+    volumes: [secrets:/secrets]
 
   postgres:
+    <<: *confined
     image: postgres:15-bookworm
     restart: unless-stopped
     command: postgres -c max_connections=300
+    # Its entry point prepares the folder as root, and then becomes the user postgres.
+    cap_add: [CHOWN, DAC_OVERRIDE, FOWNER, SETGID, SETUID]
+    shm_size: 256m
+    stop_grace_period: 1m
     environment:
       POSTGRES_USER: arena
       POSTGRES_PASSWORD_FILE: /secrets/postgres
-    volumes:
-      - postgres:/var/lib/postgresql/data
-      - secrets:/secrets:ro
+    networks: [inner]
+    volumes: [postgres:/var/lib/postgresql/data, secrets:/secrets:ro]
     healthcheck:
+      <<: *checked
       test: pg_isready --host 127.0.0.1 --username arena
       interval: 2s
-      retries: 60
     depends_on:
-      password:
-        condition: service_completed_successfully
+      passwords: {condition: service_completed_successfully}
 
   # It only carries messages, which the scheduler sends again if they are lost.
   redis:
+    <<: *confined
     image: redis:7-bookworm
     restart: unless-stopped
-    command: redis-server --save ""
+    user: redis
+    command:
+      - sh
+      - -c
+      - echo "requirepass $$(cat /secrets/redis)" > /tmp/redis.conf && exec redis-server /tmp/redis.conf --save ""
+    read_only: true
+    tmpfs: [/tmp, /data]
+    networks: [inner]
+    volumes: [secrets:/secrets:ro]
+    healthcheck:
+      <<: *checked
+      test: REDISCLI_AUTH=$$(cat /secrets/redis) redis-cli ping | grep -q PONG
+      interval: 2s
+    depends_on:
+      passwords: {condition: service_completed_successfully}
 
   # Its log has the link that creates the organiser's account.
   migrate:
     <<: *arena
     command: arena service migrate
+    environment:
+      <<: *settings
+      # A backup that is piped in waits there, and /tmp is memory.
+      TMPDIR: /data
+    networks: [inner]
+    volumes: [data:/data, secrets:/secrets:ro]
     depends_on:
-      postgres:
-        condition: service_healthy
+      postgres: {condition: service_healthy}
 
   site:
     <<: *service
     command: arena service site --host 0.0.0.0
-    ports:
-      - "${ARENA_PORT:-8000}:8000"
+    environment:
+      <<: *settings
+      ARENA_BOTS_PER_OWNER: ${ARENA_BOTS_PER_OWNER:-}
+      ARENA_EMAIL_FROM: ${ARENA_EMAIL_FROM:-}
+      ARENA_EMAIL_URL: ${ARENA_EMAIL_URL:-}
+      ARENA_GATEWAY_PORT: ${ARENA_GATEWAY_PORT:-8001}
+      ARENA_GATEWAY_URL: ${ARENA_GATEWAY_URL:-}
+      ARENA_METRICS_TOKEN: ${ARENA_METRICS_TOKEN:-}
+      ARENA_PROXIES: ${ARENA_PROXIES:-}
+      ARENA_SIGN_UPS_PER_HOUR: ${ARENA_SIGN_UPS_PER_HOUR:-}
+      # A league's logs are zipped there.
+      TMPDIR: /data
+    ports: ["${ARENA_PORT:-8000}:8000"]
+    volumes: [data:/data, secrets:/secrets:ro]
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://localhost:8000/healthz')"]
-      interval: 5s
-      retries: 24
+      <<: *checked
+      test:
+        - CMD
+        - bash
+        - -c
+        - exec 3<>/dev/tcp/127.0.0.1/8000 && printf 'GET /healthz HTTP/1.0\r\nHost:localhost\r\n\r\n' >&3 && head -1 <&3 | grep -q ' 200 '
 
-  # Bots dial out to 8001. The workers call them on 50061, which must never be published.
+  # Bots dial out to 8001. The workers call them on 8061, which must never be public.
   gateway:
     <<: *service
-    command: arena service gateway --host 0.0.0.0 --for-workers gateway:50061
-    ports:
-      - "${ARENA_GATEWAY_PORT:-8001}:8001"
-    healthcheck:
-      test: [CMD, python, -c, "import socket; socket.create_connection(('localhost', 8001))"]
-      interval: 5s
-      retries: 24
+    command: arena service gateway --host 0.0.0.0 --for-workers gateway:8061
+    ports: ["${ARENA_GATEWAY_PORT:-8001}:8001"]
+    healthcheck: *beating
 
   scheduler:
-    <<: *service
+    <<: *caller
     command: arena service scheduler
 
   worker:
-    <<: *service
+    <<: *caller
     command: arena service worker
 
   house:
-    <<: *service
-    command: arena service house --host 0.0.0.0
+    <<: *arena
+    restart: unless-stopped
+    command: arena service house --host 0.0.0.0 --port 8060
+    networks: [inner]
+    healthcheck:
+      <<: *checked
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/8060"]
+    depends_on:
+      passwords: {condition: service_completed_successfully}
+
+networks:
+  inner:
+  # For bots in containers. It has no route to the database, to Redis or to the internet.
+  bots:
+    internal: true
 
 volumes:
   data:

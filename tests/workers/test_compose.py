@@ -1,57 +1,277 @@
-"""The real Compose file, on an image that has been built as `card-arena`."""
+"""The real Compose files, on an image that has been built as `card-arena`.
 
+Starting is slow, so there is one arena, which is started twice: as it comes, and then behind TLS
+with its only worker in another project.
+"""
+
+import json
 import os
+import re
+import ssl
 import subprocess
 import uuid
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import urlencode, urlsplit
+from urllib.request import HTTPCookieProcessor, HTTPSHandler, ProxyHandler, Request, build_opener
 
 import pytest
 
 from arena.wire.ports import free_port
-from tests.support.arenas import Site
-from tests.support.programs import eventually, require
+from tests.support.arenas import Site, league_file
+from tests.support.programs import ARENA, arena, eventually, require
 
 pytestmark = pytest.mark.slow
 
+ROOT = Path(__file__).parents[2]
+EXAMPLE = (ROOT / "examples/containers/league.toml").read_text()
+UP = ("up", "--detach", "--wait", "--wait-timeout", "180", "--no-build")
+PASSWORD = "a long password"
 
-@pytest.fixture
-def compose():
-    docker, port = require("docker"), free_port("127.0.0.1")
-    if subprocess.run([docker, "image", "inspect", "card-arena"], capture_output=True).returncode:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("run docker compose build first")
-    settings = {
-        "ARENA_PORT": f"127.0.0.1:{port}",
-        "ARENA_GATEWAY_PORT": f"127.0.0.1:{free_port('127.0.0.1')}",
-        "ARENA_MATCH_SLOTS": "2",
-    }
-    project = f"card-arena-test-{uuid.uuid4().hex[:8]}"
 
-    def run(*arguments):
-        done = subprocess.run(
-            [docker, "compose", "--project-name", project, *arguments],
-            cwd=Path(__file__).parents[2],
-            env=os.environ | settings,
-            capture_output=True,
-            text=True,
+class Project:
+    def __init__(self, *files, **settings):
+        self.name, self.files = f"card-arena-test-{uuid.uuid4().hex[:8]}", list(files)
+        self.settings = {"ARENA_MATCH_SLOTS": "1", "ARENA_PRIVATE_IP": "127.0.0.1", **settings}
+
+    def attempt(self, *arguments, given=b""):
+        files = [word for file in self.files for word in ("--file", file)]
+        command = ["docker", "compose", "--env-file", os.devnull, "-p", self.name, *files]
+        environment = os.environ | self.settings
+        return subprocess.run(
+            [*command, *arguments], cwd=ROOT, env=environment, input=given, capture_output=True
         )
-        assert done.returncode == 0, done.stderr
+
+    def __call__(self, *arguments, given=b""):
+        done = self.attempt(*arguments, given=given)
+        assert done.returncode == 0, done.stderr.decode() + self.attempt("logs").stdout.decode()
         return done.stdout
 
-    run.site = Site(f"http://127.0.0.1:{port}")
-    yield run
-    run("down", "--volumes", "--timeout", "1")
+    def arena(self, *arguments, given=""):
+        return self("exec", "-T", "site", "arena", *arguments, given=given.encode()).decode()
+
+    def apply(self, league):
+        return self.arena("league", "apply", "/dev/stdin", given=league)
+
+    def containers(self):
+        ids = self("ps", "--quiet").decode().split()
+        found = json.loads(subprocess.check_output(["docker", "inspect", *ids]))
+        return {each["Name"].removeprefix(f"/{self.name}-"): each for each in found}
+
+    def published(self):
+        return {
+            (name, port)
+            for name, container in self.containers().items()
+            for port in container["HostConfig"]["PortBindings"] or ()
+        }
+
+    def remove(self):
+        self("down", "--volumes", "--remove-orphans", "--timeout", "1")
 
 
-def test_compose_rates_the_demo_ladders_and_down_then_up_keeps_them(compose):
-    compose("up", "--detach", "--wait", "--no-build")
-    for slug in ("crapaud", "cassino"):
-        assert eventually(lambda slug=slug: compose.site.leaders(slug), 120) == ["greedy", "random"]
-    assert "/organiser/" in compose("logs", "migrate")
-    assert "/organiser/" in compose("exec", "-T", "site", "arena", "invite")
-    assert b"--felt" in compose.site.download("/static/site/base.css")
-    route = f"/api/v1/matches/{compose.site.matches('cassino', 'done')[0]['id']}/log"
-    log = compose.site.download(route)
-    assert "Traceback" not in compose("logs")
-    compose("down")
-    compose("up", "--detach", "--wait", "--no-build")
-    assert compose.site.download(route) == log
+class Visitor(Site):
+    """Keeps cookies, fills in forms, and may trust a certificate of ours."""
+
+    def __init__(self, url, authority=None):
+        super().__init__(url)
+        tls = HTTPSHandler(context=ssl.create_default_context(cafile=authority))
+        self._opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(), tls)
+        self.trust = {
+            name: str(authority)
+            for name in ("SSL_CERT_FILE", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH")
+            if authority
+        }
+
+    def download(self, path, form=None):
+        request = Request(self.url + path, form, {"Origin": self.url})
+        with self._opener.open(request, timeout=30) as response:
+            return response.read()
+
+    def send(self, path, **fields):
+        guard = re.search(r'csrfmiddlewaretoken" value="(\w+)', self.download(path).decode())[1]
+        form = urlencode(fields | {"csrfmiddlewaretoken": guard})
+        return self.download(path, form.encode()).decode()
+
+    def finished(self, slug):
+        eventually(lambda: self.api(f"leagues/{slug}")["state"] == "finished", 120)
+        matches = self.matches(slug, "done")
+        assert {entrant["forfeits"] for each in matches for entrant in each["entrants"]} == {0}
+        return {each["id"]: self.download(f"/api/v1/matches/{each['id']}/log") for each in matches}
+
+
+@contextmanager
+def dialling_out(site, api_token, name, slug):
+    """Enters a bot and connects it from this machine. It must never have to dial twice."""
+    environment = os.environ | site.trust | {"ARENA_API_TOKEN": api_token}
+    bot = ["random", "--site", site.url, "--name", name]
+    submitted = arena("bot", "submit", *bot, "--league", slug, env=environment)
+    assert submitted.returncode == 0, submitted.stderr
+    command = [*ARENA, "bot", "connect", *bot]
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert f"Connected as {name}" in process.stderr.readline()
+            yield
+        finally:
+            process.kill()
+        assert "Dialling again" not in process.stderr.read()
+
+
+@pytest.fixture(scope="module")
+def compose():
+    found = subprocess.run(
+        [require("docker"), "image", "inspect", "card-arena"], capture_output=True
+    )
+    if found.returncode:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("run docker compose build first")
+    project = Project(
+        "docker-compose.yml",
+        "examples/containers/bots.yml",
+        ARENA_PORT=f"127.0.0.1:{free_port('127.0.0.1')}",
+        ARENA_GATEWAY_PORT=f"127.0.0.1:{free_port('127.0.0.1')}",
+    )
+    yield project
+    project.remove()
+
+
+@pytest.fixture(scope="module")
+def first(compose):
+    """Goes through a new arena's first day, and notes what it sees."""
+    compose(*UP, "--scale", "worker=2")
+    site = Visitor(f"http://{compose.settings['ARENA_PORT']}")
+    seen = SimpleNamespace(site=site, greeting=compose("logs", "migrate").decode())
+    seen.demos = [
+        eventually(lambda slug=slug: site.leaders(slug), 120) for slug in ("crapaud", "cassino")
+    ]
+    seen.removal = compose.arena("league", "remove-demos")
+
+    link = urlsplit(compose.arena("invite").strip()).path
+    site.send(link, username="organiser", password1=PASSWORD, password2=PASSWORD)
+    seen.account = site.send("/account/", name="tests")
+    seen.token = re.search(r'id="token">(\w+)', seen.account)[1]
+    compose.apply(f'start = "manual"\n{EXAMPLE}')
+    with dialling_out(site, seen.token, "Laptop", "container-cup"):
+        compose.apply(EXAMPLE)
+        seen.logs = site.finished("container-cup")
+    seen.standings = site.api("leagues/container-cup/standings")["items"]
+    return seen
+
+
+def test_a_new_arena_rates_its_demos_and_gives_a_link_that_makes_an_organiser(first):
+    assert first.demos == [["greedy", "random"]] * 2
+    assert "/organiser/" in first.greeting
+    assert "Organiser" in first.account
+    assert first.removal.count("removed") == 2
+    assert b"--felt" in first.site.download("/static/site/base.css")
+
+
+def test_bots_in_containers_and_one_that_dials_out_finish_a_league_on_two_workers(compose, first):
+    games = {row["bot"]: row["games"] for row in first.standings}
+    assert games == dict.fromkeys(["Heron", "Magpie", "Greedy", "Laptop"], 48)
+    said = compose("logs").decode()
+    done = re.findall(r"(worker-\d) .* match (\d+): done", said)
+    assert {worker for worker, match in done if int(match) in first.logs} == {
+        *("worker-1", "worker-2")
+    }
+    assert "Traceback" not in said
+
+
+def test_every_service_is_checked_and_restarted_and_none_runs_as_root(compose, first):
+    for name, container in compose.containers().items():
+        assert container["State"]["Health"]["Status"] == "healthy", name
+        assert container["HostConfig"]["RestartPolicy"]["Name"] == "unless-stopped", name
+        status = ["docker", "exec", container["Id"], "grep", "^Uid", "/proc/1/status"]
+        assert "0" not in subprocess.check_output(status, text=True).split(), name
+    assert compose.published() == {("site-1", "8000/tcp"), ("gateway-1", "8001/tcp")}
+
+
+def test_a_bots_container_reaches_neither_postgresql_nor_redis(compose, first):
+    containers = compose.containers()
+
+    def reaches(service, name, port):
+        (network,) = containers[name]["NetworkSettings"]["Networks"].values()
+        dial = f": </dev/tcp/{network['IPAddress']}/{port}"
+        return not compose.attempt("exec", service, "timeout", "1", "bash", "-c", dial).returncode
+
+    for store in (("postgres-1", 5432), ("redis-1", 6379)):
+        assert (reaches("scheduler", *store), reaches("heron", *store)) == (True, False)
+    assert b"NOAUTH" in compose.attempt("exec", "-T", "redis", "redis-cli", "ping").stdout
+
+
+@pytest.fixture(scope="module")
+def second(compose, first, tmp_path_factory):
+    """After `down`: behind TLS with the organiser's certificate, and with a worker elsewhere."""
+    folder = tmp_path_factory.mktemp("compose")
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext"
+    names = ["subjectAltName=DNS:localhost", "-out", certificate, "-keyout", key]
+    subprocess.run([require("openssl"), *make.split(), *names], check=True, capture_output=True)
+    compose("down", "--timeout", "3")
+
+    port = free_port("127.0.0.1")
+    compose.files = ["docker-compose.yml", "compose/tls.yml", "compose/other-hosts.yml"]
+    compose.settings |= {
+        "ARENA_DOMAIN": "localhost",
+        "ARENA_CERTIFICATE": "own",
+        "ARENA_TLS_IP": "127.0.0.1",
+        "ARENA_TLS_PORT": str(port),
+    }
+    store = ["sh", "-c", "cat > /certificates/own.pem"]
+    both = certificate.read_bytes() + key.read_bytes()
+    compose("run", "--rm", "--no-deps", "-T", "proxy", *store, given=both)
+    compose(*UP, "--scale", "worker=0")
+
+    # The private address is this machine's loopback, which only its own network has.
+    (folder / "here.yml").write_text("services: {worker: {network_mode: host}}")
+    elsewhere = Project("compose/worker.yml", str(folder / "here.yml"))
+    with ExitStack() as stack:
+        stack.callback(elsewhere.remove)
+        secrets = compose("exec", "-T", "site", "tar", "-cC/", "secrets", "data/secret-key")
+        elsewhere("run", "--rm", "-T", "worker", "tar", "-xC/", given=secrets)
+        elsewhere("up", "--detach", "--no-build")
+        site = Visitor(f"https://localhost:{port}", certificate)
+        site.elsewhere = elsewhere
+        yield site
+
+
+def test_down_then_up_keeps_everything_but_brings_back_no_demo(first, second):
+    assert [league["slug"] for league in second.api("leagues")["items"]] == ["container-cup"]
+    assert second.api("leagues/container-cup/standings")["items"] == first.standings
+    assert second.finished("container-cup") == first.logs
+    second.send("/sign-in/", username="organiser", password=PASSWORD)
+    assert b"Organiser" in second.download("/account/")
+
+
+def test_a_bot_dials_out_through_tls_and_a_worker_elsewhere_referees_it(compose, first, second):
+    assert second.api("gateway")["endpoint"] == second.url.replace("https", "grpcs")
+    league = {"bots": {"Greedy": "greedy"}, "format": "round-robin"}
+    compose.apply(league_file(**league, start="manual"))
+    with dialling_out(second, first.token, "Campus", "cup"):
+        compose.apply(league_file(**league))
+        assert len(second.finished("cup")) == 1
+    assert "Traceback" not in compose("logs").decode()
+
+
+def test_behind_tls_the_plain_ports_are_closed(compose, second):
+    private = {("house-1", "8060/tcp"), ("gateway-1", "8061/tcp")}
+    private |= {("postgres-1", "5432/tcp"), ("redis-1", "6379/tcp")}
+    assert compose.published() - private == {("proxy-1", "8443/tcp")}
+
+
+@pytest.mark.parametrize("certificate", ["automatic", "internal"])
+def test_caddy_accepts_the_other_kinds_of_certificate(compose, certificate):
+    settings = ["-e", "ARENA_DOMAIN=arena.example.org", "-e", f"ARENA_CERTIFICATE={certificate}"]
+    validate = ["card-arena", "caddy", "validate", "--config", "/etc/caddy/Caddyfile"]
+    command = ["docker", "run", "--rm", "--network", "none", *settings, *validate]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert "Valid configuration" in done.stdout, done.stderr
+
+
+def test_a_backup_goes_out_through_exec_and_comes_back_through_run(compose, second):
+    backup = compose("exec", "-T", "site", "arena", "backup", "-")
+    restore = ["run", "--rm", "--no-deps", "-T", "migrate", "arena", "restore", "-", "--replace"]
+    assert b"the arena is running" in compose.attempt(*restore, given=backup).stderr
+    compose("stop", "--timeout", "1", "site", "scheduler", "gateway")
+    second.elsewhere("stop", "--timeout", "1")
+    done = compose.attempt(*restore, given=backup)
+    assert re.search(rb"Restored \d leagues?, 1 account", done.stderr), done.stderr

@@ -7,7 +7,7 @@ import typer
 
 from arena.cli.output import JsonFlag
 from workers.commands.options import Data
-from workers.environment import open_arena, open_arena_with
+from workers.environment import open_arena, open_arena_with, using_data_folder
 
 app = typer.Typer(help="Create, play, check and export leagues.")
 
@@ -79,3 +79,20 @@ def audit(slug: Slug, data: Data = None) -> None:
     problems = league_desk.audit(league_desk.find_league(slug))
     typer.echo("\n".join(problems) or "Every log verifies, and the standings equal a rebuild.")
     raise typer.Exit(1 if problems else 0)
+
+
+@app.command()
+def remove_demos(
+    data: Data = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Even those in which authors have entered bots.")
+    ] = False,
+) -> None:
+    """Erase the demo ladders and their matches, for good."""
+    open_arena(data, create=False)
+
+    from webui.leagues import demos
+
+    with using_data_folder():
+        lines = demos.remove_demos(even_if_entered=force)
+    typer.echo("\n".join(lines) or "There are no demos.")
