@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 import typer
 
+from arena.cli.output import say
 from arena.cli.site import Site, WrongTokenError
 from arena.errors import InputError
 
@@ -41,12 +42,12 @@ def sign_in(site: Site) -> Account:
         return Account(site, token)
     file = Path(typer.get_app_dir("card-arena")) / "tokens" / quote(site.url, safe="")
     with suppress(OSError, UnicodeError, WrongTokenError):
-        return Account(site, file.read_text())
+        return Account(site, file.read_text(encoding="utf-8"))
     if not sys.stdin.isatty():
         raise InputError(
             f"this needs an API token: make one at {site.url}/account/, and set {TOKEN_VARIABLE}"
         )
-    typer.echo(f"Sign in at {site.url}/account/ and make an API token.")
+    say(f"Sign in at {site.url}/account/ and make an API token.")
     token = typer.prompt("Paste it here (it is not shown)", hide_input=True)
     account = Account(site, token)
     _keep(token, file)
@@ -56,9 +57,9 @@ def sign_in(site: Site) -> Account:
 def _keep(token: str, file: Path) -> None:
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with open(file, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as private:
-            private.write(token)
+        with open(file, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as private:
+            private.write(token.encode())
     except OSError as error:
         typer.echo(f"It cannot be kept in {file.parent} ({error.strerror}).", err=True)
     else:
-        typer.echo(f"It is kept in {file.parent}.")
+        say(f"It is kept in {file.parent}.")

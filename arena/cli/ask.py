@@ -15,6 +15,7 @@ import grpc
 import typer
 
 from arena.cli.options import Player
+from arena.cli.output import say
 from arena.cli.players import is_endpoint, load_player
 from arena.errors import InputError
 from arena.games import find_game
@@ -56,12 +57,12 @@ def ask(
     request = _read(file, game, step)
     shown = Decision(request.decisions[0], request.match_id, 0)
     asker = _remote(player, shown.game, debug) if is_endpoint(player) else _local(player, debug)
-    typer.echo(f"{shown}\n{counted(len(shown.moves), 'move')} listed\n")
+    say(f"{shown}\n{counted(len(shown.moves), 'move')} listed\n")
     started = time.perf_counter()
     answer = decode_answer(find_game(shown.game), asker(request))
     milliseconds = 1000 * (time.perf_counter() - started)
     if answer.note:
-        typer.echo(f"Note: {clean(answer.note, MAX_NOTE_BYTES)}")
+        say(f"Note: {clean(answer.note, MAX_NOTE_BYTES)}")
     question = Question(shown.game_number, shown.step, shown.view, (), LegalMoves((*shown.moves,)))
     try:
         move, problem = chosen_move(question, answer), answer.error or "It gave no answer."
@@ -70,7 +71,7 @@ def ask(
     if move is None:
         typer.echo(clean(problem, MAX_NOTE_BYTES), err=True)
         raise typer.Exit(1)
-    typer.echo(f"Move: {move}\nTime: {milliseconds:.1f} ms of {request.time_allowed_ms}")
+    say(f"Move: {move}\nTime: {milliseconds:.1f} ms of {request.time_allowed_ms}")
 
 
 def _read(file: Path, game: int, step: int | None) -> bot_pb2.DecideRequest:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import ask, check, joining
-from arena.cli.output import log_to_terminal
+from arena.cli.output import log_to_terminal, say
 from arena.cli.players import load_player
 from arena.cli.stopping import wait_for_stop
 from arena.kit.starters import LANGUAGES, write_starter
@@ -29,7 +29,7 @@ def new(
 ) -> None:
     """Start a project: a bot that plays every game."""
     source = write_starter(folder, language)
-    typer.echo(f"The bot is {source}. {folder / 'README.md'} says how to play it and enter it.")
+    say(f"The bot is {source}. {folder / 'README.md'} says how to play it and enter it.")
 
 
 @app.command()
@@ -52,5 +52,5 @@ def serve(
     log_to_terminal()
     service = Draining(BotService(bot, claim_code=claim, secret=secret, max_matches=matches))
     _server, port = start_server(service, host, port)
-    typer.echo(f"{bot.name} (version {bot.label}) is listening on {Endpoint(host, port)}")
+    say(f"{bot.name} (version {bot.label}) is listening on {Endpoint(host, port)}")
     wait_for_stop(service)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.options import MoveTime, Player
-from arena.cli.output import JsonFlag, print_json, print_table, status_line
+from arena.cli.output import JsonFlag, print_json, print_table, say, status_line
 from arena.cli.players import started
 from arena.errors import InputError
 from arena.games import GAMES, find_game
@@ -135,17 +135,17 @@ def _report(rows: list[dict[str, object]], faults: list[list[Finding]], move_tim
     print_table(headings, ([*row.values()] for row in rows))
     for number, alike in enumerate(faults[:FAULTS_SHOWN], start=1):
         first = alike[0]
-        typer.echo(f"\n{number}. It {first.blame.reason}.")
+        say(f"\n{number}. It {first.blame.reason}.")
         lines = [
             f"{counted(len(alike), 'time')}, in {', '.join(_games_of(alike))}. The first:",
             textwrap.indent(f"{first.question.view}\n{first.detail}".rstrip(), "  "),
             CURES[first.blame.kind],
         ]
-        typer.echo(textwrap.indent("\n".join(lines), "   "))
+        say(textwrap.indent("\n".join(lines), "   "))
     if not faults:
-        typer.echo(f"No faults, with {move_time} ms allowed for each decision.")
+        say(f"No faults, with {move_time} ms allowed for each decision.")
     elif len(faults) > FAULTS_SHOWN:
-        typer.echo(f"\n--json lists {len(faults) - FAULTS_SHOWN} more.")
+        say(f"\n--json lists {len(faults) - FAULTS_SHOWN} more.")
 
 
 def _make_folder(folder: Path) -> None:

@@ -12,7 +12,7 @@ import typer
 
 from arena.bots import greedy
 from arena.cli.options import GameId, MoveTime
-from arena.cli.output import JsonFlag, print_json, status_line
+from arena.cli.output import JsonFlag, print_json, say, status_line
 from arena.cli.players import is_endpoint, started
 from arena.games import find_game, find_seating
 from arena.match.clock import TimeControl
@@ -80,7 +80,7 @@ def compare(
             {"verdict": test.verdict, "games": games, **estimate, "forfeits": forfeits.total()}
         )
     else:
-        typer.echo(f"{_conclusion(test, old, new)}\n{_evidence(test, sides)}")
+        say(f"{_conclusion(test, old, new)}\n{_evidence(test, sides)}")
     for (who, reason), count in forfeits.most_common(REASONS_SHOWN):
         typer.echo(f"{who} forfeited {counted(count, 'game')}: it {reason}", err=True)
     if forfeits:

@@ -26,10 +26,12 @@ def _end_with_parent(lifeline: int) -> None:
 def main(player: str, random_seed: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     watcher = threading.Thread(target=_end_with_parent, args=[os.dup(0)])
-    watcher.start()
-    with os.fdopen(os.dup(1), "w") as parent:
+    with os.fdopen(os.dup(1), "w", encoding="utf-8") as parent:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
+        # Standard output chose its encoding for a pipe, in which Windows cannot write a suit.
+        sys.stdout = sys.stderr
+        watcher.start()
         # The parent reports the bot's errors, once each.
         logging.getLogger("arena").setLevel(logging.CRITICAL)
         random.seed(int(random_seed))

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 from arena.cli.account import Account, checked_token, sign_in
-from arena.cli.output import log_to_terminal
+from arena.cli.output import log_to_terminal, say
 from arena.cli.players import is_endpoint, load_player
 from arena.cli.site import Site
 from arena.cli.stopping import wait_for_stop
@@ -69,10 +69,10 @@ def submit(
     }
     bot = account.call("bots", entry)
     leagues = ", ".join(each["league"] for each in bot["entries"])
-    typer.echo(f"{bot['name']} is entered in {leagues}: {site.url}/bots/{bot['id']}/")
+    say(f"{bot['name']} is entered in {leagues}: {site.url}/bots/{bot['id']}/")
     if not hosted:
         words = [player, "--site", site.url, *(["--name", bot["name"]] if name else [])]
-        typer.echo(f"It plays while this runs: arena bot connect {' '.join(map(_argument, words))}")
+        say(f"It plays while this runs: arena bot connect {' '.join(map(_argument, words))}")
 
 
 @app.command()

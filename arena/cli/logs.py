@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.output import JsonFlag, print_json
+from arena.cli.output import JsonFlag, print_json, say
 from arena.errors import InputError
 from arena.games.cards import spell
 from arena.match.record import Chooser, GameResult, Log
@@ -33,8 +33,8 @@ def verify_log(path: LogFile) -> None:
         typer.echo(f"{path} does not verify: {error}{caveat}", err=True)
         raise typer.Exit(1) from None
     moves = counted(sum(len(game.steps) for game in log.games), "move")
-    typer.echo(f"Verified: {counted(len(log.games), 'game')} of {header.game.id}, {moves}.")
-    typer.echo(f"Seed hash  {header.seed_hash}\nSHA-256    {digest}")
+    say(f"Verified: {counted(len(log.games), 'game')} of {header.game.id}, {moves}.")
+    say(f"Seed hash  {header.seed_hash}\nSHA-256    {digest}")
 
 
 @app.command()
@@ -54,9 +54,9 @@ def show(
         print_json({"game": header.game.id, "games": games})
         return
     names = ", ".join(entrant.name for entrant in header.entrants)
-    typer.echo(f"{header.game.name}: {names}; {header.started_at:%Y-%m-%d %H:%M} UTC")
+    say(f"{header.game.name}: {names}; {header.started_at:%Y-%m-%d %H:%M} UTC")
     for result in results:
-        typer.echo("\n".join(transcript(log, result)))
+        say("\n".join(transcript(log, result)))
 
 
 def _steps(log: Log, result: GameResult) -> list[dict[str, object]]:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
@@ -19,6 +20,17 @@ def log_to_terminal() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
 
 
+def say(text: str) -> None:
+    """Print text that may hold a user's words."""
+    typer.echo(_encodable(text))
+
+
+def _encodable(text: str) -> str:
+    """On Windows a pipe or a file gets the local code page, which lacks most characters."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
 def print_json(document: object) -> None:
     typer.echo(json.dumps(document, indent=2))
 
@@ -31,7 +43,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         numeric = all(isinstance(row[column], int | float) for row in cells)
         table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
     for row in cells:
-        table.add_row(*(Text(str(cell)) for cell in row))
+        table.add_row(*(Text(_encodable(str(cell))) for cell in row))
     Console().print(table)
 
 

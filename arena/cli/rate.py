@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from arena.cli.output import JsonFlag, print_json, print_table, progress_bar
+from arena.cli.output import JsonFlag, print_json, print_table, progress_bar, say
 from arena.errors import InputError
 from arena.rating.results import COLUMNS, Results, read_results
 from arena.sheets import MAX_BYTES, Row, read_sheet
@@ -97,7 +97,7 @@ def _ranked_groups(results: Results, no_prior: bool) -> list[list[Standing]]:
 def _print(groups: list[list[Standing]]) -> None:
     for number, group in enumerate(groups, start=1):
         if len(groups) > 1:
-            typer.echo(f"Group {number}")
+            say(f"Group {number}")
         print_table(
             ["#", "Bot", "Rating", "Low", "High", "Games"],
             (
@@ -105,9 +105,7 @@ def _print(groups: list[list[Standing]]) -> None:
                 for rank, each in enumerate(group, start=1)
             ),
         )
-        typer.echo()
-    typer.echo("Ranked by the low end of the 95% interval.")
+        say("")
+    say("Ranked by the low end of the 95% interval.")
     if len(groups) > 1:
-        typer.echo(
-            f"These {len(groups)} groups never met, so a rating counts only within its own group."
-        )
+        say(f"These {len(groups)} groups never met, so a rating counts only within its own group.")

@@ -6,10 +6,16 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 ARENA = [sys.executable, "-P", "-m", "arena.cli"]
+_HERE = Path(__file__).parent
+LIKE_WINDOWS = {
+    "PYTHONPATH": os.pathsep.join(map(str, [_HERE / "like_windows", _HERE.parents[1]])),
+    "PYTHONWARNDEFAULTENCODING": "1",
+}
 
 
 def require(*names, also_in=()):

@@ -1,6 +1,7 @@
 """`arena watch`: the viewer on a local log, with no database and none of the site."""
 
 import contextlib
+import mimetypes
 import secrets
 import webbrowser
 from pathlib import Path
@@ -54,6 +55,8 @@ def watch(log: Log, port: int, open_browser: bool) -> None:
 
 
 def _configure(log: Log) -> None:
+    # Windows' registry may call scripts plain text, which a browser refuses to run as modules.
+    mimetypes.add_type("text/javascript", ".js")
     settings.configure(
         SECRET_KEY=secrets.token_hex(),
         ALLOWED_HOSTS=[HOST, "localhost"],
