@@ -34,10 +34,10 @@ class Site:
 class RunningArena(Site):
     """`arena up` on a free port. `errors()` is what it and its children have complained of."""
 
-    def __init__(self, data, arguments, environment):
+    def __init__(self, data, arguments, environment, program=ARENA):
         self.data, self.environment = data, os.environ | environment
         self._errors = data.with_name(f"{data.name}.errors")
-        command = [*ARENA, "up", "--port", "0", "--data", data, *arguments]
+        command = [*program, "up", "--port", "0", "--data", data, *arguments]
         with self._errors.open("a") as errors:
             self.process = subprocess.Popen(
                 command, stdout=subprocess.PIPE, stderr=errors, text=True, env=self.environment

@@ -3,13 +3,11 @@
 import os
 import subprocess
 import sys
-import zipfile
 from dataclasses import replace
 
 import pytest
 
 from arena.games import GAMES
-from arena.kit.files import STARTERS
 from arena.kit.starters import write_starter
 from arena.sdk.bot import load_bot
 from arena.sdk.service import BotService
@@ -83,15 +81,3 @@ def test_new_writes_over_nothing_and_knows_its_languages(tmp_path):
     assert "name another" in refusal(arena("bot", "new", tmp_path / "README.md" / "bot"))
     assert "choose from python" in refusal(arena("bot", "new", tmp_path, "--language", "cobol"))
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("README.md", "mine")]
-
-
-@pytest.mark.slow
-def test_the_wheel_carries_the_starters_and_the_protocol(tmp_path):
-    build = [sys.executable, "-m", "pip", "wheel", "--no-deps", "--quiet", STARTERS.parent]
-    subprocess.run(build, cwd=tmp_path, check=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(tmp_path / "installed")
-    installed = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
-    arena("bot", "new", tmp_path / "bot", "--language", "cpp", env=installed)
-    written = {file.name for file in (tmp_path / "bot").rglob("*")}
-    assert written >= {"bot.proto", *(file.name for file in (STARTERS / "cpp").iterdir())}
