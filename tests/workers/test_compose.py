@@ -9,6 +9,7 @@ import os
 import re
 import ssl
 import subprocess
+import sys
 import uuid
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -20,7 +21,7 @@ import pytest
 
 from arena.wire.ports import free_port
 from tests.support.arenas import Site, league_file
-from tests.support.programs import ARENA, arena, eventually, require
+from tests.support.programs import ARENA, LIKE_WINDOWS, arena, eventually, require
 
 pytestmark = pytest.mark.slow
 
@@ -103,7 +104,7 @@ class Visitor(Site):
 @contextmanager
 def dialling_out(site, api_token, name, slug):
     """Enters a bot and connects it from this machine. It must never have to dial twice."""
-    environment = os.environ | site.trust | {"ARENA_API_TOKEN": api_token}
+    environment = os.environ | LIKE_WINDOWS | site.trust | {"ARENA_API_TOKEN": api_token}
     bot = ["random", "--site", site.url, "--name", name]
     submitted = arena("bot", "submit", *bot, "--league", slug, env=environment)
     assert submitted.returncode == 0, submitted.stderr
@@ -163,6 +164,19 @@ def test_a_new_arena_rates_its_demos_and_gives_a_link_that_makes_an_organiser(fi
     assert "Organiser" in first.account
     assert first.removal.count("removed") == 2
     assert b"--felt" in first.site.download("/static/site/base.css")
+
+
+def test_the_install_line_that_the_site_shows_installs_the_command(first, tmp_path):
+    page = first.site.download("/write-a-bot/").decode()
+    line = re.search(r'id="install-command">(pip install [^<]+)', page)[1]
+    # Its dependencies are those of tests/test_install.py, which fetches them.
+    alone = ["--no-deps", "--no-compile", "--target", tmp_path]
+    subprocess.run([sys.executable, "-m", *line.split(), *alone], check=True)
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    new = [tmp_path / "bin/arena", "bot", "new", tmp_path / "bot"]
+    subprocess.run(new, env=environment, check=True)
+    assert (tmp_path / "arena/kit/shipped/starters").is_dir()
+    assert (tmp_path / "bot/bot.py").is_file()
 
 
 def test_bots_in_containers_and_one_that_dials_out_finish_a_league_on_two_workers(compose, first):
