@@ -6,8 +6,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
-from django.conf import settings
-
 from arena.wire.ports import free_port
 from workers.supervisor import supervising
 
@@ -18,13 +16,12 @@ WaitUntil = Callable[[Callable[[], object]], None]
 
 @contextmanager
 def running(*extra: Sequence[str], only: str | None = None) -> Iterator[WaitUntil]:
-    """Run the scheduler, the workers, the house bots and any `extra` services.
+    """Run the scheduler, the worker, the house bots and any `extra` services.
 
     Yields a function that keeps them alive until a condition holds.
     """
     scope = ["--league", only] if only else []
-    workers = 1 if settings.BROKER_URL else settings.MATCH_SLOTS
-    services = [*extra, *_house(), ["scheduler", *scope], *[["worker", *scope]] * workers]
+    services = [*extra, *_house(), ["scheduler", *scope], ["worker", *scope]]
     with supervising(services) as children:
 
         def wait_until(condition: Callable[[], object]) -> None:

@@ -5,6 +5,7 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import Error
 from django.db.models import QuerySet
 from kombu.exceptions import OperationalError
@@ -96,6 +97,7 @@ class Scheduler:
         if time.monotonic() < self._tidy_at:
             return
         vitals.forget_the_past()
+        SessionStore.clear_expired()
         keep, ladders = settings.KEEP_REPLAYS, self._leagues.filter(format=League.Format.LADDER)
         if not (keep and any(prune_logs(ladder, keep) for ladder in ladders)):
             self._tidy_at = time.monotonic() + TIDY_EVERY

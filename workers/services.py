@@ -30,7 +30,7 @@ def run_scheduler(slug: str | None) -> None:
     _repeat(Scheduler(_leagues(slug)).tick)
 
 
-def run_embedded_worker(slug: str | None) -> None:
+def run_embedded_slot(slug: str | None) -> None:
     """One match at a time, with no broker: the same task, applied in this process."""
 
     def play_one() -> bool:

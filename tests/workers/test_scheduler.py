@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.db import OperationalError
 from django.utils import timezone
 
@@ -30,6 +31,13 @@ def test_a_tick_shows_that_the_scheduler_lives(scheduler, settings, tmp_path):
     scheduler.tick()
     assert Service.objects.alive().get().kind == "scheduler"
     assert settings.HEARTBEAT_FILE.exists()
+
+
+def test_expired_sessions_are_deleted(scheduler):
+    for key, days in [("expired", -1), ("current", 1)]:
+        Session.objects.create(pk=key, expire_date=timezone.now() + timedelta(days))
+    scheduler.tick()
+    assert Session.objects.get().pk == "current"
 
 
 def test_a_silent_workers_slots_do_not_count_and_it_is_forgotten_in_time(db):

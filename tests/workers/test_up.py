@@ -49,12 +49,16 @@ def test_a_child_that_dies_is_restarted_and_none_outlives_the_arena(start_arena,
     running = start_arena(league=league_file(PAIR, matches_per_version=1))
     assert [league["slug"] for league in running.api("leagues")["items"]] == ["cup"]
 
-    def schedulers():
-        return {pid for pid, command in running.descendants().items() if "scheduler" in command}
+    def those(name):
+        return [pid for pid, command in running.descendants().items() if command.endswith(name)]
 
-    (killed,) = schedulers()
-    os.kill(killed, signal.SIGKILL)
-    eventually(lambda: schedulers() - {killed})
+    (scheduler,) = those("scheduler")
+    os.kill(scheduler, signal.SIGKILL)
+    eventually(lambda: set(those("scheduler")) - {scheduler})
+    eventually(lambda: len(those("worker")) == 3)
+    _, slot, _ = those("worker")
+    os.kill(slot, signal.SIGKILL)
+    eventually(lambda: len(set(those("worker")) - {slot}) == 3)
     running.wait_for("cup", "idle")
     children = running.descendants()
     running.process.send_signal(stop)

@@ -109,14 +109,15 @@ def scheduler(league: OnlyLeague = None) -> None:
 
 @app.command()
 def worker(league: OnlyLeague = None) -> None:
-    """Referee matches: a Celery worker if ARENA_BROKER_URL is set, or else one at a time."""
+    """Referee matches: as a Celery worker if ARENA_BROKER_URL is set, or else with no broker."""
     from django.conf import settings
 
     set_up_django()
 
-    from workers.services import run_celery_worker, run_embedded_worker
+    from workers.services import run_celery_worker
+    from workers.slots import run_slots
 
     if settings.BROKER_URL:
         run_celery_worker()
     else:
-        run_embedded_worker(league)
+        run_slots(settings.MATCH_SLOTS, league)

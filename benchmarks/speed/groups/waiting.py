@@ -36,7 +36,7 @@ def rows() -> Iterator[Row]:
     )
     detail = f"PSS, with its share of the worker's parent; {SLOTS} slots"
     yield Row("a waiting slot, under Celery", [size], detail, at_most=60, unit=" MB")
-    detail = f"PSS; {EMBEDDED_SLOTS} slots"
+    detail = f"PSS, likewise; {EMBEDDED_SLOTS} slots"
     yield Row("a waiting slot, under arena up", [_embedded()], detail, at_most=60, unit=" MB")
 
 

@@ -1,0 +1,65 @@
+"""A worker with no broker: a process for each match slot, as Celery's pool would have.
+
+Where a slot cannot be forked it loads this module afresh, so Django is imported only on demand.
+"""
+
+import gc
+import logging
+import multiprocessing
+import signal
+import sys
+import threading
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+
+from workers.environment import set_up_django
+
+logger = logging.getLogger(__name__)
+
+# Forked slots share most of their memory. On other systems forking is unsafe, or impossible.
+if sys.platform == "linux":
+    _CONTEXT = multiprocessing.get_context("fork")
+else:
+    _CONTEXT = multiprocessing.get_context("spawn")
+
+
+def run_slots(count: int, slug: str | None) -> None:
+    """Until SIGTERM or Ctrl-C. A slot that dies is replaced."""
+    # Loaded before the slots are forked, so that they share it.
+    from workers.services import PAUSE
+
+    def start() -> BaseProcess:
+        slot = _CONTEXT.Process(target=_run_slot, args=[slug, order_to_stop])
+        slot.start()
+        return slot
+
+    order_to_stop, orders = _CONTEXT.Pipe(duplex=False)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: orders.send("stop"))
+    # The collector would write to every object, and so give each slot its own copy of them all.
+    gc.freeze()
+    slots = [start() for _ in range(count)]
+    while not order_to_stop.poll(PAUSE):
+        for number, slot in enumerate(slots):
+            if not slot.is_alive() and not order_to_stop.poll():
+                logger.warning("a match slot ended with code %s; restarting it", slot.exitcode)
+                slots[number] = start()
+    for slot in slots:
+        slot.join()
+
+
+def _run_slot(slug: str | None, order_to_stop: Connection) -> None:
+    set_up_django()
+
+    from workers.services import run_embedded_slot
+    from workers.tasks import stopping
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        # The order is left unread, so that every slot sees it.
+        wait([order_to_stop, parent.sentinel])
+        stopping.set()
+
+    threading.Thread(target=watch, name="lifeline", daemon=True).start()
+    run_embedded_slot(slug)
