@@ -81,9 +81,10 @@ class Contestant:
         except TimeoutError:
             self.out_of_time = self._blame_for_lateness(wave.decisions)
         self._clock.charge(wave.decisions, self._stopwatch.now() - wave.started)
-        return {
-            number: each for reply in replies for number, each in self._verdicts(*reply).items()
-        }
+        verdicts: Verdicts = {}
+        for reply in replies:
+            verdicts |= self._verdicts(*reply)
+        return verdicts
 
     async def _insist(self, call: Call, wave: _Wave) -> Sequence[Answer] | CallFailedError:
         self._decisions += len(call.questions)

@@ -8,6 +8,7 @@ import hashlib
 import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self, TypeVar
 
 from arena.games.cards import Cards, in_order
@@ -29,7 +30,7 @@ class Seed:
         """For repeatable local play. Such a seed can be guessed, so no league uses one."""
         return cls(hashlib.sha256(text.encode(errors="surrogateescape")).digest())
 
-    @property
+    @cached_property
     def hash(self) -> str:
         """The commitment that the bots get before the first move."""
         return hashlib.sha256(self.secret).hexdigest()

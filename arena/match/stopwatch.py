@@ -59,18 +59,23 @@ class Stopwatch:
 
     async def within(self, seconds: float, work: Coroutine[None, None, T]) -> T:
         """The result of `work`; or it is cancelled, with a `TimeoutError`."""
-        deadline = self.now() + seconds
-        task = asyncio.create_task(work)
+        loop, deadline = asyncio.get_running_loop(), self.now() + seconds
+
+        def look() -> None:
+            nonlocal next_look
+            if (left := deadline - self.now()) > 0 and not self._failure:
+                next_look = loop.call_later(min(left, PULSE_EVERY), look)
+            else:
+                limit.reschedule(loop.time())
+
+        next_look = loop.call_later(min(seconds, PULSE_EVERY), look)
         try:
-            while not task.done() and (left := deadline - self.now()) > 0:
-                await asyncio.wait([task], timeout=min(left, PULSE_EVERY))
-                if self._failure and not task.done():
-                    raise self._failure
-            if not task.done():
-                raise TimeoutError
-            return task.result()
+            async with asyncio.timeout(None) as limit:
+                return await work
+        except TimeoutError as late:
+            raise (self._failure or late) from None
         finally:
-            task.cancel()
+            next_look.cancel()
 
 
 @asynccontextmanager

@@ -1,9 +1,7 @@
 """Cards on the wire. A card is its own number there, so only reading needs any care."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import cast
-
-from google.protobuf.internal.containers import RepeatedCompositeFieldContainer as Repeated
 
 from arena.games.cards import PACK, Card, Cards
 from arena.games.errors import NotationError
@@ -24,11 +22,6 @@ def encode_card(card: Card | None) -> cards_pb2.Card.ValueType:
 
 def encode_cards(cards: Cards) -> Sequence[cards_pb2.Card.ValueType]:
     return cast("Sequence[cards_pb2.Card.ValueType]", cards)
-
-
-def write_groups(groups: Iterable[Cards], field: "Repeated[cards_pb2.Cards]") -> None:
-    for group in groups:
-        field.add().cards.extend(encode_cards(group))
 
 
 def decode_card(number: int) -> Card:

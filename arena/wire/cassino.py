@@ -14,33 +14,45 @@ from arena.wire.cards import (
     decode_cards,
     decode_groups,
     decode_optional_card,
-    encode_card,
-    encode_cards,
-    write_groups,
 )
+from arena.wire.packing import bytes_field, groups_field, number_field, signed
 
 _NUMBERS = {verb: cassino_pb2.CassinoVerb.Value(f"CASSINO_VERB_{verb.name}") for verb in Verb}
 _VERBS = {number: verb for verb, number in _NUMBERS.items()}
 _NEED_A_CARD = (Verb.TRAIL, Verb.TAKE)
 
+# The numbers are those of game.proto and cassino.proto.
+_MOVE_OR_VIEW = bytes_field(2)
+
+_VERB = {verb: number_field(1)[number] for verb, number in _NUMBERS.items()}
+_CARD, _GROUPS, _BUILDS = number_field(2), groups_field(3), bytes_field(4)
+_VALUE, _RAISED = number_field(5), bytes_field(6)
+
+_BUILD_VALUE, _BUILD_GROUPS, _BUILD_OWNER = number_field(1), groups_field(2), number_field(3)
+
+_HAND, _LOOSE, _STANDING, _PILES = bytes_field(1), bytes_field(2), bytes_field(3), groups_field(4)
+_HAND_SIZES, _TOTALS, _SWEEPS = bytes_field(5), bytes_field(9), bytes_field(10)
+_STOCK_SIZE, _ROUND, _LEAD = number_field(6), number_field(7), number_field(8)
+_LAST_CAPTURER, _LAST_PLAYER = number_field(11), number_field(12)
+_SET_ASIDE, _SHUFFLED_BACK = bytes_field(13), bytes_field(14)
+_CARD_PLAYED, _MUST_TAKE = number_field(15), number_field(16)
+
 
 def encode_move(move: Move) -> game_pb2.Move:
-    write_move(move, message := game_pb2.Move())
-    return message
+    return game_pb2.Move.FromString(pack_move(move))
 
 
-def write_move(move: Move, message: game_pb2.Move) -> None:
-    fields = message.cassino
-    fields.verb = _NUMBERS[move.verb]
-    fields.card = encode_card(move.card)
+def pack_move(move: Move) -> bytes:
+    packed = _VERB[move.verb] + _CARD[move.card]
     if move.groups:
-        write_groups(move.groups, fields.groups)
-    for build in move.builds:
-        _write_name(build, fields.builds.add())
+        packed += _GROUPS(move.groups)
+    for name in move.builds:
+        packed += _BUILDS(_pack_build(name, name.own))
     if move.value:
-        fields.value = move.value
+        packed += _VALUE[move.value]
     if move.raised:
-        _write_name(move.raised, fields.raised)
+        packed += _RAISED(_pack_build(move.raised, move.raised.own))
+    return _MOVE_OR_VIEW(packed)
 
 
 def decode_move(message: game_pb2.Move) -> Move:
@@ -59,9 +71,8 @@ def decode_move(message: game_pb2.Move) -> Move:
     )
 
 
-def _write_name(build: NamedBuild, message: cassino_pb2.CassinoNamedBuild) -> None:
-    message.value, message.own = build.value, build.own
-    write_groups(build.groups, message.groups)
+def _pack_build(build: Build | NamedBuild, owner: int) -> bytes:
+    return _BUILD_VALUE[build.value] + _BUILD_GROUPS(build.groups) + _BUILD_OWNER[owner]
 
 
 def _decode_name(build: cassino_pb2.CassinoNamedBuild) -> NamedBuild:
@@ -69,33 +80,31 @@ def _decode_name(build: cassino_pb2.CassinoNamedBuild) -> NamedBuild:
 
 
 def encode_view(view: View) -> game_pb2.View:
-    write_view(view, message := game_pb2.View())
-    return message
+    return game_pb2.View.FromString(pack_view(view))
 
 
-def write_view(view: View, message: game_pb2.View) -> None:
-    fields = message.cassino
-    fields.hand.extend(encode_cards(view.hand))
-    fields.loose.extend(encode_cards(view.loose))
+def pack_view(view: View) -> bytes:
+    fields = [
+        _HAND(bytes(view.hand)),
+        _LOOSE(bytes(view.loose)),
+        _PILES(view.piles),
+        _HAND_SIZES(bytes(view.hand_sizes)),
+        _STOCK_SIZE[view.stock_size],
+        _ROUND[view.round],
+        _LEAD[view.lead],
+        _TOTALS(signed(view.totals)),
+        _LAST_CAPTURER[view.last_capturer],
+        _LAST_PLAYER[view.last_player],
+        _CARD_PLAYED[view.turn.card_played],
+        _MUST_TAKE[view.turn.must_take],
+    ]
     for build in view.builds:
-        write_groups(build.groups, fields.builds.add(value=build.value, owner=build.owner).groups)
-    write_groups(view.piles, fields.piles)
-    fields.hand_sizes.extend(view.hand_sizes)
-    fields.stock_size = view.stock_size
-    fields.round = view.round
-    fields.lead = view.lead
-    fields.totals.extend(view.totals)
+        fields.append(_STANDING(_pack_build(build, build.owner)))
     for sweep in view.sweeps:
-        fields.sweeps.add(**sweep._asdict())
-    if view.last_capturer is not None:
-        fields.last_capturer = view.last_capturer
-    if view.last_player is not None:
-        fields.last_player = view.last_player
-    if view.set_aside:
-        fields.set_aside.extend(encode_cards(view.set_aside))
-    if view.shuffled_back:
-        fields.shuffled_back.extend(encode_cards(view.shuffled_back))
-    fields.card_played, fields.must_take = view.turn
+        fields.append(_SWEEPS(cassino_pb2.CassinoSweep(**sweep._asdict()).SerializeToString()))
+    if view.set_aside or view.shuffled_back:
+        fields += _SET_ASIDE(bytes(view.set_aside)), _SHUFFLED_BACK(bytes(view.shuffled_back))
+    return _MOVE_OR_VIEW(b"".join(fields))
 
 
 def decode_view(decision: bot_pb2.Decision) -> View:

@@ -16,19 +16,18 @@ _SHORT = 32
 class Codec(Protocol):
     """A module that converts one family of games. Decoding raises `NotationError`.
 
-    To write is to encode into an empty message. That saves the copy which protobuf makes of each
-    message that is put inside another.
+    To pack is to give the bytes of the message that encoding would give.
     """
 
     def encode_move(self, move: Move) -> game_pb2.Move: ...
 
-    def write_move(self, move: Move, message: game_pb2.Move) -> None: ...
+    def pack_move(self, move: Move) -> bytes: ...
 
     def decode_move(self, message: game_pb2.Move) -> Move: ...
 
     def encode_view(self, view: Any) -> game_pb2.View: ...
 
-    def write_view(self, view: Any, message: game_pb2.View) -> None: ...
+    def pack_view(self, view: Any) -> bytes: ...
 
     def decode_view(self, decision: bot_pb2.Decision) -> View[Move]: ...
 
@@ -50,6 +49,6 @@ def decode_moves(codec: Codec, messages: Sequence[game_pb2.Move]) -> list[Move]:
     ]
 
 
-@lru_cache(4096)
+@lru_cache(8192)
 def _remembered(codec: Codec, data: bytes) -> Move:
     return codec.decode_move(game_pb2.Move.FromString(data))

@@ -1,5 +1,7 @@
 """Crapaud's views and moves as messages."""
 
+from functools import cache
+
 from arena.games.crapaud.moves import Move, Verb
 from arena.games.crapaud.view import PlayerView, View
 from arena.games.errors import NotationError
@@ -11,15 +13,13 @@ _VERBS = {number: verb for verb, number in _NUMBERS.items()}
 
 
 def encode_move(move: Move) -> game_pb2.Move:
-    write_move(move, message := game_pb2.Move())
-    return message
+    verb, card = _NUMBERS[move.verb], encode_card(move.card)
+    return game_pb2.Move(crapaud=crapaud_pb2.CrapaudMove(verb=verb, card=card, claim=move.claim))
 
 
-def write_move(move: Move, message: game_pb2.Move) -> None:
-    fields = message.crapaud
-    fields.verb = _NUMBERS[move.verb]
-    fields.card = encode_card(move.card)
-    fields.claim = move.claim
+@cache
+def pack_move(move: Move) -> bytes:
+    return encode_move(move).SerializeToString()
 
 
 def decode_move(message: game_pb2.Move) -> Move:
@@ -30,11 +30,7 @@ def decode_move(message: game_pb2.Move) -> Move:
 
 
 def encode_view(view: View) -> game_pb2.View:
-    write_view(view, message := game_pb2.View())
-    return message
-
-
-def write_view(view: View, message: game_pb2.View) -> None:
+    message = game_pb2.View()
     fields = message.crapaud
     fields.hand.extend(encode_cards(view.hand))
     fields.must_discard = view.must_discard
@@ -55,6 +51,11 @@ def write_view(view: View, message: game_pb2.View) -> None:
     fields.round = view.round
     fields.lead = view.lead
     fields.passes = view.passes
+    return message
+
+
+def pack_view(view: View) -> bytes:
+    return encode_view(view).SerializeToString()
 
 
 def decode_view(decision: bot_pb2.Decision) -> View:

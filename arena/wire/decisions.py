@@ -7,28 +7,37 @@ from arena.match.plan import Plan
 from arena.match.player import Answer, Question
 from arena.v1 import bot_pb2
 from arena.wire.codec import MAX_MOVE_BYTES, codec_for
+from arena.wire.packing import bytes_field, number_field
+
+# The numbers are those of `Decision` and `PlayedMove` in bot.proto.
+_GAME, _GAME_NUMBER, _STEP = bytes_field(1), number_field(2), number_field(3)
+_SEAT, _SEATS, _TEAMS = number_field(4), number_field(5), number_field(6)
+_VIEW, _RECENT, _MOVES, _COMPLETE = bytes_field(7), bytes_field(8), bytes_field(9), number_field(10)
+_PLAYED_BY, _PLAYED = number_field(1), bytes_field(2)
 
 
 def encode_question(plan: Plan, question: Question) -> bot_pb2.Decision:
-    write_question(plan, question, decision := bot_pb2.Decision())
-    return decision
+    return bot_pb2.Decision.FromString(pack_question(plan, question))
 
 
-def write_question(plan: Plan, question: Question, decision: bot_pb2.Decision) -> None:
+def pack_question(plan: Plan, question: Question) -> bytes:
     codec = codec_for(plan.game)
-    decision.game = plan.game.id
-    decision.game_number = question.game_number
-    decision.step = question.step
-    decision.seat = question.view.seat
-    decision.seats = plan.seating.seats
-    decision.teams = plan.seating.teams
-    decision.complete = question.legal.complete
-    codec.write_view(question.view, decision.view)
+    pack_move = codec.pack_move
+    fields = [
+        _GAME(plan.game.id.encode()),
+        _GAME_NUMBER[question.game_number],
+        _STEP[question.step],
+        _SEAT[question.view.seat],
+        _SEATS[plan.seating.seats],
+        _TEAMS[plan.seating.teams],
+        _VIEW(codec.pack_view(question.view)),
+        _COMPLETE[question.legal.complete],
+    ]
     for seat, move in question.recent:
-        codec.write_move(move, decision.recent.add(seat=seat).move)
-    listed = decision.moves
+        fields.append(_RECENT(_PLAYED_BY[seat] + _PLAYED(pack_move(move))))
     for move in question.legal.moves:
-        codec.write_move(move, listed.add())
+        fields.append(_MOVES(pack_move(move)))
+    return b"".join(fields)
 
 
 def state_terms(request: bot_pb2.DecideRequest, terms: Terms) -> None:

@@ -234,7 +234,7 @@ def _encode_game(codec: Codec, record: GameRecord, message: log_pb2.LogGame) -> 
     for seat, move, chooser, seconds in record.steps:
         step = message.steps.add()
         step.seat = seat
-        step.move.CopyFrom(codec.encode_move(move))
+        step.move.MergeFromString(codec.pack_move(move))
         step.chooser = _NUMBERS[chooser]
         step.time_charged_us = _microseconds(seconds)
 

@@ -16,7 +16,7 @@ from arena.text import counted
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire import relay
 from arena.wire.channel import MAX_MESSAGE_BYTES, Route
-from arena.wire.decisions import decode_answer, milliseconds, state_terms, write_question
+from arena.wire.decisions import decode_answer, milliseconds, pack_question, state_terms
 from arena.wire.results import encode_result
 
 FINISH_TIMEOUT = 1.0
@@ -103,11 +103,11 @@ class _Call:
 
     def add(self, question: Question) -> bool:
         """Whether there was room for it. There always is for the first."""
-        write_question(self._plan, question, decision := self._decisions.add())
-        self._room -= decision.ByteSize() + _FRAMING
+        packed = pack_question(self._plan, question)
+        self._room -= len(packed) + _FRAMING
         if self._room < 0 and self.questions:
-            del self._decisions[-1]
             return False
+        self._decisions.add().MergeFromString(packed)
         self.questions.append(question)
         return True
 
