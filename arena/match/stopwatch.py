@@ -60,6 +60,7 @@ class Stopwatch:
     async def within(self, seconds: float, work: Coroutine[None, None, T]) -> T:
         """The result of `work`; or it is cancelled, with a `TimeoutError`."""
         loop, deadline = asyncio.get_running_loop(), self.now() + seconds
+        next_look: asyncio.TimerHandle
 
         def look() -> None:
             nonlocal next_look

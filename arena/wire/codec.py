@@ -1,6 +1,6 @@
 """Finding the conversions for a game."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from typing import Any, Protocol
 
@@ -13,7 +13,7 @@ MAX_MOVE_BYTES = 1024
 _SHORT = 32
 
 
-class Codec(Protocol):
+class Codec(Hashable, Protocol):
     """A module that converts one family of games. Decoding raises `NotationError`.
 
     To pack is to give the bytes of the message that encoding would give.
