@@ -94,6 +94,16 @@ class Visitor(Site):
         form = urlencode(fields | {"csrfmiddlewaretoken": guard})
         return self.download(path, form.encode()).decode()
 
+    def standings(self, slug):
+        """They are fitted a moment after a result is stored."""
+        places = sum(len(match["entrants"]) for match in self.matches(slug, "done"))
+
+        def fitted():
+            rows = self.api(f"leagues/{slug}/standings")["items"]
+            return sum(row["matches"] for row in rows) == places and rows
+
+        return eventually(fitted)
+
     def finished(self, slug):
         eventually(lambda: self.api(f"leagues/{slug}")["state"] == "finished", 120)
         matches = self.matches(slug, "done")
@@ -154,7 +164,7 @@ def first(compose):
     with dialling_out(site, seen.token, "Laptop", "container-cup"):
         compose.apply(EXAMPLE)
         seen.logs = site.finished("container-cup")
-    seen.standings = site.api("leagues/container-cup/standings")["items"]
+    seen.standings = site.standings("container-cup")
     return seen
 
 
@@ -250,7 +260,7 @@ def second(compose, first, tmp_path_factory):
 
 def test_down_then_up_keeps_everything_but_brings_back_no_demo(first, second):
     assert [league["slug"] for league in second.api("leagues")["items"]] == ["container-cup"]
-    assert second.api("leagues/container-cup/standings")["items"] == first.standings
+    assert second.standings("container-cup") == first.standings
     assert second.finished("container-cup") == first.logs
     second.send("/sign-in/", username="organiser", password=PASSWORD)
     assert b"Organiser" in second.download("/account/")
@@ -258,11 +268,11 @@ def test_down_then_up_keeps_everything_but_brings_back_no_demo(first, second):
 
 def test_a_bot_dials_out_through_tls_and_a_worker_elsewhere_referees_it(compose, first, second):
     assert second.api("gateway")["endpoint"] == second.url.replace("https", "grpcs")
-    league = {"bots": {"Greedy": "greedy"}, "format": "round-robin"}
+    league = {"bots": {"Greedy": "greedy", "Random": "random"}, "format": "round-robin"}
     compose.apply(league_file(**league, start="manual"))
     with dialling_out(second, first.token, "Campus", "cup"):
         compose.apply(league_file(**league))
-        assert len(second.finished("cup")) == 1
+        assert len(second.finished("cup")) == 3
     assert "Traceback" not in compose("logs").decode()
 
 
