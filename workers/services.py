@@ -43,7 +43,7 @@ def run_embedded_slot(slug: str | None) -> None:
 
 
 def run_celery_worker() -> None:
-    logging.getLogger(referee.__module__).setLevel(logging.INFO)
+    logging.getLogger("workers.tasks").setLevel(logging.INFO)
     # Celery's own beat stops while the broker is away, and the worker is then of no use.
     heartbeat = Heartbeat(Service.Kind.WORKER, settings.MATCH_SLOTS)
     signals.heartbeat_sent.connect(lambda **_: in_passing(heartbeat.beat), weak=False)
