@@ -1,33 +1,31 @@
 """The manual's links lead somewhere, and its bots play."""
 
 import re
-from pathlib import Path
+import textwrap
 
 import pytest
 from google.protobuf import json_format
 
 from arena.sdk import Decision
 from arena.v1 import bot_pb2
+from tests.support.manual import PAGES, ROOT, blocks, read
 from tests.support.programs import arena_json
 from webui.leagues.league_file import LeagueFile
 from webui.leagues.spec import LeagueSpec, ListedBot
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
 
 def first_block(page, language):
-    return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+    return blocks(page, language)[0]
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", read(page), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_every_link_leads_somewhere():
     for page in PAGES:
-        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", read(page)):
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)
             assert not anchor or anchor in anchors(target), (page.name, anchor)
@@ -52,8 +50,33 @@ def test_the_training_loop_that_the_manual_shows_finishes_its_game():
     assert (names["table"].agents, names["over"]) == ([], True)
 
 
+def test_the_fragments_that_the_manual_shows_work_in_a_bot(tmp_path, monkeypatch):
+    _, network, rows = blocks("docs/learning.md", "python")
+    playout = textwrap.indent(blocks("docs/sdk.md", "python")[1], "    ")
+    (tmp_path / "net.py").write_text(f"{network}model = lambda _, moves: moves.sum(axis=1)")
+    (tmp_path / "playout.py").write_text(
+        f"import random\ndef decide(decision):\n{playout}    return decision.moves[-won]"
+    )
+    monkeypatch.chdir(tmp_path)
+    options = ["--games", 2, "--log", "match.arenalog", "--seed", "manual"]
+    report = arena_json("play", "cassino", "net.py", "playout.py", *options)
+    assert [player["forfeits"] for player in report["players"]] == [0, 0]
+    names = {}
+    exec(rows, names)
+    assert names["example"][0]["action_mask"][names["example"][1]]
+
+
+def test_the_variant_that_the_manual_shows_is_the_one_that_is_played():
+    assert first_block("docs/adding-a-game.md", "python") in read("arena/games/cassino/variants.py")
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"\| \[.*\]\(docs/(.*\.md)\) \|", read("README.md")))
+    assert listed == {page.name for page in (ROOT / "docs").glob("*.md")}
+
+
 def test_the_league_page_shows_a_valid_file_and_names_every_key():
     assert LeagueFile("cup.toml", first_block("docs/leagues.md", "toml").encode()).spec.bots
-    text = (ROOT / "docs/leagues.md").read_text()
+    text = read("docs/leagues.md")
     keys = {*LeagueSpec.model_fields, *ListedBot.model_fields} - {"bots"}
     assert {key for key in keys if f"`{key}`" not in text} == set()
