@@ -75,7 +75,7 @@ GATEWAY_PORT = _port("ARENA_GATEWAY_PORT", 8001)
 MATCH_SLOTS = _count("ARENA_MATCH_SLOTS", 4)
 LEASE_SECONDS = _count("ARENA_LEASE_SECONDS", 20)
 
-# How many of each league's newest matches keep their moves. By default, all of them do.
+# How many of each ladder's newest matches keep their moves. By default, all of them do.
 KEEP_REPLAYS = (
     _count("ARENA_KEEP_REPLAYS", 1, most=10**9)
     if env.str("ARENA_KEEP_REPLAYS", "").strip()

@@ -10,7 +10,7 @@ from webui.leagues.entering import fix_credit
 from webui.leagues.ladders import advance_ladder
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League, Match
-from webui.leagues.standings import Ratings
+from webui.leagues.standings import Ratings, refresh_standings
 from webui.leagues.tournaments import advance_tournament, start_tournament, starts_by_itself
 
 
@@ -21,6 +21,9 @@ def advance(league: League, ratings: Ratings, chance: Random) -> None:
         state = _next_state(league, ratings, chance)
         if state != league.state:
             league.touch(state=state)
+            # Whoever sees that it has finished must find its final standings.
+            if state == League.State.FINISHED:
+                refresh_standings(league)
 
 
 def _next_state(league: League, ratings: Ratings, chance: Random) -> str:
