@@ -8,7 +8,7 @@ from arena.text import quoted
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
-ACE, JACK, QUEEN, KING = 1, 11, 12, 13
+ACE, JACK, KING = 1, 11, 13
 
 # The last entry is the invisible mark that phones put after a suit's symbol.
 _SPELLINGS = str.maketrans({"♣": "C", "♦": "D", "♥": "H", "♠": "S", "\ufe0f": None})
@@ -28,6 +28,11 @@ class Card(int):
         self.rank, self.suit = number // 4, SUITS[number % 4]
         self.is_red = self.suit in "DH"
         self.is_picture = self.rank >= JACK
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if hasattr(self, name):
+            raise AttributeError(f"every game shares this card, so its {name} cannot be changed")
+        super().__setattr__(name, value)
 
     def __repr__(self) -> str:
         return RANKS[self.rank - 1] + self.suit

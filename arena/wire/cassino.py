@@ -2,7 +2,7 @@
 
 from arena.games.cassino import VARIANTS
 from arena.games.cassino.builds import Build, NamedBuild
-from arena.games.cassino.moves import Move, Verb
+from arena.games.cassino.moves import Move, Verb, new_move
 from arena.games.cassino.position import Turn
 from arena.games.cassino.scoring import Sweep
 from arena.games.cassino.view import View
@@ -61,7 +61,7 @@ def decode_move(message: game_pb2.Move) -> Move:
     if verb is None:
         raise NotationError("the move is not a Cassino move with a verb")
     builds = move.builds
-    return Move(
+    return new_move(
         verb,
         decode_card(move.card) if verb in _NEED_A_CARD else decode_optional_card(move.card),
         decode_groups(move.groups),
@@ -72,6 +72,7 @@ def decode_move(message: game_pb2.Move) -> Move:
 
 
 def _pack_build(build: Build | NamedBuild, owner: int) -> bytes:
+    """`CassinoNamedBuild` has the numbers of `CassinoBuild`, with `own` in place of `owner`."""
     return _BUILD_VALUE[build.value] + _BUILD_GROUPS(build.groups) + _BUILD_OWNER[owner]
 
 

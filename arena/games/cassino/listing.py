@@ -8,7 +8,7 @@ from arena.games.cassino.builds import Build, NamedBuild
 from arena.games.cassino.complete import complete_selections
 from arena.games.cassino.duties import compulsory_sweeps, rank_mates, trail_objection
 from arena.games.cassino.groups import Selection, Sums
-from arena.games.cassino.moves import BUILD, END_TURN, TAKE, TRAIL, TRAILS, Move, Verb
+from arena.games.cassino.moves import BUILD, END_TURN, TAKE, TRAIL, TRAILS, Move, Verb, new_move
 from arena.games.cassino.owning import building_objection, guard_objection
 from arena.games.cassino.plain import plain_moves
 from arena.games.cassino.position import Position
@@ -115,7 +115,7 @@ class _Lister:
         for builds in self.builds_to_take(card, standing) if standing else ((),):
             for groups in self.selections(card, value):
                 if groups or builds:
-                    yield Move(TAKE, card, groups, builds)
+                    yield new_move(TAKE, card, groups, builds)
 
     def builds_to_take(
         self, card: Card, standing: Sequence[Build]
@@ -152,7 +152,7 @@ class _Lister:
         for value in self.values.in_hand[card]:
             groups, standing = self.sums.exhaustive_selection(value), self.standing.get(value, [])
             if (groups or standing) and self.may_take_as(card, standing):
-                yield Move(TAKE, card, groups, self.named(*standing))
+                yield new_move(TAKE, card, groups, self.named(*standing))
 
     def building(self, rules: Building) -> list[Iterator[Move]]:
         position, set_in_hand = self.position, self.values.set_in_hand
@@ -191,33 +191,33 @@ class _Lister:
         alone = ((card,),)
         for groups in sums.selections_with(card, value):
             if may_start and groups != alone:
-                yield Move(BUILD, card, groups, (), value)
+                yield new_move(BUILD, card, groups, (), value)
             for joined in joins:
-                yield Move(BUILD, card, groups, joined, value)
+                yield new_move(BUILD, card, groups, joined, value)
 
     def raises(self, rules: Building, card: Card, value: int, build: Build) -> Iterator[Move]:
         if not building_objection(self.position, rules, card, value, build):
             raised = build.named_by(self.position.seat)
             for groups in self.sums.selections(value):
-                yield Move(BUILD, card, groups, (), value, raised)
+                yield new_move(BUILD, card, groups, (), value, raised)
 
     def table_steps(self, rules: Building, value: int) -> Iterator[Move]:
         for build in self.standing.get(value, []):
             if not building_objection(self.position, rules, None, value, build):
                 for group in self.sums_with_tops.groups(value):
-                    yield Move(BUILD, None, (group,), self.named(build), value)
+                    yield new_move(BUILD, None, (group,), self.named(build), value)
         if not building_objection(self.position, rules, None, value, None):
             yield from _distinct(self.steps_onto_loose_cards(value))
             for group in self.sums.groups(value):
                 if len(group) > 1:
-                    yield Move(BUILD, None, (group,), (), value)
+                    yield new_move(BUILD, None, (group,), (), value)
 
     def steps_onto_loose_cards(self, value: int) -> Iterator[Move]:
         for card in reversed(self.sums.cards):
             if value in (self.values.in_sum[card], self.values.alone.get(card)):
                 for group in self.sums_with_tops.groups(value):
                     if card not in group:
-                        yield Move(BUILD, None, ((card,), group), (), value)
+                        yield new_move(BUILD, None, ((card,), group), (), value)
 
     def named(self, *builds: Build) -> tuple[NamedBuild, ...]:
         return tuple(build.named_by(self.position.seat) for build in builds)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Final
+from typing import Any
 
 from arena.games.cards import PACK, Card, Cards, in_order, without
 from arena.games.cassino.builds import Group, NamedBuild, spell_group
@@ -19,21 +19,20 @@ class Verb(StrEnum):
 TRAIL, TAKE, BUILD = Verb.TRAIL, Verb.TAKE, Verb.BUILD
 
 
-# Moves are shared, and never changed. `Final` says so; `frozen` would slow the making of each.
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Move:
     """Two moves that do the same with the same cards are equal, however they group them."""
 
-    verb: Final[Verb]
-    card: Final[Card | None] = None
+    verb: Verb
+    card: Card | None = None
     """The card played from the hand. None for a table step, which builds, and for `end turn`."""
-    groups: Final[tuple[Group, ...]] = ()
+    groups: tuple[Group, ...] = ()
     """The loose cards taken or built. In a build that raises nothing, one holds the played card."""
-    builds: Final[tuple[NamedBuild, ...]] = ()
+    builds: tuple[NamedBuild, ...] = ()
     """The builds taken, or the one that is joined."""
-    value: Final[int] = 0
+    value: int = 0
     """The value built; 0 unless the move builds."""
-    raised: Final[NamedBuild | None] = None
+    raised: NamedBuild | None = None
     """The build that the played card lifts to `value`."""
 
     @property
@@ -75,6 +74,29 @@ class Move:
             action += f" with {self.card}" if self.verb is Verb.BUILD else f" {self.card}"
             parts = [*([f"{self.card}+{self.raised}"] if self.raised else []), *groups, *builds]
         return f"{action}: {', '.join(parts)}" if parts else action
+
+
+class _Draft:
+    """Laid out like a `Move`, so that it can become one, but not yet frozen."""
+
+    __slots__ = Move.__slots__
+
+
+def new_move(
+    verb: Verb,
+    card: Card | None,
+    groups: tuple[Group, ...],
+    builds: tuple[NamedBuild, ...] = (),
+    value: int = 0,
+    raised: NamedBuild | None = None,
+) -> Move:
+    """`Move(...)` for the listers: a frozen class's own constructor takes five times as long."""
+    draft: Any = _Draft()
+    draft.verb, draft.card, draft.groups = verb, card, groups
+    draft.builds, draft.value, draft.raised = builds, value, raised
+    draft.__class__ = Move
+    move: Move = draft
+    return move
 
 
 END_TURN = Move(Verb.END_TURN)

@@ -10,16 +10,18 @@ from itertools import combinations
 from arena.games.cards import PACK, Card, Cards
 from arena.games.cassino.builds import Build, Group, NamedBuild
 from arena.games.cassino.groups import Selection
-from arena.games.cassino.moves import BUILD, TAKE, TRAILS, Move
+from arena.games.cassino.moves import BUILD, TAKE, TRAILS, Move, new_move
 from arena.games.cassino.values import PICTURES, ValueSet, ascending
 
 MOST_ON_THE_TABLE = 12
 """This lists every move, and each thing more on the table may double their number."""
 
 _VALUE = {card: 0 if card in PICTURES else 1 << card.rank for card in PACK}
+"""As a set, which for a picture is empty."""
 _LAST = {card.rank: card for card in PACK}
 """The highest card of each rank."""
 _Found = list[tuple[int, Group]]
+"""Groups, each with the places of its cards on the sorted table."""
 
 
 def plain_moves(seat: int, hand: Cards, loose: Cards, builds: tuple[Build, ...]) -> list[Move]:
@@ -30,7 +32,8 @@ def plain_moves(seat: int, hand: Cards, loose: Cards, builds: tuple[Build, ...])
         built |= 1 << build.value
         owed |= (build.owner == seat) << build.value
     table = sorted(loose)
-    del table[bisect(table, _LAST[held.bit_length() - 1]) if held else 0 :]
+    best = held.bit_length() - 1
+    del table[bisect(table, _LAST[best]) if held else 0 :]
     if len(table) + len(builds) > MOST_ON_THE_TABLE or owed & ~held:
         return []
     reach = _reach(table)
@@ -47,12 +50,13 @@ def plain_moves(seat: int, hand: Cards, loose: Cards, builds: tuple[Build, ...])
             takes += _takes(card, _selections(table, reach, rank), names, bool(is_last_guard))
         elif value & totals:
             for groups in _selections(table, reach, rank):
-                takes.append(Move(TAKE, card, groups))
+                takes.append(new_move(TAKE, card, groups))
         elif not value:
             takes += _pairs(card, loose)
         if not is_last_guard:
             trails.append(TRAILS[card])
-            if targets := totals << rank & (held ^ value | held_twice):
+            kept = (held ^ value) | held_twice
+            if targets := (totals << rank) & kept:
                 building += _builds(card, targets, table, reach, builds, seat)
     return takes + building + trails
 
@@ -82,7 +86,7 @@ def _pairs(picture: Card, loose: Cards) -> list[Move]:
     moves = []
     for mate in loose:
         if mate.rank == picture.rank:
-            moves.append(Move(TAKE, picture, ((mate,),)))
+            moves.append(new_move(TAKE, picture, ((mate,),)))
     return moves
 
 
@@ -98,9 +102,9 @@ def _takes(
     for size in range(len(names) + 1):
         for chosen in combinations(names, size):
             if taken := required + chosen:
-                moves.append(Move(TAKE, card, (), taken))
+                moves.append(new_move(TAKE, card, (), taken))
             for groups in selections:
-                moves.append(Move(TAKE, card, groups, taken))
+                moves.append(new_move(TAKE, card, groups, taken))
     return moves
 
 
@@ -117,9 +121,9 @@ def _builds(
         joins = _standing(builds, value, seat) if builds else ()
         for groups in _selections(table, reach, value, card):
             if groups != ((card,),):
-                moves.append(Move(BUILD, card, groups, (), value))
+                moves.append(new_move(BUILD, card, groups, (), value))
             for name in joins:
-                moves.append(Move(BUILD, card, groups, (name,), value))
+                moves.append(new_move(BUILD, card, groups, (name,), value))
     return moves
 
 

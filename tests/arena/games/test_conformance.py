@@ -8,7 +8,7 @@ import pytest
 from arena.games.errors import IllegalMoveError
 from arena.match.plan import Plan
 from arena.match.player import Question
-from arena.wire.codec import MAX_MOVE_BYTES, codec_for
+from arena.wire.codec import MAX_MOVE_BYTES, codec_for, decode_moves
 from arena.wire.decisions import encode_question
 from tests.support.games import FAMILIES, TABLES, names_of, random_play
 
@@ -128,3 +128,15 @@ def test_redealing_what_a_seat_cannot_see_changes_nothing_that_it_is_sent(game, 
             for move in strange_moves:
                 assert objection(state.view(seat), move) == objection(redealt.view(seat), move)
     assert changed > len(states) / 2
+
+
+def test_a_bot_cannot_alter_the_moves_and_cards_that_other_games_share(game, seating):
+    for state in sampled_turns(game, seating)[:10]:
+        view = state.view(state.to_play)
+        received = decode_moves(codec_for(game), sent(game, seating, view).moves)
+        for move in (*state.moves(), *received):
+            with pytest.raises(AttributeError):
+                move.card = None
+        for card in view.hand:
+            with pytest.raises(AttributeError, match="its rank cannot be changed"):
+                card.rank = 14
