@@ -44,9 +44,10 @@ def test_in_each_rotation_everybody_plays_every_side_once(sides):
         assert all(sorted(side) == list(range(sides)) for side in zip(*lineups, strict=True))
 
 
-def test_with_three_sides_or_more_the_neighbours_change_between_rotations():
-    lineups = [ZEROS.lineup(number, 4) for number in range(1, 81)]
-    assert {lineup[(lineup.index(0) + 1) % 4] for lineup in lineups} == {1, 2, 3}
+@pytest.mark.parametrize("sides", range(3, 7))
+def test_with_three_sides_or_more_the_neighbours_change_between_rotations(sides):
+    lineups = [ZEROS.lineup(number, sides) for number in range(1, 241)]
+    assert {lineup[(lineup.index(0) + 1) % sides] for lineup in lineups} == set(range(1, sides))
 
 
 def test_a_seed_does_not_show_itself():

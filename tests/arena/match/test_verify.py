@@ -67,6 +67,15 @@ def test_an_altered_log_does_not_verify(message, complaint, alter):
         verify(decode_log(pack(message)))
 
 
+@pytest.mark.parametrize("sides", [(0, 0), (0, 1)], ids=["one side twice", "every side"])
+def test_a_game_cannot_have_more_forfeits_than_losers(message, sides):
+    for side in sides:
+        message.header.results[0].faults.add(side=side, step=5, kind=game_pb2.FAULT_KIND_ERROR)
+    del message.body.games[0].steps[4:]
+    with pytest.raises(VerificationError, match="more forfeits are recorded"):
+        verify(decode_log(pack(message)))
+
+
 def test_a_replay_follows_a_move_that_todays_rules_forbid(message):
     last = message.body.games[0].steps[-1].move.cassino
     last.CopyFrom(cassino_pb2.CassinoMove(verb=cassino_pb2.CASSINO_VERB_TAKE, card=last.card))

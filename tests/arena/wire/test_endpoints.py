@@ -96,6 +96,12 @@ def test_one_address_that_is_not_public_spoils_them_all(address):
         vetted(PUBLIC, address)
 
 
+@pytest.mark.parametrize("wrapped", ["::ffff:{}", "64:ff9b::{}"], ids=["mapped", "NAT64"])
+def test_an_ipv4_address_inside_an_ipv6_one_is_judged_as_itself(wrapped):
+    assert vetted(wrapped.format(PUBLIC)).addresses
+    assert vetted(wrapped.format("10.1.2.3"), allowed=[ip_network("10.1.0.0/16")]).addresses
+
+
 def test_the_organisers_networks_pass_and_no_others():
     campus = [ip_network("10.1.0.0/16")]
     assert vetted("10.1.2.3", allowed=campus).target == "ipv4:10.1.2.3:50051"

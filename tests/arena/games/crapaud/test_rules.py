@@ -166,6 +166,11 @@ def test_an_empty_stock_is_refilled_from_under_the_top_discard(take, face_up):
     assert spell(state.view(1).reshuffled) == "6H 7H"
 
 
+def test_one_card_under_the_top_discard_is_enough_to_refill_the_stock():
+    state = after(table("2C", "4C", stock="", discards="7H 8H"), "take stock")
+    assert [spell(state.view(0).hand), spell(state.discards)] == ["2C 7H", "8H"]
+
+
 def test_with_nothing_to_refill_it_the_stock_cannot_be_taken_and_a_gap_stays():
     state = table("2C 3C", "4C 5C", stock="", discards="7H")
     assert "take stock" not in moves(state)
