@@ -14,13 +14,14 @@ GAMES_SEARCHED = 2
 STEPS_SEARCHED = 150
 FULLEST = 3
 STEPS_TO_FILL = 46
+STEPS_TO_EMPTY = 500
 
 _SHAPE = re.compile(r"[a-z]+|\+\[|\[")
 _HOARDING = re.compile(r"trail|take stock|keep$|end turn")
 
 
 def every_kind(plan: Plan) -> list[Question]:
-    """A decision for each mixture of kinds of move that comes up, and each game's last."""
+    """A decision for each mixture of kinds of move, each game's last, and one on a bare table."""
     kinds: dict[Hashable, Question] = {}
     for number in range(1, GAMES_SEARCHED + 1):
         questions = list(_played(plan, number, Random(number).choice))
@@ -28,7 +29,14 @@ def every_kind(plan: Plan) -> list[Question]:
         for question in questions[:STEPS_SEARCHED]:
             kinds.setdefault(_kind(question), question)
         kinds["last", number] = questions[-1]
-    return list(kinds.values())
+    return [*kinds.values(), *_bare(plan)]
+
+
+def _bare(plan: Plan) -> Iterator[Question]:
+    """Random players seldom clear the table, but real opponents do."""
+    games = (_played(plan, number, _grab) for number in count(1))
+    questions = islice(chain.from_iterable(games), STEPS_TO_EMPTY)
+    return islice((q for q in questions if not q.view.table_text()), 1)
 
 
 def fullest(plan: Plan) -> list[Question]:
@@ -61,3 +69,8 @@ def _kind(question: Question) -> Hashable:
 
 def _hoard(moves: Sequence[Move]) -> Move:
     return next((move for move in reversed(moves) if _HOARDING.match(str(move))), moves[-1])
+
+
+def _grab(moves: Sequence[Move]) -> Move:
+    takes = [move for move in moves if str(move).startswith("take")]
+    return max(takes, key=lambda move: len(str(move)), default=moves[-1])

@@ -1,14 +1,15 @@
 """Putting chosen decisions to a bot, by the referee's own rules, and noting what goes wrong."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from arena.match.contestant import Blame, Contestant
 from arena.match.plan import Plan
 from arena.match.player import Question
 from arena.match.record import FaultKind, Note
-from arena.match.stopwatch import running_stopwatch
+from arena.match.stopwatch import Stopwatch, running_stopwatch
 from arena.text import counted
 from arena.v1 import bot_pb2
 from arena.wire.remote import RemoteBot, RemotePlayer
@@ -39,13 +40,41 @@ def examine(bot: RemoteBot, plan: Plan, questions: Sequence[Question]) -> Checku
 
 
 async def _examine(bot: RemoteBot, plan: Plan, questions: list[Question]) -> Checkup:
-    control = plan.time_control
     async with bot.route.open_async() as channel, running_stopwatch() as stopwatch:
         player = RemotePlayer(bot, channel)
-        contestant = Contestant(player, control, stopwatch)
-        calls = player.prepare(plan, questions)
-        verdicts = await contestant.ask(calls)
+        wave = partial(_wave, player, plan, stopwatch)
+        checkup = await wave(questions)
+        if len(checkup.findings) > 1 and not checkup.gave_up:
+            checkup = await _narrowed(checkup, wave)
         await player.dismiss(bot_pb2.FinishRequest(match_id=plan.match_id))
+    return checkup
+
+
+async def _narrowed(
+    checkup: Checkup, wave: Callable[[list[Question]], Awaitable[Checkup]]
+) -> Checkup:
+    """One crash can fail a whole call, so each decision that met an error is asked again alone.
+
+    If none fails alone, the batch was the cause, and the findings stand.
+    """
+    errors = [each for each in checkup.findings if each.blame.kind is FaultKind.ERROR]
+    others = [each for each in checkup.findings if each.blame.kind is not FaultKind.ERROR]
+    culprits: list[Finding] = []
+    for error in errors:
+        alone = await wave([error.question])
+        culprits += alone.findings
+        if alone.gave_up:
+            checkup = replace(checkup, gave_up=True)
+            break
+    return replace(checkup, findings=(*culprits, *others)) if culprits else checkup
+
+
+async def _wave(
+    player: RemotePlayer, plan: Plan, stopwatch: Stopwatch, questions: list[Question]
+) -> Checkup:
+    control = plan.time_control
+    contestant = Contestant(player, control, stopwatch)
+    verdicts = await contestant.ask(player.prepare(plan, questions))
     findings = [
         Finding(plan, question, verdict, _error(contestant.notes, question))
         for question in questions

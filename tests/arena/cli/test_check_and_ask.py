@@ -2,12 +2,13 @@ import json
 
 import pytest
 
+from arena.games.cassino import VARIANTS
 from arena.match import specimens
 from arena.match.clock import TimeControl
 from arena.match.record import FaultKind
 from arena.wire.checkup import examine
 from arena.wire.log import encode_log
-from tests.support.bots import ScriptedBot, hang, plan_for, referee
+from tests.support.bots import ScriptedBot, first_moves, hang, plan_for, referee
 from tests.support.programs import arena, arena_json, refusal
 
 CHOKES = """\
@@ -59,6 +60,33 @@ def test_a_bot_that_hangs_ends_the_check(serve):
     plan = plan_for(time_control=TimeControl(0.01, 0.01, 0.1))
     checkup = examine(serve(ScriptedBot(hang)).as_bot(), plan, specimens.many(plan, 2))
     assert (checkup.gave_up, checkup.findings[0].blame.kind) == (True, FaultKind.TIMEOUT)
+
+
+def test_a_crash_that_fails_a_whole_call_is_traced_to_its_decision(serve):
+    def crash_at_step_3(request, context):
+        assert all(decision.step != 3 for decision in request.decisions), "not this one"
+        return first_moves(request)
+
+    plan = plan_for()
+    checkup = examine(serve(ScriptedBot(crash_at_step_3)).as_bot(), plan, specimens.many(plan, 5))
+    (finding,) = checkup.findings
+    assert (finding.question.step, checkup.decisions) == (3, 5)
+    assert "not this one" in finding.detail
+
+
+def test_a_crash_that_needs_a_batch_is_still_reported(serve):
+    def one_at_most(request, context):
+        assert len(request.decisions) == 1
+        return first_moves(request)
+
+    plan = plan_for()
+    checkup = examine(serve(ScriptedBot(one_at_most)).as_bot(), plan, specimens.many(plan, 5))
+    assert [finding.blame.kind for finding in checkup.findings] == [FaultKind.ERROR] * 5
+
+
+@pytest.mark.parametrize("game", VARIANTS)
+def test_the_specimens_have_an_empty_table(game):
+    assert "" in [question.view.table_text() for question in specimens.every_kind(plan_for(game))]
 
 
 def test_the_specimens_have_every_verb_and_a_list_that_is_cut_short():
