@@ -16,7 +16,7 @@ import typer
 
 from arena.cli.options import Player
 from arena.cli.output import say
-from arena.cli.players import is_endpoint, load_player
+from arena.cli.players import is_endpoint, load_player, reach
 from arena.errors import InputError
 from arena.games import find_game
 from arena.games.errors import IllegalMoveError
@@ -28,14 +28,12 @@ from arena.sdk.answering import Turn
 from arena.sdk.decision import Decision
 from arena.text import clean, counted
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire.channel import MAX_MESSAGE_BYTES, Route
+from arena.wire.channel import MAX_MESSAGE_BYTES
 from arena.wire.decision_file import decode_decision_file, encode_decision_file
 from arena.wire.decisions import decode_answer
-from arena.wire.describe import describe
 from arena.wire.endpoint import parse_endpoint
 from arena.wire.log import read_log
 from arena.wire.remote import FINISH_TIMEOUT
-from arena.wire.vetting import ANYWHERE, vet
 
 app = typer.Typer()
 
@@ -133,8 +131,7 @@ def _stop_on_entering(function: Callable[[Any], Any]) -> None:
 def _remote(player: str, game_id: str, debug: bool) -> Asker:
     if debug:
         raise InputError("--pdb needs a Python file: debug an endpoint in its own process")
-    route = Route(vet(parse_endpoint(player), ANYWHERE))
-    describe(route).require_game(game_id)
+    route, _ = reach(player, parse_endpoint(player), game_id)
 
     def call(request: bot_pb2.DecideRequest) -> bot_pb2.Answer:
         with route.open() as channel:

@@ -61,8 +61,6 @@ def check(
     trials: dict[str, list[Checkup]] = {}
     with status_line("Starting the bot") as show, started([player], only, SEED) as (bot,):
         played = {only} if only else describe(bot.route).games
-        if not played:
-            raise InputError(f"{player} lists no game of ours: use the ids that arena games gives")
         games = [rules for rules in GAMES.values() if rules.id in played]
         for trial, plan, questions in _trials(games, TimeControl(move_time / 1000)):
             show(f"{plan.game.id}, {plan.seating.seats} seats: {trial}")

@@ -9,7 +9,7 @@ import typer
 
 from arena.cli.account import Account, checked_token, sign_in
 from arena.cli.output import log_to_terminal, say
-from arena.cli.players import is_endpoint, load_player
+from arena.cli.players import is_endpoint, load_player, reach
 from arena.cli.site import Site
 from arena.cli.stopping import wait_for_stop
 from arena.errors import InputError
@@ -19,10 +19,8 @@ from arena.sdk.forwarding import Forwarding
 from arena.sdk.service import BotService
 from arena.text import clean_line, quoted, suggestion
 from arena.v1.gateway_pb2 import Welcome
-from arena.wire.channel import Route
-from arena.wire.describe import MAX_MATCHES, describe
+from arena.wire.describe import MAX_MATCHES
 from arena.wire.endpoint import parse_endpoint
-from arena.wire.vetting import ANYWHERE, vet
 
 logger = logging.getLogger(__name__)
 
@@ -113,8 +111,7 @@ def connect(
 
 def _open(player: str, matches: int = 1) -> _Local:
     if is_endpoint(player):
-        route = Route(vet(parse_endpoint(player), ANYWHERE))
-        description = describe(route)
+        route, description = reach(player, parse_endpoint(player))
         return _Local(description.name, description.games, Forwarding(route))
     bot = load_player(player)
     return _Local(bot.name, bot.games, BotService(bot, max_matches=matches))

@@ -4,7 +4,7 @@ import asyncio
 import os
 import textwrap
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +19,7 @@ from arena.games import find_game, find_seating
 from arena.match.plan import DEFAULT_GAMES, MAX_GAMES, Plan
 from arena.match.referee import PlayedMatch
 from arena.match.seed import Seed
-from arena.match.tally import tally
+from arena.match.tally import Tally, tally
 from arena.text import counted
 from arena.wire.log import encode_log
 from arena.wire.remote import play_remotely
@@ -98,11 +98,25 @@ def _report(match: PlayedMatch, seconds: float, *, as_json: bool) -> None:
     else:
         print_table([key.title() for key in rows[0]], ([*row.values()] for row in rows))
         typer.echo(f"{games:,} games, {counted(decisions, 'decision')}, {seconds:.2f} s")
-    for entrant, own, notes in zip(header.entrants, tallies, match.notes.values(), strict=True):
-        for reason, count in own.faults.most_common(REASONS_SHOWN):
-            typer.echo(f"{entrant.name} forfeited {counted(count, 'game')}: it {reason}", err=True)
-        if error := next((note for note in notes if note.is_error), None):
-            typer.echo(
-                f"Its first error, in game {error.game_number} at step {error.step}:", err=True
-            )
-            typer.echo(textwrap.indent(error.text, "  "), err=True)
+    for entrant, own in enumerate(tallies):
+        for line in _forfeits(match, entrant, own):
+            typer.echo(line, err=True)
+
+
+def _forfeits(match: PlayedMatch, entrant: int, own: Tally) -> Iterator[str]:
+    header = match.log.header
+    name = header.entrants[entrant].name
+    examples = {
+        fault.reason: f"game {result.number}, step {fault.step}"
+        for result in reversed(header.results)
+        for fault in result.faults
+        if result.entrants[fault.side] == entrant
+    }
+    shown = own.faults.most_common(REASONS_SHOWN)
+    for reason, count in shown:
+        yield f"{name} forfeited {counted(count, 'game')}: it {reason} (see {examples[reason]})"
+    if rest := own.forfeits - sum(count for _, count in shown):
+        yield f"{name} forfeited {rest:,} more: with --log, arena show lists them all"
+    if error := next((note for note in match.notes[entrant] if note.is_error), None):
+        yield f"Its first error, in game {error.game_number} at step {error.step}:"
+        yield textwrap.indent(error.text, "  ")

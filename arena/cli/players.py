@@ -10,12 +10,13 @@ from pathlib import Path
 
 from arena.bots import HOUSE_BOTS
 from arena.errors import InputError
+from arena.games import GAMES
 from arena.match.record import Entrant
 from arena.match.seed import Seed
 from arena.sdk.bot import Bot, load_bot
 from arena.text import quoted, suggestion
 from arena.wire.channel import Route
-from arena.wire.describe import describe
+from arena.wire.describe import Description, describe
 from arena.wire.endpoint import Endpoint, parse_endpoint
 from arena.wire.remote import RemoteBot
 from arena.wire.vetting import ANYWHERE, vet
@@ -91,13 +92,24 @@ def _announced_endpoint(player: str, process: subprocess.Popen[bytes]) -> Endpoi
     return Endpoint("127.0.0.1", announcement["port"])
 
 
+def reach(player: str, endpoint: Endpoint, game_id: str | None = None) -> tuple[Route, Description]:
+    """The bot must play `game_id`, or without one, some game of ours."""
+    route = Route(vet(endpoint, ANYWHERE))
+    description = describe(route)
+    if game_id in description.games or (description.games and not game_id):
+        return route, description
+    if game_id and not description.unknown_game:
+        raise InputError(f"{player} does not play {game_id}: add that to the games that it lists")
+    unknown = description.unknown_game
+    raise InputError(
+        f"{player} lists {quoted(unknown)}, which is not a game: {suggestion(unknown, GAMES)}"
+    )
+
+
 def _meet(
     player: str, endpoint: Endpoint, game_id: str | None, names_taken: list[str]
 ) -> RemoteBot:
-    route = Route(vet(endpoint, ANYWHERE))
-    description = describe(route)
-    if game_id and game_id not in description.games:
-        raise InputError(f"{player} does not play {game_id}: add that to the games that it lists")
+    route, description = reach(player, endpoint, game_id)
     name = description.name or str(endpoint)
     numbered = (name, *(f"{name} {n}" for n in range(2, len(names_taken) + 2)))
     unique = next(choice for choice in numbered if choice not in names_taken)

@@ -1,11 +1,15 @@
 """A `BotService` that passes each call on to a bot's own server, in whatever language."""
 
+import logging
 from typing import TypeVar
 
 import grpc
 
+from arena.sdk.service import _summary
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.channel import Route
+
+logger = logging.getLogger(__name__)
 
 Request = TypeVar("Request")
 Reply = TypeVar("Reply")
@@ -28,6 +32,8 @@ class Forwarding(bot_pb2_grpc.BotServiceServicer):
     def Finish(
         self, request: bot_pb2.FinishRequest, context: grpc.ServicerContext
     ) -> bot_pb2.FinishResponse:
+        if request.results:
+            logger.info("%s", _summary(request))
         return _forward(self._stub.Finish, request, context)
 
 

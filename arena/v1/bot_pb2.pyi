@@ -56,7 +56,7 @@ class DescribeResponse(_message.Message):
     label: _builtins.str
     """Names this version of the bot; at most 60 bytes. When it changes, a new rating starts."""
     max_batch: _builtins.int
-    """The most decisions that it accepts in one call. 0 means no limit."""
+    """The most decisions that it accepts in one call. 0 means 512, which is also the most sent."""
     max_matches: _builtins.int
     """The most matches that it plays at once. 0 means one."""
     claim_code: _builtins.str

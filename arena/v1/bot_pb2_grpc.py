@@ -71,7 +71,8 @@ class BotServiceServicer:
 
     def Decide(self, request, context):
         """Chooses a move in each of several games. If the call fails with UNAVAILABLE it is repeated, on
-        the same clock. Any other status forfeits the games that the call was about.
+        the same clock. Any other status forfeits all the games that the call was about, so catch an
+        exception, and answer its decision with `error`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -41,7 +41,8 @@ class BotServiceStub:
     """Says who the bot is. Called when it is submitted and before every match; answer within 5 s."""
     Decide: _grpc.UnaryUnaryMultiCallable[_bot_pb2.DecideRequest, _bot_pb2.DecideResponse]
     """Chooses a move in each of several games. If the call fails with UNAVAILABLE it is repeated, on
-    the same clock. Any other status forfeits the games that the call was about.
+    the same clock. Any other status forfeits all the games that the call was about, so catch an
+    exception, and answer its decision with `error`.
     """
     Finish: _grpc.UnaryUnaryMultiCallable[_bot_pb2.FinishRequest, _bot_pb2.FinishResponse]
     """Reports the results of a match. It may never arrive, and a bot need not implement it."""
@@ -59,7 +60,8 @@ class BotServiceAsyncStub(BotServiceStub):
     """Says who the bot is. Called when it is submitted and before every match; answer within 5 s."""
     Decide: _aio.UnaryUnaryMultiCallable[_bot_pb2.DecideRequest, _bot_pb2.DecideResponse]  # type: ignore[assignment]
     """Chooses a move in each of several games. If the call fails with UNAVAILABLE it is repeated, on
-    the same clock. Any other status forfeits the games that the call was about.
+    the same clock. Any other status forfeits all the games that the call was about, so catch an
+    exception, and answer its decision with `error`.
     """
     Finish: _aio.UnaryUnaryMultiCallable[_bot_pb2.FinishRequest, _bot_pb2.FinishResponse]  # type: ignore[assignment]
     """Reports the results of a match. It may never arrive, and a bot need not implement it."""
@@ -86,7 +88,8 @@ class BotServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_bot_pb2.DecideResponse, _abc.Awaitable[_bot_pb2.DecideResponse]]:
         """Chooses a move in each of several games. If the call fails with UNAVAILABLE it is repeated, on
-        the same clock. Any other status forfeits the games that the call was about.
+        the same clock. Any other status forfeits all the games that the call was about, so catch an
+        exception, and answer its decision with `error`.
         """
 
     @_abc_1.abstractmethod

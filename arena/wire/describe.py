@@ -60,6 +60,8 @@ class Description:
     max_batch: int | None
     max_matches: int
     claim_code: str
+    unknown_game: str = ""
+    """The first id that it lists and we do not know. It may be misspelt, or newer than we are."""
 
     def require_game(self, game_id: str) -> None:
         if game_id not in self.games:
@@ -82,6 +84,7 @@ def describe(route: Route) -> Description:
         max_batch=reply.max_batch or None,
         max_matches=min(reply.max_matches or 1, MAX_MATCHES),
         claim_code=clean_line(reply.claim_code, MAX_TEXT_BYTES),
+        unknown_game=next((game for game in reply.games if game not in GAMES), ""),
     )
 
 

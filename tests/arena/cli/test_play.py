@@ -4,8 +4,12 @@ import subprocess
 
 import pytest
 
+from arena.cli.players import reach
+from arena.errors import InputError
 from arena.games import GAMES
-from tests.support.bots import TWO_LINE_BOT
+from arena.v1.bot_pb2 import Answer
+from arena.wire.endpoint import parse_endpoint
+from tests.support.bots import TWO_LINE_BOT, ScriptedBot
 from tests.support.programs import ARENA, arena, arena_json, eventually, is_running, refusal
 
 
@@ -101,6 +105,27 @@ def test_bad_input_gets_one_line(bot_file, tmp_path, arguments, told):
     bot_file("import os\nos._exit(1)", "quits.py")
     bot_file('GAMES = ["cassino"]\n' + TWO_LINE_BOT, "narrow.py")
     assert told in refusal(arena("play", *arguments.split(), cwd=tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("listed", "wanted"), [(["casino"], None), (["crapaud", "Cassino"], "cassino")]
+)
+def test_a_bot_that_misspells_its_game_is_told_the_right_id(serve, listed, wanted):
+    endpoint = parse_endpoint(serve(ScriptedBot(games=listed)).endpoint)
+    with pytest.raises(InputError, match=f'lists "{listed[-1]}", .* did you mean "cassino"'):
+        reach("heron", endpoint, wanted)
+
+
+def test_every_forfeit_is_counted_and_each_reason_has_a_place_to_look(serve):
+    def out_of_range(request, context):
+        turns = [(decision.game_number, decision.step) for decision in request.decisions]
+        return [Answer(game_number=game, step=step, index=900 + game) for game, step in turns]
+
+    endpoint = serve(ScriptedBot(out_of_range, name="heron")).endpoint
+    lines = arena("play", "cassino", endpoint, "random", "--games", 6).stderr.splitlines()
+    assert "index 902" in lines[1]
+    assert lines[1].endswith("(see game 2, step 2)")
+    assert lines[3:] == ["heron forfeited 3 more: with --log, arena show lists them all"]
 
 
 def test_games_lists_every_game_with_its_table_sizes():
