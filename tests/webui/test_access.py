@@ -60,7 +60,7 @@ PAGES = [
     *((f"GET /{page}", ORGANISER) for page in ("new-league/", "status", "metrics")),
     ("GET /kit/card_arena-1-py3-none-any.whl", ANYBODY),
     *((f"GET /{LEAGUE}/{page}", WATCHERS) for page in ("", "matches/", "head-to-head/", "record/")),
-    *((f"GET /{LEAGUE}/{page}/", WATCHERS) for page in ("projector", "showcase")),
+    *((f"GET /{LEAGUE}/{page}/", WATCHERS) for page in ("projector", "showcase", "watch")),
     (f"GET /{LEAGUE}/organise/", ORGANISER),
     (f"GET /{LEAGUE}/settings/", ORGANISER),
     *((f"POST /{LEAGUE}/{verb}/", ORGANISER) for verb in ("pause", "resume", "start", "roster")),

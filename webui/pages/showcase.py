@@ -22,15 +22,19 @@ class Showing(NamedTuple):
     replay: Replay
 
 
-def showing(matches: QuerySet[Match], turn: int) -> Showing | None:
-    """The first game of each of the newest matches, then the second of each, and so on."""
+def newest_with_moves(matches: QuerySet[Match]) -> list[Match]:
     played = matches.filter(state=Match.State.DONE, void=False).select_related("league")
     newest = list(played.order_by("-finished_at")[:NEWEST])
     # Asked apart, since a join would visit every log. The newest are the last to be pruned.
     whole = set(
         MatchLog.objects.filter(match__in=newest, pruned=False).values_list("pk", flat=True)
     )
-    newest = [match for match in newest if match.pk in whole]
+    return [match for match in newest if match.pk in whole]
+
+
+def showing(matches: QuerySet[Match], turn: int) -> Showing | None:
+    """The first game of each of the newest matches, then the second of each, and so on."""
+    newest = newest_with_moves(matches)
     if not newest:
         return None
     lap, index = divmod(turn, len(newest))

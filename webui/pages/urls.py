@@ -8,6 +8,7 @@ league = [
     path("head-to-head/", leagues.head_to_head, name="head-to-head"),
     path("record/", leagues.record, name="record"),
     path("projector/", watching.projector, name="projector"),
+    path("watch/", watching.newest_game, name="watch"),
     path("showcase/", watching.showcase, name="league-showcase"),
     path("organise/", organiser.desk, name="organise"),
     path("settings/", organiser.edit_league, name="league-settings"),

@@ -10,8 +10,9 @@ from arena.games.cassino.view import View as CassinoView
 from arena.games.crapaud import moves as crapaud
 from arena.games.crapaud.toad import is_toad
 from arena.games.crapaud.view import View as CrapaudView
+from webui.replay.cassino_sentences import groups_of
 from webui.replay.schema import Sentence
-from webui.replay.sentences import card, listed
+from webui.replay.sentences import card
 
 
 class Offer(TypedDict):
@@ -26,12 +27,9 @@ class Offer(TypedDict):
 
 
 def _cassino_offer(view: CassinoView, move: cassino.Move) -> Offer:
-    groups = [" + ".join(map(card, group)) for group in move.groups]
-    if move.verb is cassino.Verb.TAKE:
-        groups += [_("the build of %(value)d") % {"value": build.value} for build in move.builds]
     parts = {
         "card": card(move.card) if move.card else "",
-        "groups": listed(groups or [""]),
+        "groups": groups_of(move),
         "value": move.value,
     }
     played = [f"hand:{move.card}"] if move.card else []

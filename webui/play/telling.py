@@ -84,6 +84,10 @@ def _since_last_move(
 
 def _seats(game: VisitorsGame) -> Iterator[Seat]:
     seating, bot = game.plan.seating, game.sitting.opponent.capitalize()
+    entrants = game.table.result().entrants
     for seat in range(seating.seats):
+        side = seating.side_of(seat)
         name = bot if seating.seats == 2 else f"{bot} {(seat - game.seat) % seating.seats}"
-        yield Seat(name=_("Guest") if seat == game.seat else name, side=seating.side_of(seat))
+        yield Seat(
+            name=_("Guest") if seat == game.seat else name, side=side, entrant=entrants[side]
+        )

@@ -9,9 +9,9 @@ from arena.games.cards import spell
 from arena.games.cassino.moves import Move, Verb
 from arena.games.cassino.state import State
 from arena.games.cassino.variant import Variant
-from webui.replay import cassino_score, cassino_sentences
+from webui.replay import cassino_guide, cassino_score, cassino_sentences
 from webui.replay.family import Scene
-from webui.replay.schema import Cluster, Column, Table
+from webui.replay.schema import Cluster, Column, Guide, Table
 
 BIG_CAPTURE = 4
 """Cards, the played one included."""
@@ -97,6 +97,9 @@ class CassinoNarrator:
     def breakdown(self, last: State) -> list[Column]:
         rounds = self._counted if last.variant.goal.target else [last]
         return cassino_score.columns(last, rounds)
+
+    def guide(self) -> Guide:
+        return cassino_guide.guide(self._variant)
 
     def words(self) -> dict[str, str]:
         goal = self._variant.goal

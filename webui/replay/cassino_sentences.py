@@ -29,16 +29,21 @@ def deal(state: State) -> Sentence:
     return " ".join(said)
 
 
-def move(before: State, seat: int, played: Move, laid: State) -> Sentence:
+def groups_of(played: Move) -> Sentence:
+    """What a move takes, or builds with."""
     groups = [" + ".join(map(card, group)) for group in played.groups]
     if played.verb is Verb.TAKE:
         groups += [_("the build of %(value)d") % {"value": build.value} for build in played.builds]
+    return listed(groups or [_("nothing")])
+
+
+def move(before: State, seat: int, played: Move, laid: State) -> Sentence:
     parts = {
         "player": player(seat),
         "card": card(played.card) if played.card else _("nothing"),
         "value": played.value,
         "old": played.raised.value if played.raised else 0,
-        "groups": listed(groups or [_("nothing")]),
+        "groups": groups_of(played),
     }
     return " ".join([_action(played) % parts, *_consequences(before, laid)])
 

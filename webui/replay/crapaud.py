@@ -10,7 +10,7 @@ from arena.games.crapaud.moves import Move, Verb
 from arena.games.crapaud.state import LIVES, MAX_TURNS, Player, State
 from arena.games.crapaud.toad import totals
 from webui.replay.family import Scene
-from webui.replay.schema import Cell, Column, Sentence, Table
+from webui.replay.schema import Cell, Column, Guide, Sentence, Table
 from webui.replay.sentences import card, listed, player, secret_card
 
 
@@ -51,7 +51,7 @@ class CrapaudNarrator:
         return Scene("move", say, self.table(after), mid_turn=True)
 
     def _second_half(self, before: State, seat: int, move: Move, ended: State) -> Scene:
-        parts = {"player": player(seat), "takes": self._take}
+        parts: dict[str, object] = {"player": player(seat), "takes": self._take}
         if move.card is not None:
             parts["card"] = card(move.card)
             sentences = [_("%(player)s %(takes)s and discards %(card)s.")]
@@ -65,7 +65,8 @@ class CrapaudNarrator:
             sentences.append(_("“Coa Coa!” %(player)s is a toad, and safe."))
         elif move.claim:
             table[f"role{seat}"] = "mistaken"
-            sentences.append(_("The claim to be a toad is false, and the hand is shown."))
+            parts["red"], parts["black"] = totals(own.hand)
+            sentences.append(_("A false “Coa Coa!”: %(red)d in red, %(black)d in black."))
         if own.lives > before.players[seat].lives:
             self._lives_regained[seat] += 1
             sentences.append(_("Two tens win back a life."))
@@ -120,6 +121,18 @@ class CrapaudNarrator:
                 cells=[Cell(text=str(own.out_in_round or "–")) for own in last.players],
             ),
         ]
+
+    def guide(self) -> Guide:
+        return Guide(
+            aim=_("Hold exactly 10 in red and 10 in black. The last to do so loses a life."),
+            terms={
+                _("A turn"): _("Take one card or none, then discard one or none."),
+                _("Values"): _("An ace counts 1, and a jack, queen or king counts 2."),
+                _("A toad"): _("Has 10 and 10, cries “Coa Coa!”, and is safe for the round."),
+                _("Lives"): _("The gold coins. Lost ones go to the pot. The last alive wins."),
+                _("By each name"): _("Its lives, and its totals in red and in black."),
+            },
+        )
 
     def words(self) -> dict[str, str]:
         return {

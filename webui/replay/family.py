@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 from arena.games.game import Move
-from webui.replay.schema import Column, Kind, Sentence, Table
+from webui.replay.schema import Column, Guide, Kind, Sentence, Table
 
 StateT = TypeVar("StateT", contravariant=True)
 
@@ -33,6 +33,8 @@ class Narrator(Protocol[StateT]):
         """The table at rest."""
 
     def breakdown(self, last: StateT) -> Sequence[Column]: ...
+
+    def guide(self) -> Guide: ...
 
     def words(self) -> dict[str, str]:
         """The labels of the family's layout, with `unit` and `nextHighlight`."""

@@ -32,11 +32,6 @@ def replay_of(log: Log, game_number: int) -> Replay:
         raise InputError(f"there is no game {game_number}: choose from 1 to {len(log.games)}")
     result, steps = header.results[game_number - 1], log.games[game_number - 1].steps
     states = positions(log, game_number)
-    if any(state.to_play != step.seat for state, step in zip(states, steps, strict=False)):
-        raise InputError(
-            f"game {game_number} has a move out of turn: "
-            "the log has been altered, and arena verify will say how"
-        )
     narrator = NARRATORS[header.game.family]()
     reel = Reel(header.seating.side_of)
 
@@ -55,6 +50,7 @@ def replay_of(log: Log, game_number: int) -> Replay:
     return Replay(
         family=header.game.family,
         game=_(header.game.name),
+        guide=narrator.guide(),
         seats=[_seat(header, result, seat) for seat in range(header.seating.seats)],
         frames=reel.frames,
         notations=list(reel.notations),
@@ -65,8 +61,9 @@ def replay_of(log: Log, game_number: int) -> Replay:
 
 def _seat(header: Header, result: GameResult, number: int) -> Seat:
     side, clock = header.seating.side_of(number), header.time_control
-    entrant = header.entrants[result.entrants[side]]
-    seat = Seat(name=entrant.name, side=side, allowedMs=1000 * clock.move_time)
+    position = result.entrants[side]
+    entrant = header.entrants[position]
+    seat = Seat(name=entrant.name, side=side, entrant=position, allowedMs=1000 * clock.move_time)
     if entrant.seconds >= clock.match_time:
         seat["hurried"] = True
     return seat

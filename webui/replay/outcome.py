@@ -17,6 +17,7 @@ def outcome_of(
     standings = [
         Standing(
             side=side,
+            entrant=result.entrants[side],
             name=names[side],
             place=place,
             score=result.scores[side],
@@ -29,9 +30,15 @@ def outcome_of(
         headline=_("Winner") if len(winners) == 1 else _("Tied for first place"),
         winners=[names[side] for side in winners],
         unit=unit,
+        feats=_feats(winners[0], columns) if len(winners) == 1 and not forfeited else {},
         columns=[column["title"] for column in columns],
         standings=sorted(standings, key=lambda standing: standing["place"]),
     )
+
+
+def _feats(side: int, columns: Sequence[Column]) -> dict[str, str]:
+    figures = ((column["title"], column["cells"][side]["text"]) for column in columns)
+    return {title: figure for title, figure in figures if figure != "–"}
 
 
 def closing_sentence(result: GameResult) -> Sentence:

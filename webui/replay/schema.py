@@ -71,6 +71,8 @@ class Frame(TypedDict):
 class Seat(TypedDict):
     name: str
     side: int
+    entrant: int
+    """Its place in the match, which gives it one colour in every game."""
     allowedMs: NotRequired[float]
     """For each decision, if there is a clock."""
     hurried: NotRequired[bool]
@@ -79,6 +81,7 @@ class Seat(TypedDict):
 
 class Standing(TypedDict):
     side: int
+    entrant: int
     name: str
     place: int
     score: int
@@ -91,9 +94,19 @@ class Outcome(TypedDict):
     winners: list[str]
     unit: str
     """What the score counts."""
+    feats: dict[str, str]
+    """The parts of a sole winner's score, by their titles."""
     columns: list[str]
     standings: list[Standing]
     """The best first."""
+
+
+class Guide(TypedDict):
+    """Enough to follow the game without its rules."""
+
+    aim: str
+    terms: dict[str, str]
+    """The words and figures that the table shows, each with its meaning."""
 
 
 class Note(TypedDict):
@@ -105,6 +118,7 @@ class Note(TypedDict):
 class Replay(TypedDict):
     family: str
     game: str
+    guide: Guide
     seats: list[Seat]
     frames: list[Frame]
     notations: list[str]

@@ -69,3 +69,27 @@ def test_every_page_fits_the_screen_and_is_accessible(
         expect(page.locator(".showcase-empty")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
         assert serious_findings(page) == [], path
+
+
+OUT_OF_SIGHT = """(parts) => parts.filter((part) => {
+    const { left, top, right, bottom } = part.getBoundingClientRect();
+    return left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
+}).map((part) => part.className)"""
+
+
+@pytest.mark.parametrize("game", ["cassino", "crapaud"])
+def test_a_phone_shows_the_aim_the_table_and_its_controls_with_no_scrolling(
+    room, live_server, page, game
+):
+    league = room.league(
+        {"Heron": "greedy", LONG_NAME: "greedy"}, game=game, format="round-robin", games_per_match=4
+    )
+    play(room, league)
+    page.context.add_cookies([{"name": "django_language", "value": "fr", "url": live_server.url}])
+    page.goto(f"{live_server.url}{league.matches.first().get_absolute_url()}games/2/#step-6")
+    page.locator(".replay[data-frame]").wait_for()
+    parts = page.locator("[rel=next], .replay-guide, .replay-felt, .replay-transport")
+    expect(parts).to_have_count(4)
+    for width, height in [(390, 844), (360, 640), (844, 390), (640, 360)]:
+        page.set_viewport_size({"width": width, "height": height})
+        assert parts.evaluate_all(OUT_OF_SIGHT) == [], (width, height)

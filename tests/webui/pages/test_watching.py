@@ -1,5 +1,6 @@
 """Brackets, the games that play by themselves, and the figures that sum up a match or a bot."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -9,9 +10,9 @@ from django.test.utils import CaptureQueriesContext
 
 from arena.match.record import FaultKind, GameResult
 from arena.match.tally import tally
-from arena.wire.log import decode_header
+from arena.wire.log import decode_header, encode_log
 from tests.webui.replay.logs import played
-from webui.leagues.models import Bot, Match, Participation
+from webui.leagues.models import Bot, Match, MatchLog, Participation
 from webui.pages.brackets import bracket_of, rounds_in_view
 from webui.pages.summaries import game_summary, notable_games
 from webui.replay.faults import kind_of
@@ -85,6 +86,28 @@ def test_the_front_page_plays_the_newest_games_that_the_visitor_may_see(room, cl
     assert client.get("/showcase/").status_code == 204
 
 
+def test_the_front_page_leads_to_a_replay_of_each_league_that_has_played(room, client):
+    league = room.league(field(3), format="round-robin")
+    assert "/leagues/cup/watch/" not in client.get("/").text
+    assert client.get("/leagues/cup/watch/").url == "/leagues/cup/"
+    room.play(league)
+    assert "/leagues/cup/watch/" in client.get("/").text
+    newest = league.matches.latest("finished_at")
+    assert client.get("/leagues/cup/watch/").url == f"{newest.get_absolute_url()}games/1/"
+
+
+def test_a_game_that_the_rules_no_longer_allow_is_refused_politely(room, client):
+    league = room.league(field(2), format="round-robin")
+    room.play(league)
+    log = played("cassino")
+    first, second, *rest = log.games[0].steps
+    outdated = replace(log.games[0], steps=(first._replace(move=second.move), second, *rest))
+    MatchLog.objects.update(data=encode_log(replace(log, games=(outdated,))))
+    game = f"{league.matches.get().get_absolute_url()}games/1/"
+    assert "cannot be replayed" in client.get(game, follow=True).text
+    assert client.get(f"{game}transcript/").status_code == 410
+
+
 def test_a_match_points_to_its_closest_game_and_to_each_bots_worst():
     header = played("cassino").header
     results = [
@@ -112,6 +135,18 @@ def test_a_bots_page_sums_its_record_and_its_faults(room, client):
     header = decode_header(bytes(league.matches.first().log.data))
     reasons = [reason for own in tally(header) for reason in own.faults]
     assert [*map(kind_of, reasons)] == [FaultKind.NO_ANSWER]
+
+
+def test_a_bots_record_counts_a_private_league_only_for_those_who_may_see_it(room, client):
+    public = room.league(field(2), format="round-robin")
+    room.play(public)
+    bot = public.entries.first().bot
+    private = room.league(field(2, "Other"), format="round-robin", name="Secret", access="private")
+    room.play(private)
+    private.matches.get().participations.filter(position=0).update(bot=bot)
+    assert client.get(bot.get_absolute_url()).context["career"].matches == 1
+    client.force_login(room.user("organiser", is_organiser=True))
+    assert client.get(bot.get_absolute_url()).context["career"].matches == 2
 
 
 def test_a_transcript_tells_every_move_in_plain_text(room, client):

@@ -78,7 +78,7 @@ def test_a_written_move_goes_to_the_referee(page, sit_down):
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_a_whole_game_is_played_by_picking_cards(page, sit_down, monkeypatch, game):
-    monkeypatch.setattr(limits, "REQUESTS_PER_MINUTE", 10_000)
+    monkeypatch.setattr(limits.GAME_REQUESTS, "most", 10_000)
     turn, chosen = sit_down(game), []
     while turn["offers"]:
         sound = [offer for offer in turn["offers"] if offer.get("wins", True)]

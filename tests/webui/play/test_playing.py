@@ -10,10 +10,11 @@ from django.utils import timezone
 
 from arena.games import GAMES
 from tests.support.games import FAMILIES, random_play
+from tests.webui.replay.logs import hoarding
 from webui.guards.models import Tally
 from webui.leagues.models import Match
 from webui.play import limits
-from webui.play.games import VisitorsGame
+from webui.play.games import OPPONENTS, VisitorsGame
 from webui.play.hiding import table_seen_by
 from webui.play.models import Sitting
 from webui.replay.frames import NARRATORS
@@ -76,6 +77,17 @@ def test_the_browser_is_sent_no_card_that_the_seat_has_not_seen_and_no_seed(clie
     secret = played.plan.seed.secret
     assert secret.hex() not in sent
     assert base64.b64encode(secret).decode() not in sent
+
+
+def test_a_card_drawn_from_the_stock_is_named_only_to_whoever_drew_it(client, monkeypatch):
+    monkeypatch.setitem(OPPONENTS, "greedy", hoarding)
+    address = sit(client, "crapaud").url
+    drawn = send(client, address, turn_at(client, address), "take stock").json()
+    answered = send(client, address, drawn, "keep").json()
+    told = " ".join(frame["say"] for frame in answered["frames"])
+    own, other = answered["seat"], 1 - answered["seat"]
+    assert re.search(rf"draws \{{{CARD.pattern}@{own}\}}", told)
+    assert set(re.findall(rf"\{{(\S+)@{other}\}}", told)) == {"?"}
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)

@@ -97,6 +97,47 @@ def test_lives_lost_and_won_back_add_up_to_the_crapaud_score() -> None:
         assert 3 + sum(changes) == row["score"]
 
 
+def test_the_guide_gives_the_aim_and_the_worth_of_each_award() -> None:
+    guide = replay_of(played("cassino"), 1)["guide"]
+    assert "The most points win" in guide["aim"]
+    assert guide["terms"]["Points"].splitlines() == [
+        *("Most cards: 3", "Most spades: 1"),
+        *("Big cassino (10♦): 2", "Little cassino (2♠): 1", "Aces: 1 each"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("game", "aim"), [("kasino-swedish", "race to 16"), ("krypkasino", "fewest penalties")]
+)
+def test_a_variants_guide_has_its_own_aim_and_no_word_that_it_does_not_use(
+    game: str, aim: str
+) -> None:
+    guide = replay_of(played(game), 1)["guide"]
+    assert aim in guide["aim"]
+    assert "To build" not in guide["terms"]
+
+
+def test_the_result_says_what_the_winner_scored_with_unless_it_was_a_forfeit() -> None:
+    outcome = replay_of(played("cassino"), 1)["outcome"]
+    assert sum(map(int, outcome["feats"].values())) == outcome["standings"][0]["score"]
+    assert replay_of(played("cassino", forfeits={30: 0}), 1)["outcome"]["feats"] == {}
+
+
+def test_a_bot_keeps_its_colour_when_the_seats_turn() -> None:
+    log = played("cassino", games=2)
+    assert [
+        [(seat["name"], seat["entrant"]) for seat in replay_of(log, number)["seats"]]
+        for number in (1, 2)
+    ] == [[("Heron", 0), ("Otter", 1)], [("Otter", 1), ("Heron", 0)]]
+
+
+def test_a_false_claim_is_told_with_the_totals_that_it_showed() -> None:
+    shown = moments(replay_of(played("crapaud", strategy=at_random), 1))
+    frame, table = next((f, t) for f, t in shown if t["role0"] == "mistaken")
+    red, black = table["totals0"]
+    assert frame["say"].endswith(f"A false “Coa Coa!”: {red} in red, {black} in black.")
+
+
 def test_a_capture_lies_open_in_its_groups() -> None:
     frame = replay_of(played("cassino"), 1)["frames"][1]
     assert frame["say"] == "{0} takes {6S} + {2S} with {8C}."

@@ -88,7 +88,9 @@ def test_a_seat_sees_its_own_view_and_no_more(page: Page, open_replay: Open) -> 
             assert faces(place) == [*map(str, seen)]
             assert place.locator(".card-piece").count() == player.hand_size
             assert place.locator(".replay-sum-red").count() == (len(seen) == player.hand_size)
-    others_draw = page.locator(".replay-turn:not(:has([data-side='2']))", has_text="from the stock")
+    others_draw = page.locator(
+        ".replay-turn:not(:has([data-entrant='2']))", has_text="from the stock"
+    )
     expect(others_draw.first).to_contain_text("draws a card from the stock")
 
 

@@ -1,10 +1,12 @@
 """A match, and the replay of one of its games."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.gzip import gzip_page
 
+from arena.errors import InputError
 from arena.match.record import Log
 from arena.wire.log import decode_header, decode_log
 from webui.accounts.models import User, Visitor
@@ -17,6 +19,8 @@ from webui.replay.transcript import transcript
 
 ERRORS_SHOWN = 3
 PLAIN = "text/plain; charset=utf-8"
+PRUNED = _("The moves of this match were pruned to save space. Its results stand.")
+OUTDATED = _("That game cannot be replayed under today’s rules. Its result stands.")
 
 
 def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
@@ -55,7 +59,7 @@ def _for_authors(request: HttpRequest, match: Match, number: int) -> dict[str, o
 
 def decision_file(request: HttpRequest, match_id: int, number: int, step: int) -> HttpResponse:
     log = _moves_of(visible_match(request.user, match_id), number)
-    return decision_download(log, number, step) if log else _gone()
+    return decision_download(log, number, step) if log else _gone(PRUNED)
 
 
 @gzip_page
@@ -64,11 +68,16 @@ def game_page(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     log = _moves_of(match, number)
     if log is None:
         return redirect(match)
+    try:
+        replay = replay_of(log, number)
+    except InputError:
+        messages.warning(request, OUTDATED)
+        return redirect(match)
     context = {
         "match": match,
         "league": match.league,
         "number": number,
-        "replay": replay_of(log, number) | _for_authors(request, match, number),
+        "replay": replay | _for_authors(request, match, number),
     }
     return render(request, "pages/game.html", context)
 
@@ -76,8 +85,12 @@ def game_page(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
 def game_transcript(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     log = _moves_of(visible_match(request.user, match_id), number)
     if log is None:
-        return _gone()
-    return HttpResponse("".join(f"{line}\n" for line in transcript(replay_of(log, number))), PLAIN)
+        return _gone(PRUNED)
+    try:
+        replay = replay_of(log, number)
+    except InputError:
+        return _gone(OUTDATED)
+    return HttpResponse("".join(f"{line}\n" for line in transcript(replay)), PLAIN)
 
 
 def _moves_of(match: Match, number: int) -> Log | None:
@@ -88,6 +101,5 @@ def _moves_of(match: Match, number: int) -> Log | None:
     return None if stored.pruned else decode_log(bytes(stored.data))
 
 
-def _gone() -> HttpResponse:
-    reason = _("The moves of this match were pruned to save space. Its results stand.")
+def _gone(reason: object) -> HttpResponse:
     return HttpResponse(f"{reason}\n", PLAIN, status=410)

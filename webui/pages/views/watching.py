@@ -1,14 +1,14 @@
-"""Pages that are left running."""
+"""Games for a spectator who has not chosen one."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 
 from webui.leagues.access import visible_league
 from webui.leagues.models import Match
 from webui.pages.brackets import bracket_of, rounds_in_view
-from webui.pages.showcase import showing
+from webui.pages.showcase import newest_with_moves, showing
 from webui.pages.views.actions import number_in
 from webui.pages.views.leagues import standings_context
 
@@ -23,6 +23,12 @@ def showcase(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     if shown is None:
         return HttpResponse(status=204)
     return render(request, "parts/showing.html", shown._asdict())
+
+
+def newest_game(request: HttpRequest, slug: str) -> HttpResponse:
+    league = visible_league(request.user, slug)
+    newest = newest_with_moves(league.matches.all())
+    return redirect("game", newest[0].pk, 1) if newest else redirect(league)
 
 
 def projector(request: HttpRequest, slug: str) -> HttpResponse:

@@ -16,9 +16,13 @@ let timer;
 
 /** Null while there is no game to show, or no server to ask. */
 async function nextGame() {
-  const response = await fetch(`${root.dataset.source}?turn=${turn++}`).catch(() => null);
-  if (response?.status !== 200) return null;
-  return new DOMParser().parseFromString(await response.text(), "text/html").body;
+  try {
+    const response = await fetch(`${root.dataset.source}?turn=${turn++}`);
+    if (response.status !== 200) return null;
+    return new DOMParser().parseFromString(await response.text(), "text/html").body;
+  } catch {
+    return null;
+  }
 }
 
 async function showNext() {

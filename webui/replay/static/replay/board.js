@@ -16,9 +16,9 @@ export class Board {
     this.#replay = replay;
     this.#layout = layout;
     this.#pieces = new Pieces(replay.words);
-    this.#seats = replay.seats.map(({ name, side }) => {
+    this.#seats = replay.seats.map(({ name, entrant }) => {
       const seat = element("div", "replay-seat");
-      seat.dataset.side = side;
+      seat.dataset.entrant = entrant;
       seat.setAttribute("role", "group");
       seat.setAttribute("aria-label", name);
       return seat;
@@ -29,11 +29,12 @@ export class Board {
   draw({ frame, table, forfeited }, eyes, motion) {
     const sees = (seat) => eyes === null || eyes === seat;
     const scene = { table, replay: this.#replay, pieces: this.#pieces, sees };
+    const acting = frame.kind === "deal" ? frame.decision?.seat : frame.seat;
     this.#pieces.rearrange(() => {
       this.#seats.forEach((seat, number) => {
         // Whoever lends their eyes sits nearest.
         seat.dataset.chair = (number - (eyes ?? 0) + this.#seats.length) % this.#seats.length;
-        seat.classList.toggle("replay-acting", frame.seat === number);
+        seat.classList.toggle("replay-acting", acting === number);
         this.#drawSeat(seat, number, scene, forfeited);
       });
       this.#felt.querySelector(".replay-middle").replaceChildren(...this.#layout.middle(scene));

@@ -48,7 +48,7 @@ function cluster({ replay, pieces }, className, label, { groups, seat: owner, pl
     ...groups.map(fanOf),
     element("span", "replay-owner", nameOf(replay, owner)),
   );
-  made.dataset.side = replay.seats[owner].side;
+  made.dataset.entrant = replay.seats[owner].entrant;
   made.setAttribute("role", "group");
   made.setAttribute("aria-label", label);
   return made;

@@ -6,12 +6,16 @@ import { fan, figure, spot, stack, stock } from "./furniture.js";
 
 /** The part of a card's width that its corner needs. */
 const CORNER = 0.36;
+/** What a toad holds in each colour. */
+const TOAD = 10;
 
 const range = (from, count) => Array.from({ length: count }, (_, i) => from + i);
 const life = (pieces, number, which) => pieces.token(`life/${number}/${which}`);
 
 function total(colour, suits, value, words) {
-  return figure(`replay-sum-${colour}`, words[colour], value, ...[...suits].map(suitIcon), value);
+  const className = `replay-sum replay-sum-${colour}${value === TOAD ? " replay-sum-met" : ""}`;
+  const target = element("small", "", `/${TOAD}`);
+  return figure(className, words[colour], value, ...[...suits].map(suitIcon), value, target);
 }
 
 function bubble(role, words) {

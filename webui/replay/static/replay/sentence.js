@@ -6,9 +6,9 @@ import { element } from "./dom.js";
 const PLACEHOLDER = /\{([^{}]+)\}([.,:…]?)/;
 
 export function nameOf(replay, seat) {
-  const { name, side } = replay.seats[seat];
+  const { name, entrant } = replay.seats[seat];
   const made = element("bdi", "replay-name", name);
-  made.dataset.side = side;
+  made.dataset.entrant = entrant;
   made.title = name;
   return made;
 }
