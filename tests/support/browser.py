@@ -1,7 +1,7 @@
 """A Chromium page that fails its test on any console error, any breach of the content security
 policy, or any request to another host."""
 
-from urllib.parse import urlsplit
+import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -9,6 +9,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.support.programs import require
 
+# A pattern is matched by the browser's driver, so no other request waits for Python.
+ELSEWHERE = re.compile(r"^(?!https?://(127\.0\.0\.1|localhost)(:\d+)?/)")
 REPORT_BREACHES = """
 document.addEventListener("securitypolicyviolation", (breach) =>
     console.error(`${breach.effectiveDirective} refused ${breach.blockedURI}`));
@@ -34,15 +36,12 @@ def problems():
 
 @pytest.fixture
 def page(browser, problems):
-    def keep_on_this_machine(route):
-        if urlsplit(route.request.url).hostname in ("127.0.0.1", "localhost"):
-            route.continue_()
-        else:
-            problems.append(f"request to {route.request.url}")
-            route.abort()
+    def refuse(route):
+        problems.append(f"request to {route.request.url}")
+        route.abort()
 
     context = browser.new_context(viewport={"width": 1280, "height": 900})
-    context.route("**/*", keep_on_this_machine)
+    context.route(ELSEWHERE, refuse)
     context.add_init_script(REPORT_BREACHES)
     opened = context.new_page()
     opened.on("console", lambda line: line.type == "error" and problems.append(line.text))
