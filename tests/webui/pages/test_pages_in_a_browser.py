@@ -93,3 +93,18 @@ def test_a_phone_shows_the_aim_the_table_and_its_controls_with_no_scrolling(
     for width, height in [(390, 844), (360, 640), (844, 390), (640, 360)]:
         page.set_viewport_size({"width": width, "height": height})
         assert parts.evaluate_all(OUT_OF_SIGHT) == [], (width, height)
+
+
+@pytest.mark.slow
+def test_the_showcase_asks_for_one_game_however_often_play_is_pressed(room, live_server, page):
+    play(room, room.league({"Heron": "greedy", "Otter": "random"}, format="round-robin"))
+    page.emulate_media(reduced_motion="reduce")
+    page.clock.install()
+    page.goto(live_server.url)
+    page.get_by_role("button", name="Play").click()
+    page.evaluate("() => { window.asked = 0; window.fetch = () => new Promise(() => asked++); }")
+    page.clock.run_for("03:00")
+    expect(page.locator(".replay-result")).to_be_visible()
+    for name in ("Pause", "Play"):
+        page.get_by_role("button", name=name).click()
+    assert page.evaluate("asked") == 1

@@ -1,6 +1,8 @@
 """Brackets, the games that play by themselves, and the figures that sum up a match or a bot."""
 
+import tomllib
 from dataclasses import replace
+from importlib.resources import files
 from itertools import pairwise
 
 import pytest
@@ -12,6 +14,7 @@ from arena.match.record import FaultKind, GameResult
 from arena.match.tally import tally
 from arena.wire.log import decode_header, encode_log
 from tests.webui.replay.logs import played
+from webui.leagues import demos
 from webui.leagues.models import Bot, Match, MatchLog, Participation
 from webui.pages.brackets import bracket_of, rounds_in_view
 from webui.pages.summaries import game_summary, notable_games
@@ -94,6 +97,17 @@ def test_the_front_page_leads_to_a_replay_of_each_league_that_has_played(room, c
     assert "/leagues/cup/watch/" in client.get("/").text
     newest = league.matches.latest("finished_at")
     assert client.get("/leagues/cup/watch/").url == f"{newest.get_absolute_url()}games/1/"
+
+
+@pytest.mark.parametrize("game", ["cassino", "crapaud"])
+def test_a_demo_is_described_in_french_and_an_organisers_words_are_left_alone(room, client, game):
+    demo = tomllib.loads(files(demos).joinpath(f"{game}.toml").read_text())["description"]
+    room.league(description=demo)
+    room.league(name="Other", description="Watch a game")
+    for path in ("/", "/leagues/cup/"):
+        assert demo in client.get(path).text
+        assert demo not in client.get(path, headers={"Accept-Language": "fr"}).text
+    assert "Watch a game" in client.get("/leagues/other/", headers={"Accept-Language": "fr"}).text
 
 
 def test_a_game_that_the_rules_no_longer_allow_is_refused_politely(room, client):

@@ -1,17 +1,31 @@
-"""How figures read on a page."""
+"""How figures and stored text read on a page."""
 
 from django import template
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from webui import phrasebook
 from webui.leagues.durations import in_words
-from webui.leagues.models import Standing
+from webui.leagues.models import League, Standing
 from webui.replay import faults
+
+_DEMO_DESCRIPTIONS = {
+    gettext_noop("Fish cards from the table by matching them and adding them up."),
+    gettext_noop(
+        "Gather exactly ten in red and ten in black, and do not be the last to manage it."
+    ),
+}
 
 register = template.Library()
 register.filter("duration", in_words)
 register.filter(phrasebook.translated)
 register.filter(phrasebook.translated_action)
+
+
+@register.filter
+def description(league: League) -> str:
+    """An organiser's words stay as they were written."""
+    return _(league.description) if league.description in _DEMO_DESCRIPTIONS else league.description
 
 
 @register.filter

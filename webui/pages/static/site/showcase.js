@@ -13,6 +13,7 @@ let paused = matchMedia("(prefers-reduced-motion: reduce)").matches;
 let turn = 0;
 let playhead = null;
 let timer;
+let asking = false;
 
 /** Null while there is no game to show, or no server to ask. */
 async function nextGame() {
@@ -26,7 +27,11 @@ async function nextGame() {
 }
 
 async function showNext() {
+  // A second game would play on unseen, and cut the first one short.
+  if (asking) return;
+  asking = true;
   const game = await nextGame();
+  asking = false;
   if (!game) {
     timer = setTimeout(showNext, RETRY_MS);
     return;
