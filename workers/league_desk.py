@@ -69,7 +69,7 @@ def export(league: League, folder: Path) -> list[Path]:
         "standings.csv": exports.standings_sheet(league),
         "results.csv": exports.results_sheet(league),
     }
-    if league.members.exists():
+    if league.roster.exists():
         sheets["grades.csv"] = exports.grades_sheet(league)
     try:
         folder.mkdir(parents=True, exist_ok=True)

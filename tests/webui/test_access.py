@@ -292,3 +292,21 @@ def test_a_cookie_cannot_write_over_the_api_and_a_wrong_token_cannot_read(room):
     assert client.get("/api/v1/leagues/cup/grades.csv").status_code == 200
     assert client.post("/api/v1/leagues/cup/pause").status_code == 401
     assert client.get("/api/v1/leagues", headers={"Authorization": "Bearer no"}).status_code == 401
+
+
+def test_a_bot_in_a_public_league_shows_nothing_of_its_private_one(room, client):
+    hidden = room.league({"Secret rival": "greedy"}, name="Secret class", access="private")
+    bot = room.enter(
+        author := room.user("author", is_organiser=True), "Heron", room.league(), hidden
+    )
+    room.play(hidden)
+    paths = [f"/bots/{bot.pk}/", f"/api/v1/bots/{bot.pk}", f"/api/v1/bots/{bot.pk}/matches"]
+
+    def naming_it():
+        return [
+            path for path in paths if re.search("(?i)secret.(class|rival)", client.get(path).text)
+        ]
+
+    assert naming_it() == []
+    client.force_login(author)
+    assert naming_it() == paths

@@ -25,6 +25,7 @@ def sign_up(page, name):
 def test_a_first_start_rates_both_demo_ladders_and_a_restart_loses_nothing(start_arena, tmp_path):
     first = start_arena()
     assert re.search(rf"{first.url}/organiser/\w+/", first.greeting)
+    assert arena("invite", "--data", first.data).stdout.startswith(f"{first.url}/organiser/")
     for slug in ("crapaud", "cassino"):
         assert eventually(lambda slug=slug: first.leaders(slug)) == ["greedy", "random"]
     match_id = first.matches("cassino", "done")[0]["id"]

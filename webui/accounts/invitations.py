@@ -35,7 +35,7 @@ def invitation_page(
     if request.method == "POST" and (form is None or form.is_valid()):
         try:
             with transaction.atomic():
-                user = form.save() if form else visitor
+                user = form.create_account() if form else visitor
                 assert isinstance(user, User)
                 destination = accept(user)
         except InputError as error:

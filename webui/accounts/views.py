@@ -34,8 +34,11 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         destination = "submit"
     if form.is_valid():
         SIGN_UPS.count(address_of(request))
-        sign_in_as(request, form.save())
-        return redirect(destination)
+        try:
+            sign_in_as(request, form.create_account())
+            return redirect(destination)
+        except InputError as error:
+            messages.error(request, str(error))
     return render(request, "accounts/sign_up.html", {"form": form})
 
 

@@ -36,6 +36,7 @@ class MemberOut(BaseModel):
     id: int
     name: str
     identifier: str
+    email: str
     pseudonym: str
     link: str | None
 
@@ -45,8 +46,9 @@ def _member(request: HttpRequest, member: Member) -> MemberOut:
         id=member.pk,
         name=member.name,
         identifier=member.identifier,
+        email=member.email,
         pseudonym=member.pseudonym,
-        link=exports.member_link(member, lambda path: absolute(request, path)),
+        link=roster.member_link(member, lambda path: absolute(request, path)),
     )
 
 
@@ -99,7 +101,7 @@ def replay_match(request: HttpRequest, id: int, body: Reason) -> MatchOut:
 @router.get("leagues/{slug:slug}/roster", response=Listing[MemberOut], auth=READER)
 def list_members(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
     """`link` is null once it has been used."""
-    members = organised_league(request.user, slug).members.all()
+    members = organised_league(request.user, slug).roster
     return paging.listing(request, members, "id", lambda member: _member(request, member))
 
 
@@ -112,7 +114,7 @@ def add_members(request: HttpRequest, slug: str, file: File[UploadedFile]) -> Ad
 @router.post("leagues/{slug:slug}/roster/{int:id}/link", response=MemberOut)
 def reissue_link(request: HttpRequest, slug: str, id: int) -> MemberOut:
     """Whoever used the old link stops being this member."""
-    member = get_object_or_404(organised_league(request.user, slug).members, pk=id)
+    member = get_object_or_404(organised_league(request.user, slug).roster, pk=id)
     roster.reissue_link(member, signed_in(request.user))
     return _member(request, member)
 

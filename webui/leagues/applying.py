@@ -1,5 +1,6 @@
 """Creating a league from its settings, or bringing it into line with them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.utils import timezone
@@ -31,7 +32,7 @@ class Applied:
 def apply_spec(spec: LeagueSpec, by: User | None = None) -> Applied:
     """All or nothing. Raises `SpecError` if a change would invalidate results."""
     with changing_leagues():
-        settings = dict(spec) | {"seed_from": _seeding_ladder(spec)}
+        settings = dict(spec) | {"seed_from": _seeding_ladder(spec), "roster_from": _lender(spec)}
         del settings["bots"]
         league, created = League.objects.get_or_create(slug=spec.slug, defaults=settings)
         changed = {key: value for key, value in settings.items() if getattr(league, key) != value}
@@ -58,18 +59,35 @@ def _seeding_ladder(spec: LeagueSpec) -> League | None:
     ladders = League.objects.filter(format=League.Format.LADDER, game=spec.game)
     by_slug = {ladder.slug: ladder for ladder in ladders.exclude(slug=spec.slug)}
     if spec.seed_from not in by_slug:
-        cure = (
-            translated(suggestion(spec.seed_from, by_slug))
-            if by_slug
-            else _("apply its file first")
-        )
         problem = _("there is no %(game)s ladder %(seed_from)s: %(cure)s") % {
             "game": spec.game,
             "seed_from": quoted(spec.seed_from),
-            "cure": cure,
+            "cure": _cure(spec.seed_from, by_slug),
         }
         raise SpecError(("seed_from",), problem)
     return by_slug[spec.seed_from]
+
+
+def _lender(spec: LeagueSpec) -> League | None:
+    """The league that holds the roster. One that only shares it passes the question on."""
+    if spec.roster_from is None:
+        return None
+    others = {league.slug: league for league in League.objects.exclude(slug=spec.slug)}
+    if spec.roster_from not in others:
+        problem = _("there is no other league %(slug)s: %(cure)s") % {
+            "slug": quoted(spec.roster_from),
+            "cure": _cure(spec.roster_from, others),
+        }
+        raise SpecError(("roster_from",), problem)
+    if League.objects.filter(slug=spec.slug).exclude(members=None, borrowers=None).exists():
+        problem = _("this league has a roster of its own: remove roster_from")
+        raise SpecError(("roster_from",), problem)
+    named = others[spec.roster_from]
+    return named.roster_from or named
+
+
+def _cure(slug: str, known: Collection[str]) -> str:
+    return translated(suggestion(slug, known)) if known else _("apply its file first")
 
 
 def _has_drawn(league: League) -> bool:

@@ -52,18 +52,28 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
 
 def enter(owner: User, bot: Bot, league: League) -> None:
     """Enter a bot that the site already knows."""
-    if bot.retired:
-        raise InputError(
-            _("%(bot)s is retired: submit it again as a new bot") % {"bot": quoted(bot.name)}
-        )
-    owners = list(bot.owners.all())
-    _check_entries(owner, bot.name, owners, [league])
-    reached = audition(bot, owners, [league])
+    reached = audition(bot, _checked_owners(owner, bot, league), [league])
     with changing_leagues():
-        _check_entries(owner, bot.name, owners, [league])
+        _checked_owners(owner, bot, league)
         league.entries.create(bot=bot)
         note_contact(bot, reached)
         league.touch()
+
+
+def _checked_owners(by: User, bot: Bot, league: League) -> list[User]:
+    """Read afresh, since a bot can make its audition last while it is retired or changes hands."""
+    if Bot.objects.filter(pk=bot.pk, retired=True).exists():
+        raise InputError(
+            _("%(bot)s is retired: submit it again as a new bot") % {"bot": quoted(bot.name)}
+        )
+    owners = list(User.objects.filter(bots=bot))
+    _check_entries(by, bot.name, owners, [league])
+    if not all(map(league.admits, owners)):
+        raise InputError(
+            _("another owner of %(bot)s has not joined %(league)s: ask them to join, or to leave")
+            % {"bot": quoted(bot.name), "league": league.name}
+        )
+    return owners
 
 
 def audition(bot: Bot, owners: Collection[User], leagues: Iterable[League]) -> Contact:

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import IO
 
 from django.db.models import Sum
-from django.urls import reverse
 
 from arena.match.tally import tally
 from arena.sheets import write_sheet
 from arena.wire.log import SUFFIX, decode_header
 from webui.leagues.models import League, MatchLog, Member, Participation, Standing, Version
-from webui.leagues.roster import link_token
+from webui.leagues.roster import member_link
 
 Sheet = Iterator[bytes]
 _FIGURES = ("rank", "bot", "rating", "low", "high", "games", "score", "points", "status")
@@ -88,20 +87,16 @@ def grades_sheet(league: League) -> Sheet:
 
     return write_sheet(
         ["name", "id", "pseudonym", *_FIGURES, "forfeits"],
-        ([m.name, m.identifier, m.pseudonym, *figures(m)] for m in league.members.all()),
+        ([m.name, m.identifier, m.pseudonym, *figures(m)] for m in league.roster),
     )
-
-
-def member_link(member: Member, absolute: Callable[[str], str]) -> str | None:
-    return None if member.user_id else absolute(reverse("join", args=[link_token(member)]))
 
 
 def links_sheet(league: League, absolute: Callable[[str], str]) -> Sheet:
     return write_sheet(
-        ["name", "id", "pseudonym", "link"],
+        ["name", "id", "pseudonym", "link", "email"],
         (
-            [m.name, m.identifier, m.pseudonym, member_link(m, absolute)]
-            for m in league.members.all()
+            [m.name, m.identifier, m.pseudonym, member_link(m, absolute), m.email]
+            for m in league.roster
         ),
     )
 

@@ -99,12 +99,9 @@ def accept_co_ownership(user: User, token: str) -> Bot:
             raise InputError(_("you own this bot already: send the link to your co-owner"))
         check_room_for_a_bot(user)
         for league in League.objects.filter(entries__bot=bot):
-            welcome = user.is_organiser or league.members.filter(user=user).exists()
             is_over = league.state == League.State.FINISHED
-            guarded = league.access == League.Access.PRIVATE or not (
-                is_over or league.access == League.Access.OPEN
-            )
-            if guarded and not welcome:
+            guarded = league.access == League.Access.PRIVATE or not is_over
+            if guarded and not league.admits(user):
                 raise InputError(
                     _("the bot plays in a league that you have not joined: join it first")
                 )
@@ -121,6 +118,9 @@ def give_up_ownership(bot: Bot, owner: User) -> None:
         if not bot.owners.exclude(pk=owner.pk).exists():
             raise InputError(_("you are its only owner: invite another first, or retire it"))
         bot.owners.remove(owner)
+        # A link that the former owner has kept would let them back in.
+        bot.invitation_hash = ""
+        bot.save(update_fields=["invitation_hash"])
         if bot.dials_out:
             # Its token would let the former owner go on playing as the bot.
             renew_secret(bot)

@@ -9,7 +9,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.wire.channel import HOUSE_BOT_HEADER, Route, bearer
-from arena.wire.describe import BotUnavailableError, Description, GatewayDownError, describe
+from arena.wire.describe import (
+    BotUnavailableError,
+    Description,
+    GatewayDownError,
+    NotConnectedError,
+    describe,
+)
 from arena.wire.endpoint import EndpointError, parse_endpoint
 from arena.wire.vetting import ANYWHERE, vet
 from webui.leagues.dial_out import gateway_route
@@ -83,7 +89,7 @@ def note_contact(bot: Bot, outcome: Contact | BotUnavailableError) -> None:
         if isinstance(outcome, Contact):
             _note_present(bot, outcome.description)
         elif not is_our_failure(bot, outcome):
-            _note_absent(bot, str(outcome))
+            _note_absent(bot, outcome)
 
 
 def _note_present(bot: Bot, said: Description) -> None:
@@ -105,12 +111,17 @@ def _note_present(bot: Bot, said: Description) -> None:
         bot.touch_leagues()
 
 
-def _note_absent(bot: Bot, reason: str) -> None:
+def _note_absent(bot: Bot, error: BotUnavailableError) -> None:
     now = timezone.now()
     if bot.paused_at is None:
         bot.paused_at = now
         bot.touch_leagues()
-    bot.paused_reason = reason
+    # A bot that fails its trial is hung up on, and its owner needs the cause, not that effect.
+    is_old_news = (
+        isinstance(error, NotConnectedError) and bot.paused_reason and not bot.described_at
+    )
+    if not is_old_news:
+        bot.paused_reason = str(error)
     bot.probe_at = now + min(max((now - bot.paused_at) / 10, SOONEST_PROBE), LATEST_PROBE)
     bot.save()
 

@@ -18,8 +18,11 @@ DAY = timedelta(days=1)
 def obstacle(entry: Entry) -> str | None:
     """From the entry and its bot alone. A tournament counts the bot as absent."""
     bot = entry.bot
-    if not entry.is_active:
-        return _("it is retired") if entry.state == Entry.State.RETIRED else _("it is disqualified")
+    if entry.state == Entry.State.DISQUALIFIED:
+        return _("it is disqualified")
+    # Its entry stays active in a league that had finished, and that league may open again.
+    if bot.retired or not entry.is_active:
+        return _("it is retired")
     if bot.paused_at:
         return bot.paused_reason
     if bot.described_at and entry.league.game not in bot.games:

@@ -107,7 +107,7 @@ def _goes_ahead_without(match: Match, lease: Lease, missing: Sequence[Entry]) ->
 
 def _grace_left(league: League, entry: Entry) -> timedelta:
     """One absence has one grace, however many matches it spans. Only playing ends it."""
-    if not entry.is_active:
+    if entry.bot.retired or not entry.is_active:
         return timedelta()
     now = timezone.now()
     if entry.absent_since is None:

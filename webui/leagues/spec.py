@@ -140,6 +140,7 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
         seconds=TimeControl.match_time
     )
     access: Annotated[str, _word("access", League.Access.values)] = League.Access.OPEN.value
+    roster_from: Slug | None = None
     opens: Moment | None = None
     closes: Moment | None = None
 
@@ -170,8 +171,8 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
             for entry in listed.select_related("bot")
         ]
         stored = {key: getattr(league, key) for key in cls.model_fields if key != "bots"}
-        ladder = league.seed_from.slug if league.seed_from else None
-        return cls.model_validate(stored | {"seed_from": ladder, "bots": bots})
+        slugs = {key: other.slug for key, other in stored.items() if isinstance(other, League)}
+        return cls.model_validate(stored | slugs | {"bots": bots})
 
 
 def read_spec(settings: Mapping[str, Any]) -> LeagueSpec:

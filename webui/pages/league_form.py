@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrPromise
 
 _SECTIONS = {
-    _("The league"): "name slug description game format players teams access opens closes",
+    _("The league"): "name slug description game format players teams",
+    _("Who and when"): "access roster_from opens closes",
     _("Matches"): "games_per_match move_time bank match_time",
     _("For a ladder"): "precision matches_per_version versions_per_day lost_connections_per_day",
     _("For a tournament"): "start wait_between_rounds rounds grace seed_from qualifiers",
@@ -62,6 +63,9 @@ class LeagueForm(forms.Form):
         label=_("Access"),
         choices=League.Access.choices,
         help_text=_("By invitation, only the roster may enter. Private, only the roster may look."),
+    )
+    roster_from = _text(
+        _("Roster from"), _("The slug of a league whose roster it shares. Nobody joins twice.")
     )
     opens = _moment(_("Opens"), _("In UTC. A tournament closes its entries and starts then."))
     closes = _moment(_("Closes"), _("In UTC. No match starts after it."))

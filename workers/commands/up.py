@@ -15,7 +15,7 @@ from arena.wire.endpoint import Endpoint
 from arena.wire.log import read_log
 from arena.wire.ports import free_port
 from workers.commands.options import Data, Host, Port
-from workers.environment import open_arena, open_arena_with
+from workers.environment import open_arena, open_arena_with, using_data_folder
 
 app = typer.Typer()
 
@@ -52,11 +52,13 @@ def up(
 
     add_demos_if_new()
     nearby = {4: "127.0.0.1", 6: "::1"}[address.version] if address.is_unspecified else str(address)
+    with using_data_folder():
+        welcome.remember_address(f"http://{Endpoint(nearby, port)}")
     site = ["site", "--host", str(address), "--port", str(port)]
     gateway = ["gateway", "--host", str(address), "--port", str(gateway_port)]
     with suppress(KeyboardInterrupt), local.running(site, gateway) as wait_until:
         wait_until(lambda: local.site_is_up(nearby, port))
-        typer.echo(welcome.greeting(f"http://{Endpoint(nearby, port)}"))
+        typer.echo(welcome.greeting())
         typer.echo("Ctrl-C stops it.")
         wait_until(lambda: False)
 

@@ -2,8 +2,9 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
+from webui.accounts.forms import SignUpForm
 from webui.accounts.models import User
-from webui.accounts.tokens import invite_organiser
+from webui.accounts.tokens import create_api_token, invite_organiser
 
 PASSWORD = "a long password"
 
@@ -58,3 +59,23 @@ def test_an_api_token_is_shown_once_and_stops_working_when_it_is_revoked(room, c
     assert program.get("/api/v1/account").json()["username"] == "author"
     client.post(f"/account/tokens/{user.api_tokens.get().pk}/revoke/")
     assert program.get("/api/v1/account").status_code == 401
+
+
+@pytest.mark.parametrize("invited", [False, True], ids=["signing up", "by a link"])
+def test_a_second_click_on_the_button_is_told_to_sign_in(db, client, monkeypatch, invited):
+    check = SignUpForm.is_valid
+
+    def overtaken(form):
+        return check(form) and User.objects.create_user("twice")
+
+    monkeypatch.setattr(SignUpForm, "is_valid", overtaken)
+    typed = {"username": "twice", "password1": "a long password", "password2": "a long password"}
+    response = client.post(invite_organiser() if invited else "/sign-up/", typed)
+    assert "if you clicked twice, sign in" in response.text
+
+
+def test_the_token_of_a_deactivated_account_opens_nothing(room, client):
+    headers = {"Authorization": f"Bearer {create_api_token(room.user('author'), 'tests')}"}
+    assert client.get("/api/v1/account", headers=headers).status_code == 200
+    User.objects.update(is_active=False)
+    assert client.get("/api/v1/account", headers=headers).status_code == 401

@@ -3,8 +3,9 @@ import pytest
 from arena.errors import InputError
 from arena.wire.channel import bearer
 from tests.support.bots import ScriptedBot, first_moves
-from webui.leagues import challenges, organising, owning
+from webui.leagues import challenges, entering, organising, owning, roster
 from webui.leagues.models import Bot
+from webui.leagues.presence import attempt_contact, note_contact
 
 
 @pytest.fixture
@@ -130,3 +131,48 @@ def test_co_owning_opens_no_private_league_that_is_over(room, bot):
     room.play(room.league({"Greedy": "greedy"}, access="private", closes="2020-01-01T00:00Z"))
     with pytest.raises(InputError, match="have not joined"):
         owning.accept_co_ownership(room.user("outsider"), owning.invite_co_owner(bot))
+
+
+def test_a_shared_bot_takes_no_outsider_into_a_private_league(room, bot):
+    author, private = bot.owners.get(), room.league(name="Class", access="private")
+    roster.import_roster(private, b"name\nAuthor")
+    roster.join(author, roster.link_token(private.roster.get()))
+    owning.accept_co_ownership(outsider := room.user("outsider"), owning.invite_co_owner(bot))
+    with pytest.raises(InputError, match=r"another owner of .* has not joined Class"):
+        entering.enter(author, bot, private)
+    owning.give_up_ownership(bot, outsider)
+    entering.enter(author, bot, private)
+
+
+def test_a_rival_who_becomes_an_owner_during_the_audition_is_noticed(room, bot, monkeypatch):
+    cup, rival = room.league(name="Final", format="swiss"), room.user("rival")
+    room.enter(rival, "Otter", cup)
+    author, token = bot.owners.get(), owning.invite_co_owner(bot)
+    monkeypatch.setattr(entering, "try_out", lambda *_: owning.accept_co_ownership(rival, token))
+    with pytest.raises(InputError, match="one bot from each owner"):
+        entering.enter(author, bot, cup)
+
+
+def test_an_owner_who_leaves_cannot_come_back_by_a_link_that_they_kept(room, bot):
+    owning.accept_co_ownership(friend := room.user("friend"), owning.invite_co_owner(bot))
+    kept = owning.invite_co_owner(bot)
+    owning.give_up_ownership(bot, friend)
+    with pytest.raises(InputError, match="used or replaced"):
+        owning.accept_co_ownership(friend, kept)
+
+
+def test_a_ladder_that_opens_again_seats_no_bot_that_has_retired_meanwhile(room, league, bot):
+    room.play(room.league({"Greedy": "greedy"}, closes="2020-01-01T00:00Z"))
+    owning.retire(bot)
+    room.tick(room.league({"Greedy": "greedy"}))
+    assert not league.matches.exists()
+
+
+def test_a_late_answer_from_the_old_endpoint_does_not_pause_a_bot_that_has_moved(room, bot):
+    being_probed = Bot.objects.prefetch_related("owners").get(pk=bot.pk)
+    moved = room.serve(ScriptedBot(claim_code=bot.owners.get().claim_code, label="same"))
+    bot.served.stop()
+    outcome = attempt_contact(being_probed)
+    owning.change_endpoint(bot, moved.endpoint)
+    note_contact(being_probed, outcome)
+    assert Bot.objects.get(pk=bot.pk).paused_at is None

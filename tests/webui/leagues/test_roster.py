@@ -9,6 +9,7 @@ from arena.match.verify import verify
 from arena.wire.log import decode_log
 from tests.support.programs import arena_json
 from webui.leagues import exports, organising, owning, roster
+from webui.leagues.models import League
 
 CLEAN = "name,id\nÉlève Un,001\nÉlève Deux,002\n"
 
@@ -167,3 +168,57 @@ def test_a_list_that_another_program_has_respelt_names_the_same_people(room, sav
     people = [(member.name, member.identifier) for member in league.members.order_by("pk")]
     assert people == [("Élève Un", "1"), ("Élève Deux", "2")]
     assert roster.import_roster(league, CLEAN.encode()) == 0
+
+
+def test_the_links_carry_each_email_for_a_mail_merge_whatever_the_id(room):
+    league = room.league()
+    lists = [
+        "Nom;Adresse de courriel;Adresse\nÉlève Un;un@example.org;1 rue Haute",
+        "Nom;Matricule;Courriel\nÉlève Un;001;un@example.org\nÉlève Deux;002;old@example.org",
+        "name,id,email\nÉlève Deux,002,deux@example.org",
+    ]
+    assert [roster.import_roster(league, text.encode("cp1252")) for text in lists] == [1, 1, 0]
+    assert [(row["id"], row["email"]) for row in table(exports.links_sheet(league, str))] == [
+        ("un@example.org", "un@example.org"),
+        ("002", "deux@example.org"),
+    ]
+
+
+def test_a_class_joins_once_for_its_ladder_its_assignment_and_its_final(room, client):
+    practice = room.league({"Greedy": "greedy"}, name="Practice", access="private")
+    roster.import_roster(practice, b"name,pseudonym\nAuthor,Red Kite\nOnlooker,Wren")
+    author, onlooker, outsider = map(room.user, ("author", "onlooker", "outsider"))
+    shared = {"access": "private", "start": "manual", "roster_from": "practice"}
+    marked = room.league({"Reference": "random"}, name="Marked", format="gauntlet", **shared)
+    final = room.league(format="knockout", seed_from="practice", **shared)
+    for user, member in zip((author, onlooker), practice.roster, strict=True):
+        roster.join(user, roster.link_token(member))
+    roster.import_roster(marked, b"name\nLatecomer")
+
+    assert list(League.objects.visible_to(onlooker)) == [practice, marked, final]
+    assert list(League.objects.taking_entries_from(onlooker)) == [practice, marked]
+    assert not League.objects.visible_to(outsider)
+    assert not League.objects.taking_entries_from(outsider)
+    room.enter(author, "Heron", practice, marked)
+    room.play(practice)
+    for league in (marked, final):
+        organising.proceed(league, None)
+        room.play(league)
+        assert [(row["name"], row["status"]) for row in table(exports.grades_sheet(league))] == [
+            *(("Author", "ranked"), ("Onlooker", "no bot"), ("Latecomer", "never joined"))
+        ]
+    client.force_login(onlooker)
+    assert "Red Kite" in client.get("/leagues/cup/").text
+
+
+def test_a_shared_roster_is_always_the_league_that_holds_it(room):
+    first = room.league(name="First")
+    room.league(name="Second", roster_from="first")
+    assert room.league(name="Third", roster_from="second").roster_from == first
+    assert room.apply(name="Third", roster_from="second").changes == []
+    with pytest.raises(InputError, match='did you mean "first"'):
+        room.league(roster_from="frist")
+    roster.import_roster(room.league(name="Own"), CLEAN.encode())
+    for holder in ("First", "Own"):
+        with pytest.raises(InputError, match="has a roster of its own"):
+            room.league(name=holder, roster_from="third")

@@ -142,3 +142,25 @@ def test_a_refused_submission_gives_the_reason_and_keeps_what_was_typed(room, cl
     text = client.post("/submit/", typed).text
     assert "cannot be reached" in text
     assert f'value="{dead_bot.endpoint}"' in text
+
+
+def test_the_organiser_sees_a_bots_owners_by_their_names_on_the_roster(room, organiser):
+    league = room.league()
+    roster.import_roster(league, b"name\nReal Name")
+    roster.join(member := room.user("xx42"), roster.link_token(league.roster.get()))
+    room.enter(member, "Heron", league)
+    room.enter(room.user("visitor"), "Otter", league)
+    entries = organiser.get("/leagues/cup/organise/").context["entries"]
+    assert [entry["owners"] for entry in entries] == [["Real Name"], ["visitor"]]
+
+
+def test_entering_a_league_offers_the_bots_that_the_author_has(room, client):
+    bot = room.enter(author := room.user("author"), "Heron", room.league())
+    room.league(name="Other")
+    room.league(name="Hidden", access="private")
+    client.force_login(author)
+    button = f'formaction="/bots/{bot.pk}/enter/"'
+    offered = [
+        button in client.get(f"/submit/?league={s}").text for s in ("other", "cup", "hidden")
+    ]
+    assert offered == [True, False, False]

@@ -139,11 +139,12 @@ def test_one_bots_stream_cannot_answer_for_another(room, league, heron, dial):
     assert {call.WhichOneof("kind") for call in forger.calls[seen_by_forger:]} == {"describe"}
 
 
-def test_a_bot_that_cannot_move_fails_its_trial(heron, dial):
+def test_a_bot_that_cannot_move_fails_its_trial(room, heron, dial):
     refused = dial(heron.token, lambda call: DialRequest(call_id=call.call_id, decide={}))
     assert refused.status is Status.FAILED_PRECONDITION
     assert "failed every trial move" in refused.details
     assert (fresh(heron).gateway, heron.paused_reason) == ("", refused.details)
+    assert room.probe(heron).paused_reason == refused.details
 
 
 def test_a_newer_stream_takes_the_place_of_the_older(room, league, heron, dial):

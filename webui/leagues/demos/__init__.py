@@ -61,7 +61,7 @@ def _reason_to_keep(league: League, demo: LeagueSpec, even_if_entered: bool) -> 
     listed = set(league.listed_bots.values_list("name", "house"))
     if not same or listed != {(bot.name, bot.house) for bot in demo.bots}:
         return "it is not the demo, or has been changed"
-    if league.members.exists() or league.finals.exists():
+    if league.roster.exists() or league.borrowers.exists() or league.finals.exists():
         return "it has a roster, or seeds another league"
     if not even_if_entered and (entered := league.entries.filter(bot__listed_in=None).count()):
         return f"authors have entered {counted(entered, 'bot')}: add --force to erase their results"

@@ -21,6 +21,11 @@ def new_salt() -> str:
     return secrets.token_hex(16)
 
 
+def _joined_by(user: User) -> Q:
+    rosters = Member.objects.filter(user=user).values("league")
+    return Q(pk__in=rosters) | Q(roster_from__in=rosters)
+
+
 class LeagueQuerySet(models.QuerySet["League"]):
     def visible_to(self, visitor: Visitor) -> Self:
         public = ~Q(access=League.Access.PRIVATE)
@@ -29,8 +34,7 @@ class LeagueQuerySet(models.QuerySet["League"]):
         if visitor.is_organiser:
             return self
         playing = Q(entries__bot__owners=visitor, entries__state__in=["active", "retired"])
-        joined = League.objects.filter(Q(members__user=visitor) | playing)
-        return self.filter(public | Q(pk__in=joined))
+        return self.filter(public | _joined_by(visitor) | Q(pk__in=League.objects.filter(playing)))
 
     def taking_entries_from(self, user: User) -> Self:
         unstarted = Q(started_at=None, seed_from=None)
@@ -38,8 +42,7 @@ class LeagueQuerySet(models.QuerySet["League"]):
         accepting = accepting.exclude(closes__lte=timezone.now())
         if user.is_organiser:
             return accepting
-        joined = League.objects.filter(members__user=user)
-        return accepting.filter(Q(access=League.Access.OPEN) | Q(pk__in=joined))
+        return accepting.filter(Q(access=League.Access.OPEN) | _joined_by(user))
 
     def touch(self) -> None:
         """Have the scheduler work out the standings again."""
@@ -84,6 +87,7 @@ class League(models.Model):
     bank = models.DurationField()
     match_time = models.DurationField()
     access = models.CharField(max_length=20, choices=Access)
+    roster_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="borrowers")
     opens = models.DateTimeField(null=True)
     closes = models.DateTimeField(null=True)
 
@@ -131,6 +135,16 @@ class League(models.Model):
         return Seating(self.players, self.teams)
 
     @property
+    def roster(self) -> "models.QuerySet[Member]":
+        """Its own members, or those of the league whose roster it shares."""
+        return Member.objects.filter(league=self.roster_from_id or self.pk)
+
+    def admits(self, user: User) -> bool:
+        return self.access == League.Access.OPEN or (
+            user.is_organiser or self.roster.filter(user=user).exists()
+        )
+
+    @property
     def is_ladder(self) -> bool:
         return self.format == League.Format.LADDER
 
@@ -173,6 +187,8 @@ class Member(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="members")
     name = models.CharField(max_length=200)
     identifier = models.CharField(max_length=200, blank=True)
+    email = models.CharField(max_length=254, blank=True)
+    """For the organiser's mail merge. We send nothing to it."""
     pseudonym = models.CharField(max_length=60)
     salt = models.CharField(max_length=32, default=new_salt)
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")

@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from arena.errors import InputError
@@ -43,10 +44,20 @@ def submit(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "refusal": refusal,
+        **_bots_at_hand(user, request.GET.get("league", "")),
         "local": settings.LOCAL_ONLY,
         "site": site_url(request),
     }
     return render(request, "pages/submit.html", context)
+
+
+def _bots_at_hand(user: User, slug: str) -> dict[str, object]:
+    """Whoever comes from a league's page may well have a bot for it already."""
+    league = League.objects.taking_entries_from(user).filter(slug=slugify(slug)).first()
+    if league is None:
+        return {}
+    bots = user.bots.filter(retired=False).exclude(entries__league=league).order_by("pk")
+    return {"league": league, "at_hand": bots}
 
 
 def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:

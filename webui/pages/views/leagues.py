@@ -33,7 +33,7 @@ def league_page(request: HttpRequest, slug: str) -> HttpResponse:
 def standings_context(league: League) -> dict[str, object]:
     standings = league.standings.defer("versus").select_related("bot", "version")
     rows = list(standings.prefetch_related("bot__owners"))
-    pseudonyms = dict(league.members.exclude(user=None).values_list("user", "pseudonym"))
+    pseudonyms = dict(league.roster.exclude(user=None).values_list("user", "pseudonym"))
     unrated = league.entries.filter(state=Entry.State.ACTIVE).exclude(
         bot__in=league.standings.values("bot")
     )

@@ -1,5 +1,6 @@
 """The organiser's pages and buttons."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -13,7 +14,7 @@ from arena.errors import InputError
 from arena.sheets import MAX_BYTES
 from webui.accounts.models import signed_in
 from webui.addresses import absolute
-from webui.leagues import exports, organising, roster
+from webui.leagues import organising, roster
 from webui.leagues.access import organised_league, organised_match, organiser
 from webui.leagues.estimate import estimate
 from webui.leagues.models import League, Match
@@ -47,15 +48,25 @@ def desk(request: HttpRequest, slug: str) -> HttpResponse:
         league.entries.select_related("bot__version", "frozen").prefetch_related("bot__owners")
     )
     allowances = Allowances([entry.bot for entry in entries])
+    members = list(league.roster.select_related("user"))
+    names = {member.user_id: member.name for member in members}
     context = {
         "league": league,
         "estimate": estimate(league),
-        "entries": [(entry, allowances.obstacle(entry)) for entry in entries],
+        "entries": [
+            {
+                "bot": entry.bot,
+                "owners": [names.get(owner.pk, owner.username) for owner in entry.bot.owners.all()],
+                "obstacle": allowances.obstacle(entry),
+            }
+            for entry in entries
+        ],
         "held": league.matches.filter(state=Match.State.HELD),
         "members": [
-            (member, exports.member_link(member, lambda path: absolute(request, path)))
-            for member in league.members.select_related("user")
+            (member, roster.member_link(member, lambda path: absolute(request, path)))
+            for member in members
         ],
+        "local": settings.LOCAL_ONLY,
     }
     return render(request, "pages/organise.html", context)
 
@@ -123,7 +134,7 @@ def add_roster(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def reissue_link(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
-    member = get_object_or_404(organised_league(request.user, slug).members, pk=member_id)
+    member = get_object_or_404(organised_league(request.user, slug).roster, pk=member_id)
     with reporting(request, _("%(name)s has a new link.") % {"name": member.name}):
         roster.reissue_link(member, signed_in(request.user))
     return redirect("organise", slug)
