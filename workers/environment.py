@@ -90,6 +90,11 @@ def explaining_database() -> Iterator[None]:
     try:
         yield
     except DatabaseError as error:
-        cause = str(error).strip().partition("\n")[0]
+        cause = first_line(error)
         where = "the data folder" if connection.vendor == "sqlite" else "ARENA_DATABASE_URL"
         raise InputError(f"the database cannot be used ({cause}): check {where}") from None
+
+
+def first_line(error: Exception) -> str:
+    """A database's further lines quote the query, or the row."""
+    return str(error).strip().partition("\n")[0]

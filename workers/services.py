@@ -14,8 +14,9 @@ from django.db.models import QuerySet
 from webui.leagues.leases import startable
 from webui.leagues.models import League, Service
 from webui.leagues.vitals import note_stopped
+from workers.environment import first_line
 from workers.heartbeat import Heartbeat, at_every_beat, beat_interval, in_passing
-from workers.tasks import first_line, referee, stopping
+from workers.tasks import referee, stopping
 
 logger = logging.getLogger(__name__)
 

@@ -19,6 +19,7 @@ from webui.leagues.recording import record
 from webui.leagues.roll_call import call_roll
 from webui.leagues.vitals import note_incident
 from workers.celery import app
+from workers.environment import first_line
 from workers.heartbeat import at_every_beat
 
 logger = logging.getLogger(__name__)
@@ -62,10 +63,6 @@ def referee(match_id: int) -> bool:
         with suppress(Error):
             _give_up(lease, error)
     return True
-
-
-def first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]
 
 
 def _give_up(lease: Lease, error: Exception) -> None:

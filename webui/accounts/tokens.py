@@ -1,10 +1,11 @@
-"""Secrets that we show once, and then know only by their hash."""
+"""Secrets that the database alone does not give: it holds their hash, or a salt."""
 
 import hashlib
 import secrets
 
 from django.db import transaction
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from arena.errors import InputError
@@ -19,6 +20,17 @@ def new_token() -> str:
 
 def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def row_token(purpose: str, pk: int, salt: str) -> str:
+    """One that can be shown again, until the row is given a new salt."""
+    return f"{pk}-{salted_hmac(purpose, salt, algorithm='sha256').hexdigest()[:32]}"
+
+
+def row_of(token: str) -> int:
+    """The row that a `row_token` claims to be of; or 0, which no row is."""
+    number = token.partition("-")[0]
+    return int(number) if number.isascii() and number.isdecimal() and len(number) < 18 else 0
 
 
 @transaction.atomic

@@ -8,7 +8,7 @@ from arena.match.verify import VerificationError, verify
 from arena.wire.log import LogError, decode_log
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League, MatchLog
-from webui.leagues.results import logged_results
+from webui.leagues.results import Logbook
 from webui.leagues.standings import refresh_standings, work_out
 
 _COMPARED = ("bot_id", "rank", "games", "points", "versus", "rating", "low", "high")
@@ -29,11 +29,14 @@ def faulty_logs(league: League, on_log: Callable[[int], None]) -> Iterator[str]:
 
 def discrepancies(league: League) -> list[str]:
     """Where the published standings differ from a rebuild from the logs' headers."""
+    logbook = Logbook(league)
+    # Read ahead, since no league can store a result while the lock is held.
+    logbook.results()
     with changing_leagues():
         league.refresh_from_db()
         if league.rated_revision != league.revision:
             refresh_standings(league)
-        _, rebuilt = work_out(league, logged_results(league))
+        _, rebuilt = work_out(league, logbook.results())
         published = list(league.standings.all())
     if len(published) != len(rebuilt):
         return [f"the standings have {len(published)} lines, and the logs give {len(rebuilt)}"]

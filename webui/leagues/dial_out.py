@@ -12,6 +12,7 @@ from arena.wire.describe import GatewayDownError, NotConnectedError
 from arena.wire.endpoint import EndpointError, parse_endpoint
 from arena.wire.relay import BOT_HEADER
 from arena.wire.vetting import ANYWHERE, vet
+from webui.accounts.tokens import row_of
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, League
 
@@ -21,10 +22,7 @@ def _dialling() -> QuerySet[Bot]:
 
 
 def bot_with_token(token: str) -> Bot | None:
-    number = token.partition("-")[0]
-    if not (number.isascii() and number.isdecimal() and len(number) < 18):
-        return None
-    bot = _dialling().filter(pk=int(number)).first()
+    bot = _dialling().filter(pk=row_of(token)).first()
     return bot if bot and constant_time_compare(token, bot.token) else None
 
 

@@ -16,6 +16,8 @@ from arena.rating.formats.tournament import Meeting
 from arena.wire.log import decode_header
 from webui.leagues.models import League, Match, MatchLog, Participation, Version
 
+LOGS_AT_ONCE = 50
+
 
 @dataclass(frozen=True, slots=True)
 class Result:
@@ -59,30 +61,39 @@ def stored_results(league: League) -> list[Result]:
     return results
 
 
-def logged_results(league: League) -> list[Result]:
+class Logbook:
     """Nothing is taken on trust from the rows but the rounds, the voids and the walkovers."""
-    owners = dict(Version.objects.filter(bot__entries__league=league).values_list("pk", "bot"))
-    results = [result for result in stored_results(league) if not result.games]
-    logs = MatchLog.objects.filter(
-        match__in=league.matches.counting().filter(state=Match.State.DONE)
-    )
-    for match_id, round_number, data in logs.values_list("match", "match__round", "data").iterator(
-        50
-    ):
-        header = decode_header(bytes(data))
+
+    def __init__(self, league: League) -> None:
+        self._league = league
+        self._read: dict[int, Result] = {}
+        self._bot_of = cache(lambda version: Version.objects.get(pk=version).bot_id)
+
+    def results(self) -> list[Result]:
+        """A header never changes, so a second call opens only the logs that are new."""
+        done = self._league.matches.counting().filter(state=Match.State.DONE)
+        ids = list(MatchLog.objects.filter(match__in=done).values_list("pk", flat=True))
+        unread = [match_id for match_id in ids if match_id not in self._read]
+        for start in range(0, len(unread), LOGS_AT_ONCE):
+            logs = MatchLog.objects.filter(pk__in=unread[start : start + LOGS_AT_ONCE])
+            for match_id, round_number, data in logs.values_list("match", "match__round", "data"):
+                self._read[match_id] = self._result(match_id, round_number, bytes(data))
+        walkovers = [result for result in stored_results(self._league) if not result.games]
+        played = [self._read[match_id] for match_id in ids]
+        return sorted(walkovers + played, key=lambda result: result.match_id)
+
+    def _result(self, match_id: int, round_number: int, log: bytes) -> Result:
+        header = decode_header(log)
         tallies, versions = tally(header), [entrant.version_id for entrant in header.entrants]
-        results.append(
-            Result(
-                match_id=match_id,
-                round=round_number,
-                games=len(header.results),
-                bots=tuple(owners[version] for version in versions),
-                versions=tuple(
-                    None if own.absent else version
-                    for version, own in zip(versions, tallies, strict=True)
-                ),
-                points=tuple(own.points for own in tallies),
-                absent=tuple(own.absent for own in tallies),
-            )
+        return Result(
+            match_id=match_id,
+            round=round_number,
+            games=len(header.results),
+            bots=tuple(map(self._bot_of, versions)),
+            versions=tuple(
+                None if own.absent else version
+                for version, own in zip(versions, tallies, strict=True)
+            ),
+            points=tuple(own.points for own in tallies),
+            absent=tuple(own.absent for own in tallies),
         )
-    return sorted(results, key=lambda result: result.match_id)

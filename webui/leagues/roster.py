@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.urls import reverse
-from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from arena.errors import InputError
 from arena.text import quoted
 from webui.accounts.models import User
+from webui.accounts.tokens import row_of, row_token
 from webui.leagues.class_list import identity, read_class_list
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League, Member
@@ -85,7 +86,7 @@ def _invent_pseudonym(taken: set[str]) -> str:
 
 def link_token(member: Member) -> str:
     """Organisers can look a link up until it is used, yet the database alone does not give it."""
-    return f"{member.pk}-{salted_hmac('roster', member.salt, algorithm='sha256').hexdigest()[:32]}"
+    return row_token("roster", member.pk, member.salt)
 
 
 def member_link(member: Member, absolute: Callable[[str], str]) -> str | None:
@@ -93,10 +94,7 @@ def member_link(member: Member, absolute: Callable[[str], str]) -> str | None:
 
 
 def invited_member(token: str) -> Member | None:
-    number = token.partition("-")[0]
-    if not (number.isascii() and number.isdecimal() and len(number) < 18):
-        return None
-    member = Member.objects.filter(pk=int(number), user=None).select_related("league").first()
+    member = Member.objects.filter(pk=row_of(token), user=None).select_related("league").first()
     return member if member and constant_time_compare(token, link_token(member)) else None
 
 

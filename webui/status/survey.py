@@ -23,8 +23,8 @@ class Queue:
 
     @property
     def oldest_wait(self) -> float:
-        """In seconds. In a paused league, nothing is waiting for us."""
-        if self.oldest is None or self.league.paused:
+        """In seconds. In a league that is paused or has closed, nothing is waiting for us."""
+        if self.oldest is None or self.league.paused or self.league.has_closed:
             return 0
         since = max(self.oldest, self.league.released_at or self.oldest)
         return max((timezone.now() - since).total_seconds(), 0)

@@ -18,6 +18,7 @@ from webui.leagues.leases import Lease
 from webui.leagues.models import Bot, League, Match, Service
 from workers.backup import schema
 from workers.backup.archive import Archive
+from workers.environment import first_line
 
 BATCH_BYTES = 2**20
 PATIENCE = 2.0
@@ -123,7 +124,7 @@ def _load(archive: Archive) -> Counter[str]:
         TypeError,
         ValueError,
     ) as error:
-        cause = clean_line(str(error).partition("\n")[0], 200)
+        cause = clean_line(first_line(error), 200)
         raise InputError(
             f"this database cannot take {label} from {archive.name} ({cause}): correct that in "
             "the arena that it came from, and back up again"

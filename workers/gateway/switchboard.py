@@ -23,6 +23,7 @@ from arena.wire.trial import trial
 from webui.leagues import dial_out
 from webui.leagues.models import Bot, Service
 from webui.leagues.presence import contact, note_contact
+from workers.environment import first_line
 from workers.gateway.line import Line
 from workers.heartbeat import Heartbeat, beat_interval
 
@@ -137,6 +138,6 @@ def _guarded(work: Callable[[], T]) -> T:
     try:
         return work()
     except Error as error:
-        logger.warning("the database failed: %s", str(error).partition("\n")[0])
+        logger.warning("the database failed: %s", first_line(error))
         connection.close()
         raise DatabaseDownError from None

@@ -224,3 +224,12 @@ def test_a_task_stops_when_its_lease_is_lost(transactional_db, room, serve, sett
     assert dropped.wait(30)
     worker.join()
     assert (Match.objects.get().state, MatchLog.objects.count()) == ("queued", 0)
+
+
+def test_no_rated_match_starts_once_its_league_has_closed_and_a_challenge_does(room):
+    league = room.league(PAIR)
+    rated, challenge = queue(league), queue(league)
+    Match.objects.filter(pk=challenge).update(rated=False)
+    League.objects.update(closes=timezone.now() - timedelta(seconds=5))
+    assert startable(League.objects.all()) == [challenge]
+    assert claim(rated) is None

@@ -5,9 +5,11 @@ from django.utils import timezone
 
 from arena.errors import InputError
 from arena.v1 import bot_pb2
+from arena.wire.log import decode_header
 from tests.support.bots import ScriptedBot
-from webui.leagues import organising, owning
+from webui.leagues import audit, organising, owning, results
 from webui.leagues.audit import discrepancies, faulty_logs
+from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Entry, League, Match
 from webui.leagues.readiness import obstacle
 
@@ -198,3 +200,22 @@ def test_a_held_match_holds_its_tournament_until_it_is_replayed(room):
     organising.replay(league.matches.get(), None, "The worker is mended")
     room.play(league)
     assert_defensible(league)
+
+
+def test_an_audit_reads_the_logs_before_it_holds_up_play_and_misses_no_later_one(room, monkeypatch):
+    league = room.league(field("", 3), format="round-robin")
+    room.play(league)
+    organising.replay(league.matches.first(), None, "To have a result come in late")
+    events = []
+    monkeypatch.setattr(
+        results, "decode_header", lambda log: events.append("read") or decode_header(log)
+    )
+
+    def overtaken():
+        room.play(league)
+        events.append("lock")
+        return changing_leagues()
+
+    monkeypatch.setattr(audit, "changing_leagues", overtaken)
+    assert discrepancies(league) == []
+    assert events == ["read", "read", "lock", "read"]

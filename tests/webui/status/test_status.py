@@ -80,6 +80,12 @@ def test_the_time_that_a_league_was_paused_is_no_wait(room, client, organiser):
         assert scrape(client)["arena_oldest_wait_seconds", "cup"] < 600
 
 
+def test_what_a_closed_tournament_left_unplayed_is_no_wait(room, client, organiser):
+    make_trouble(room)
+    League.objects.update(closes=timezone.now())
+    assert scrape(client)["arena_oldest_wait_seconds", "cup"] == 0
+
+
 def test_more_trouble_takes_no_more_queries(room, client, organiser):
     counts = []
     for name in ("One", "Two"):

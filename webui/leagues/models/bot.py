@@ -10,6 +10,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from webui.accounts.models import User, Visitor
+from webui.accounts.tokens import row_token
 from webui.leagues.models.league import League, new_salt
 
 MAX_NAME_LENGTH = 60
@@ -88,9 +89,7 @@ class Bot(models.Model):
     @property
     def token(self) -> str:
         """What it dials out with. Whoever overhears the secret learns nothing of this."""
-        return (
-            f"{self.pk}-{salted_hmac('bot-token', self.salt, algorithm='sha256').hexdigest()[:32]}"
-        )
+        return row_token("bot-token", self.pk, self.salt)
 
     def start_version(self, label: str) -> None:
         number = self.versions.count() + 1
