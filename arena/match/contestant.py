@@ -106,7 +106,10 @@ class Contestant:
         self, call: Call, reply: Sequence[Answer] | CallFailedError, seconds: float
     ) -> Verdicts:
         if isinstance(reply, CallFailedError):
-            self._keep(call.questions[0], reply.private_detail, is_error=True)
+            detail, count = reply.private_detail, len(call.questions)
+            if detail and count > 1:
+                detail = f"In a call of {count} decisions, any of which may be the cause: {detail}"
+            self._keep(call.questions[0], detail, is_error=True)
             return {q.game_number: Blame(FaultKind.ERROR, str(reply)) for q in call.questions}
         by_turn = {(answer.game_number, answer.step): answer for answer in reply}
         share = round(seconds / len(call.questions), 6)

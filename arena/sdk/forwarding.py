@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import grpc
 
-from arena.sdk.service import _summary
+from arena.sdk.service import summary
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.channel import Route
 
@@ -33,7 +33,7 @@ class Forwarding(bot_pb2_grpc.BotServiceServicer):
         self, request: bot_pb2.FinishRequest, context: grpc.ServicerContext
     ) -> bot_pb2.FinishResponse:
         if request.results:
-            logger.info("%s", _summary(request))
+            logger.info("%s", summary(request))
         return _forward(self._stub.Finish, request, context)
 
 

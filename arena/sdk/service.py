@@ -56,7 +56,7 @@ class BotService(bot_pb2_grpc.BotServiceServicer):
     ) -> bot_pb2.FinishResponse:
         self._admit(context)
         if request.results:
-            logger.info("%s", _summary(request))
+            logger.info("%s", summary(request))
         return bot_pb2.FinishResponse()
 
     def _admit(self, context: grpc.ServicerContext) -> None:
@@ -67,7 +67,7 @@ class BotService(bot_pb2_grpc.BotServiceServicer):
                 context.abort(grpc.StatusCode.UNAUTHENTICATED, "this bot needs its secret")
 
 
-def _summary(request: bot_pb2.FinishRequest) -> str:
+def summary(request: bot_pb2.FinishRequest) -> str:
     firsts, reasons = 0, []
     for result in request.results:
         sides = [side for side, who in enumerate(result.entrants) if who == request.entrant]

@@ -9,6 +9,7 @@ from arena.games.cassino.view import View
 from arena.games.errors import NotationError
 from arena.games.game import Seating
 from arena.v1 import bot_pb2, cassino_pb2, game_pb2
+from arena.v1.cassino_pb2 import CassinoBuild, CassinoMove, CassinoView
 from arena.wire.cards import (
     decode_card,
     decode_cards,
@@ -21,21 +22,35 @@ _NUMBERS = {verb: cassino_pb2.CassinoVerb.Value(f"CASSINO_VERB_{verb.name}") for
 _VERBS = {number: verb for verb, number in _NUMBERS.items()}
 _NEED_A_CARD = (Verb.TRAIL, Verb.TAKE)
 
-# The numbers are those of game.proto and cassino.proto.
-_MOVE_OR_VIEW = bytes_field(2)
+_MOVE = bytes_field(game_pb2.Move.CASSINO_FIELD_NUMBER)
+_VERB = {verb: number_field(CassinoMove.VERB_FIELD_NUMBER)[n] for verb, n in _NUMBERS.items()}
+_CARD = number_field(CassinoMove.CARD_FIELD_NUMBER)
+_GROUPS = groups_field(CassinoMove.GROUPS_FIELD_NUMBER)
+_BUILDS = bytes_field(CassinoMove.BUILDS_FIELD_NUMBER)
+_VALUE = number_field(CassinoMove.VALUE_FIELD_NUMBER)
+_RAISED = bytes_field(CassinoMove.RAISED_FIELD_NUMBER)
 
-_VERB = {verb: number_field(1)[number] for verb, number in _NUMBERS.items()}
-_CARD, _GROUPS, _BUILDS = number_field(2), groups_field(3), bytes_field(4)
-_VALUE, _RAISED = number_field(5), bytes_field(6)
+_BUILD_VALUE = number_field(CassinoBuild.VALUE_FIELD_NUMBER)
+_BUILD_GROUPS = groups_field(CassinoBuild.GROUPS_FIELD_NUMBER)
+_BUILD_OWNER = number_field(CassinoBuild.OWNER_FIELD_NUMBER)
 
-_BUILD_VALUE, _BUILD_GROUPS, _BUILD_OWNER = number_field(1), groups_field(2), number_field(3)
-
-_HAND, _LOOSE, _STANDING, _PILES = bytes_field(1), bytes_field(2), bytes_field(3), groups_field(4)
-_HAND_SIZES, _TOTALS, _SWEEPS = bytes_field(5), bytes_field(9), bytes_field(10)
-_STOCK_SIZE, _ROUND, _LEAD = number_field(6), number_field(7), number_field(8)
-_LAST_CAPTURER, _LAST_PLAYER = number_field(11), number_field(12)
-_SET_ASIDE, _SHUFFLED_BACK = bytes_field(13), bytes_field(14)
-_CARD_PLAYED, _MUST_TAKE = number_field(15), number_field(16)
+_VIEW = bytes_field(game_pb2.View.CASSINO_FIELD_NUMBER)
+_HAND = bytes_field(CassinoView.HAND_FIELD_NUMBER)
+_LOOSE = bytes_field(CassinoView.LOOSE_FIELD_NUMBER)
+_STANDING = bytes_field(CassinoView.BUILDS_FIELD_NUMBER)
+_PILES = groups_field(CassinoView.PILES_FIELD_NUMBER)
+_HAND_SIZES = bytes_field(CassinoView.HAND_SIZES_FIELD_NUMBER)
+_TOTALS = bytes_field(CassinoView.TOTALS_FIELD_NUMBER)
+_SWEEPS = bytes_field(CassinoView.SWEEPS_FIELD_NUMBER)
+_STOCK_SIZE = number_field(CassinoView.STOCK_SIZE_FIELD_NUMBER)
+_ROUND = number_field(CassinoView.ROUND_FIELD_NUMBER)
+_LEAD = number_field(CassinoView.LEAD_FIELD_NUMBER)
+_LAST_CAPTURER = number_field(CassinoView.LAST_CAPTURER_FIELD_NUMBER)
+_LAST_PLAYER = number_field(CassinoView.LAST_PLAYER_FIELD_NUMBER)
+_SET_ASIDE = bytes_field(CassinoView.SET_ASIDE_FIELD_NUMBER)
+_SHUFFLED_BACK = bytes_field(CassinoView.SHUFFLED_BACK_FIELD_NUMBER)
+_CARD_PLAYED = number_field(CassinoView.CARD_PLAYED_FIELD_NUMBER)
+_MUST_TAKE = number_field(CassinoView.MUST_TAKE_FIELD_NUMBER)
 
 
 def encode_move(move: Move) -> game_pb2.Move:
@@ -52,7 +67,7 @@ def pack_move(move: Move) -> bytes:
         packed += _VALUE[move.value]
     if move.raised:
         packed += _RAISED(_pack_build(move.raised, move.raised.own))
-    return _MOVE_OR_VIEW(packed)
+    return _MOVE(packed)
 
 
 def decode_move(message: game_pb2.Move) -> Move:
@@ -105,7 +120,7 @@ def pack_view(view: View) -> bytes:
         fields.append(_SWEEPS(cassino_pb2.CassinoSweep(**sweep._asdict()).SerializeToString()))
     if view.set_aside or view.shuffled_back:
         fields += _SET_ASIDE(bytes(view.set_aside)), _SHUFFLED_BACK(bytes(view.shuffled_back))
-    return _MOVE_OR_VIEW(b"".join(fields))
+    return _VIEW(b"".join(fields))
 
 
 def decode_view(decision: bot_pb2.Decision) -> View:

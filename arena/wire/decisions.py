@@ -6,18 +6,26 @@ from arena.match.clock import Terms
 from arena.match.plan import Plan
 from arena.match.player import Answer, Question
 from arena.v1 import bot_pb2
+from arena.v1.bot_pb2 import Decision, PlayedMove
 from arena.wire.codec import MAX_MOVE_BYTES, codec_for
 from arena.wire.packing import bytes_field, number_field
 
-# The numbers are those of `Decision` and `PlayedMove` in bot.proto.
-_GAME, _GAME_NUMBER, _STEP = bytes_field(1), number_field(2), number_field(3)
-_SEAT, _SEATS, _TEAMS = number_field(4), number_field(5), number_field(6)
-_VIEW, _RECENT, _MOVES, _COMPLETE = bytes_field(7), bytes_field(8), bytes_field(9), number_field(10)
-_PLAYED_BY, _PLAYED = number_field(1), bytes_field(2)
+_GAME = bytes_field(Decision.GAME_FIELD_NUMBER)
+_GAME_NUMBER = number_field(Decision.GAME_NUMBER_FIELD_NUMBER)
+_STEP = number_field(Decision.STEP_FIELD_NUMBER)
+_SEAT = number_field(Decision.SEAT_FIELD_NUMBER)
+_SEATS = number_field(Decision.SEATS_FIELD_NUMBER)
+_TEAMS = number_field(Decision.TEAMS_FIELD_NUMBER)
+_VIEW = bytes_field(Decision.VIEW_FIELD_NUMBER)
+_RECENT = bytes_field(Decision.RECENT_FIELD_NUMBER)
+_MOVES = bytes_field(Decision.MOVES_FIELD_NUMBER)
+_COMPLETE = number_field(Decision.COMPLETE_FIELD_NUMBER)
+_PLAYED_BY = number_field(PlayedMove.SEAT_FIELD_NUMBER)
+_PLAYED = bytes_field(PlayedMove.MOVE_FIELD_NUMBER)
 
 
-def encode_question(plan: Plan, question: Question) -> bot_pb2.Decision:
-    return bot_pb2.Decision.FromString(pack_question(plan, question))
+def encode_question(plan: Plan, question: Question) -> Decision:
+    return Decision.FromString(pack_question(plan, question))
 
 
 def pack_question(plan: Plan, question: Question) -> bytes:

@@ -122,6 +122,7 @@ class _Call:
 
 def _reason_for(status: grpc.StatusCode) -> str:
     hint = {
+        grpc.StatusCode.UNKNOWN: ": if it threw an exception, catch it and answer with `error`",
         grpc.StatusCode.UNIMPLEMENTED: ": it must implement Decide",
         grpc.StatusCode.RESOURCE_EXHAUSTED: ": its reply may have been over the limit of 1 MiB",
         grpc.StatusCode.UNAUTHENTICATED: ": it refused the site's secret",

@@ -232,3 +232,10 @@ def test_nobody_can_tell_whether_the_referee_or_the_bot_ended_a_turn(serve):
     # The games keep in step, so neither do the step numbers nor the waves tell who was asked.
     assert all(len({d.step for d in request.decisions}) == 1 for request in bot.requests)
     verify(log)
+
+
+def test_an_uncaught_exception_is_not_pinned_on_the_first_decision_of_its_call(serve):
+    throws = ScriptedBot(lambda request, context: context.abort(grpc.StatusCode.UNKNOWN, "nil"))
+    played = referee(plan_for(games=4), serve(throws), serve("random"))
+    assert played.notes[0][0].text.startswith("In a call of 2 decisions, any of which may be")
+    assert "catch it" in played.log.header.results[0].faults[0].reason
