@@ -75,7 +75,7 @@ def _load_failure(path: Path, error: BaseException) -> str:
     what = f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError) and not lines:
         lines, what = [error.lineno], f"SyntaxError: {error.msg}"
-    if "null bytes" in what or "utf-8" in what:
+    if "null bytes" in what or "utf-8" in what.lower():
         return f"{path.name} cannot be read as Python: save it as UTF-8 text"
     place = f"{path.name}, line {lines[-1]}," if lines else path.name
     return clean_line(f"{place} fails to load: {what}", 400)

@@ -14,6 +14,7 @@ from webui.leagues.applying import Applied, apply_spec
 from webui.leagues.spec import LeagueSpec, Place, SpecError, read_spec
 
 MAX_BYTES = 256 * 1024
+MAX_DEPTH = 10
 MAX_DOTS = 500
 """On one line. tomllib's work grows as the square of the parts of a dotted key."""
 
@@ -31,11 +32,8 @@ class LeagueFile:
             raise InputError(f"{name}: {error}") from None
         if any(line.count(".") > MAX_DOTS for line in self._text.split("\n")):
             raise self._too_deep()
-        try:
-            with self._naming_lines():
-                self.spec: LeagueSpec = read_spec(self._settings())
-        except RecursionError:
-            raise self._too_deep() from None
+        with self._naming_lines():
+            self.spec: LeagueSpec = read_spec(self._settings())
 
     @classmethod
     def open(cls, path: Path) -> "LeagueFile":
@@ -63,8 +61,10 @@ class LeagueFile:
             settings = _in_lower_case(tomllib.loads(self._text), ())
         except tomllib.TOMLDecodeError as error:
             raise InputError(self._syntax_error(str(error))) from None
-        except ValueError:
+        except (ValueError, RecursionError):
             raise self._too_deep() from None
+        if _nests_beyond(settings, MAX_DEPTH):
+            raise self._too_deep()
         if isinstance(bots := settings.get("bots"), list):
             settings["bots"] = [
                 _in_lower_case(bot, ("bots", number)) if isinstance(bot, dict) else bot
@@ -108,6 +108,11 @@ class LeagueFile:
                 lines.setdefault((key,), number)
         nearest = (place[:length] for length in range(len(place), 0, -1))
         return next((lines[prefix] for prefix in nearest if prefix in lines), None)
+
+
+def _nests_beyond(value: object, depth: int) -> bool:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(not depth or _nests_beyond(each, depth - 1) for each in inner)
 
 
 def _in_lower_case(table: dict[str, Any], place: Place) -> dict[str, Any]:
