@@ -54,7 +54,10 @@ class Submission(BaseModel):
 
 class BotChange(BaseModel, extra="forbid"):
     endpoint: str = ""
-    matches_per_day: int | None = Field(None, description="Null lifts the limit.")
+    # Checked here too, so that a request is refused before any of it is applied.
+    matches_per_day: int | None = Field(
+        None, ge=1, le=owning.MAX_MATCHES_PER_DAY, description="Null lifts the limit."
+    )
 
 
 class InLeague(BaseModel):

@@ -8,7 +8,7 @@ from arena.match.verify import verify
 from arena.wire.log import decode_log
 from tests.support.bots import ScriptedBot
 from webui.accounts.tokens import create_api_token
-from webui.leagues.models import League
+from webui.leagues.models import Bot, League
 
 PAIR = {"Greedy": "greedy", "Random": "random"}
 
@@ -117,3 +117,13 @@ def test_a_league_is_run_from_start_to_finish_over_the_api(room, caller, serve):
     assert [each["reason"] for each in author("get", "leagues/cup/record")["items"]] == [
         *("Cheated", "Asked", "")
     ]
+
+
+def test_a_change_that_is_refused_is_not_half_applied(room, caller, serve):
+    room.league(PAIR)
+    author = caller("author")
+    code = author("get", "account")["claim_code"]
+    old, new = (serve(ScriptedBot(claim_code=code)).endpoint for _ in range(2))
+    bot = author("post", "bots", {"name": "Heron", "endpoint": old, "leagues": ["cup"]})
+    author("patch", f"bots/{bot['id']}", {"endpoint": new, "matches_per_day": 0}, 422)
+    assert Bot.objects.get(name="Heron").endpoint == old
