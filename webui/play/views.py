@@ -10,10 +10,10 @@ from arena.errors import InputError
 from arena.games import GAMES
 from webui.guards.meters import TooFastError
 from webui.guards.visitors import address_of
-from webui.pages.views.actions import number_in
 from webui.play.forms import TableForm
 from webui.play.games import StaleMoveError, resume, sit_down
 from webui.play.telling import turn_of
+from webui.typed_numbers import number_in
 
 
 def lobby(request: HttpRequest) -> HttpResponse:

@@ -19,7 +19,7 @@ REQUIREMENTS = HERE / "requirements.txt"
 @contextmanager
 def peer(script: str) -> Iterator[Callable[[float], float]]:
     """A function from the seconds to play for to the peer's decisions a second."""
-    command = [_python(), "-I", "-u", HERE / f"{script}.py"]
+    command: list[str | Path] = [_python(), "-I", "-u", HERE / f"{script}.py"]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
 
@@ -41,7 +41,7 @@ def _python() -> Path:
     if not installed.exists() or installed.read_text() != REQUIREMENTS.read_text():
         sys.stderr.write(f"Installing the peers in {folder}\n")
         venv.create(folder, symlinks=True, with_pip=True)
-        install = [python, "-I", "-m", "pip", "install", "-q", "--no-deps", "-r", REQUIREMENTS]
-        subprocess.run(install, check=True, stdout=sys.stderr)
+        install = ["-I", "-m", "pip", "install", "-q", "--no-deps", "-r", str(REQUIREMENTS)]
+        subprocess.run([python, *install], check=True, stdout=sys.stderr)
         installed.write_text(REQUIREMENTS.read_text())
     return python

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib import messages
-from django.http import HttpRequest, QueryDict
+from django.http import HttpRequest
 
 from arena.errors import InputError
 from webui.phrasebook import translated
@@ -20,12 +20,3 @@ def reporting(request: HttpRequest, success: str = "") -> Iterator[None]:
     else:
         if success:
             messages.success(request, success)
-
-
-def number_in(fields: QueryDict, name: str) -> int | None:
-    return as_number(fields.get(name, ""))
-
-
-def as_number(text: str) -> int | None:
-    text = text.strip()
-    return int(text) if text.isdecimal() and len(text) < 18 else None

@@ -19,9 +19,9 @@ from webui.leagues.readiness import Allowances
 from webui.pages.charts import history_chart
 from webui.pages.forms import SubmitForm
 from webui.pages.summaries import career
-from webui.pages.views.actions import number_in
 from webui.paging import page_of
 from webui.phrasebook import translated
+from webui.typed_numbers import number_in
 
 PAGE_SIZE = 20
 

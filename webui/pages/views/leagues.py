@@ -13,8 +13,8 @@ from webui.leagues.access import visible_league
 from webui.leagues.models import Entry, League, Match, Standing
 from webui.pages.brackets import bracket_of
 from webui.pages.charts import interval_bars
-from webui.pages.views.actions import as_number, number_in
 from webui.paging import page_of
+from webui.typed_numbers import as_number, number_in
 
 RECENT_MATCHES = 6
 PAGE_SIZE = 50

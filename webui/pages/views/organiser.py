@@ -20,7 +20,8 @@ from webui.leagues.estimate import estimate
 from webui.leagues.models import League, Match
 from webui.leagues.readiness import Allowances
 from webui.pages.league_form import LeagueForm
-from webui.pages.views.actions import number_in, reporting
+from webui.pages.views.actions import reporting
+from webui.typed_numbers import number_in
 
 
 @login_required

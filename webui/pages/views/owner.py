@@ -15,7 +15,8 @@ from webui.addresses import absolute, site_url
 from webui.leagues import challenges, entering, owning
 from webui.leagues.access import owned_bot, visible_league
 from webui.pages.forms import ChallengeForm
-from webui.pages.views.actions import number_in, reporting
+from webui.pages.views.actions import reporting
+from webui.typed_numbers import number_in
 
 
 @require_POST

@@ -9,8 +9,8 @@ from webui.leagues.access import visible_league
 from webui.leagues.models import Match
 from webui.pages.brackets import bracket_of, rounds_in_view
 from webui.pages.showcase import newest_with_moves, showing
-from webui.pages.views.actions import number_in
 from webui.pages.views.leagues import standings_context
+from webui.typed_numbers import number_in
 
 
 @never_cache
