@@ -11,20 +11,31 @@ from tests.support.programs import require
 
 # A pattern is matched by the browser's driver, so no other request waits for Python.
 ELSEWHERE = re.compile(r"^(?!https?://(127\.0\.0\.1|localhost)(:\d+)?/)")
+# The shell has no window to draw, and with no graphics card Chromium would emulate one. Together
+# that is nearly half of a test's work.
+CHROMIUM = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+QUICKLY = ["--disable-gpu", "--disable-software-rasterizer"]
 REPORT_BREACHES = """
 document.addEventListener("securitypolicyviolation", (breach) =>
     console.error(`${breach.effectiveDirective} refused ${breach.blockedURI}`));
 """
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)
+
+
 # Playwright runs an event loop in this thread, which asyncio.run and Django's ORM both refuse to
 # share, so it lasts no longer than one module.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = require("chromium", "chromium-browser", "google-chrome")
+    chromium = require(*CHROMIUM)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        launched = playwright.chromium.launch(executable_path=chromium)
+        launched = playwright.chromium.launch(executable_path=chromium, args=QUICKLY)
         yield launched
         launched.close()
 

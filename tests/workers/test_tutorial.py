@@ -13,7 +13,7 @@ import pytest
 
 from tests.support.programs import ARENA, eventually, require
 
-pytestmark = [pytest.mark.browser, pytest.mark.slow]
+pytestmark = pytest.mark.slow
 
 TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
 
@@ -100,7 +100,7 @@ def test_three_commands_put_a_bot_on_the_leaderboards(site, page, terminal, tmp_
 
 
 def test_the_sites_page_gives_a_line_that_connects_the_bot(site, page, terminal, tmp_path):
-    (tmp_path / "bot.py").write_text(page.locator("pre").first.inner_text())
+    (tmp_path / "bot.py").write_text(page.locator("pre", has_text="def decide").inner_text())
     page.fill("[name=name]", "Pike")
     page.get_by_role("button", name="Check and enter").click()
     terminal(page.inner_text("#connect-command")).wait_for("Connected as Pike")

@@ -90,7 +90,7 @@ def test_a_bad_setting_gets_one_line_that_names_it(tmp_path, dead_bot, variable,
     assert "hunter2" not in line
 
 
-@pytest.mark.browser
+@pytest.mark.slow
 def test_an_author_signs_up_submits_a_bot_sees_it_ranked_and_watches_a_game(
     start_arena, serve_file, page
 ):

@@ -5,7 +5,6 @@ import pytest
 from tests.webui.test_access import ORGANISER, PAGES, attempt, world  # noqa: F401
 
 
-@pytest.mark.browser
 @pytest.mark.slow
 @pytest.mark.parametrize("world", ["open"], indirect=True)
 def test_no_page_breaches_the_policy(request, live_server, world, problems):  # noqa: F811

@@ -12,7 +12,6 @@ def test_every_kind_of_response_has_the_strict_policy(db, client, path):
     assert directives["form-action"] == "'self'"
 
 
-@pytest.mark.browser
 @pytest.mark.slow
 def test_the_apis_page_works_and_markup_that_slipped_in_would_not(live_server, page, problems):
     page.goto(f"{live_server.url}/api/v1/docs")

@@ -8,8 +8,6 @@ from playwright.sync_api import expect
 from tests.support.browser import serious_findings
 from tests.webui.status.trouble import make_trouble
 
-pytestmark = pytest.mark.browser
-
 LONG_NAME = "W" * 60
 BOTS = {"Heron": "greedy", LONG_NAME: "greedy", "Otter": "random"}
 

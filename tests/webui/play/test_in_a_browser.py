@@ -7,8 +7,6 @@ from webui.play import limits
 from webui.play.games import VisitorsGame
 from webui.play.models import Sitting
 
-pytestmark = pytest.mark.browser
-
 # Gives the cards that it could not find. A click from Playwright costs more than the move does,
 # so the long games click from within the page.
 PLAY_BY_PICKING = """(offer) => {

@@ -36,7 +36,6 @@ def enter_and_play(room):
     return bot
 
 
-@pytest.mark.browser
 @pytest.mark.slow
 def test_an_owner_sees_notes_under_their_moves_and_downloads_the_fatal_decision(
     live_server, client, page, heron
@@ -61,7 +60,6 @@ def test_an_owner_sees_notes_under_their_moves_and_downloads_the_fatal_decision(
     assert client.get(f"{heron.game_url}decisions/{sent.step + 1}/").status_code == 404
 
 
-@pytest.mark.browser
 @pytest.mark.slow
 def test_watch_offers_the_decision_that_is_shown(page, watching):
     page.goto(watching(played("cassino", games=2))[0] + "?game=2#step-2")

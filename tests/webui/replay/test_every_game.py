@@ -7,7 +7,7 @@ from tests.support.browser import serious_findings
 from tests.webui.replay.logs import played
 from webui.replay.outcome import winners_of
 
-pytestmark = [pytest.mark.browser, pytest.mark.slow]
+pytestmark = pytest.mark.slow
 
 TABLES = {
     f"{game.id}-{seating.seats}": (game.id, seating)

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from arena.match.replay import questions
 from tests.webui.replay.logs import at_random, played
 
-pytestmark = [pytest.mark.browser, pytest.mark.slow]
+pytestmark = pytest.mark.slow
 
 
 def test_a_cassino_seat_is_shown_the_hand_and_moves_that_it_was_sent_and_no_other_hand(

@@ -9,8 +9,6 @@ from arena.match.record import Log
 from arena.match.replay import positions
 from tests.webui.replay.logs import REASON, Strategy, Watch, at_random, hoarding, played, preferring
 
-pytestmark = pytest.mark.browser
-
 Open = Callable[..., Locator]
 AWKWARD_NAMES = [f"<img src=x>{{1}}🐸 {letter}".ljust(60, "W") for letter in "abcdef"]
 
