@@ -36,7 +36,7 @@ class Guest(NamedTuple):
 
 def _decide(guest: Guest, decisions: list[Decision]) -> list[object]:
     if guest.sleeps:
-        time.sleep(SLEEP_SHARE * sum(decision.time_left for decision in decisions))
+        time.sleep(SLEEP_SHARE * decisions[0].time_left)
     elif guest.pause:
         time.sleep(guest.pause)
     return [random.choice(decision.moves) for decision in decisions]

@@ -21,7 +21,7 @@ from benchmarks.rig.process import Process, free_ports
 from benchmarks.rig.servers import Postgres, Redis
 from webui.accounts.models import User
 from webui.leagues.applying import apply_spec
-from webui.leagues.models import Bot, League, Match
+from webui.leagues.models import Bot, League, Match, Participation
 from webui.leagues.spec import read_spec
 
 ARENA = [sys.executable, "-P", "-m", "arena.cli"]
@@ -128,3 +128,8 @@ def new_league(guests: Sequence[Guest], house: Sequence[str] = (), **settings: o
 
 def done(league: League) -> int:
     return league.matches.filter(state=Match.State.DONE).count()
+
+
+def require_no_forfeit() -> None:
+    if Participation.objects.filter(forfeits__gt=0).exists():
+        raise RuntimeError("a bot that should have kept to its clock has forfeited")

@@ -10,8 +10,8 @@ from webui.leagues.leases import Lease
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, League, Match, MatchLog, Notebook, Participation
 
-SLOW_AFTER = 30.0
-"""Seconds charged in one match."""
+SLOW_AFTER = 10.0
+"""Seconds charged in one match. A bot that hangs until the usual bank is spent is slow too."""
 
 
 def record(lease: Lease, played: PlayedMatch) -> None:

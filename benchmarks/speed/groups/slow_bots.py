@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from statistics import median
 
 from benchmarks.rig.process import wait_for
-from benchmarks.rig.stack import listening_guests, new_league, stack
+from benchmarks.rig.stack import listening_guests, new_league, require_no_forfeit, stack
 from benchmarks.speed.row import Row
 from webui.leagues.models import Bot, Match
 from webui.leagues.turns import IS_SLOW
@@ -49,4 +49,5 @@ def _quick_matches(sleepers: int, **settings: object) -> tuple[list[float], int]
             before = quick.count()
             time.sleep(SECONDS)
             rates.append((quick.count() - before) / SECONDS)
+        require_no_forfeit()
         return rates, league.matches.filter(IS_SLOW, state=Match.State.RUNNING).count()

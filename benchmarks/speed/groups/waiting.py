@@ -1,15 +1,21 @@
 """Bots that use their whole clock: what their slots cost, and whether they hold others up."""
 
 import time
-from collections.abc import Iterator, Sequence
-from datetime import datetime
-from itertools import pairwise
-from statistics import median
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import mean, median
 
-from django.db.models import Sum
+from django.db.models import Count
 
 from benchmarks.rig.process import Process, megabytes, wait_for
-from benchmarks.rig.stack import Stack, done, listening_guests, new_league, stack
+from benchmarks.rig.stack import (
+    Stack,
+    done,
+    listening_guests,
+    new_league,
+    require_no_forfeit,
+    stack,
+)
 from benchmarks.speed.row import Row
 from webui.leagues.models import League, Match, Participation
 
@@ -23,10 +29,10 @@ EMBEDDED_SLOTS = 4
 def rows() -> Iterator[Row]:
     with stack() as rig:
         league, _ = _sleepy_league(rig, slots=1)
-        alone = median(_rates(league, 1, laps=1))
+        alone = _alone(league)
     with stack() as rig:
         league, worker = _sleepy_league(rig, SLOTS)
-        rates = _rates(league, SLOTS, ROUNDS)
+        rates = _side_by_side(league)
         size = megabytes(worker.family) / SLOTS
     yield Row(
         f"{BOTS} bots that sleep through their clock: {SLOTS} slots beside one",
@@ -49,16 +55,31 @@ def _sleepy_league(rig: Stack, slots: int) -> tuple[League, Process]:
     return league, rig.service("worker", slots=slots)
 
 
-def _rates(league: League, slots: int, laps: int) -> list[float]:
-    """Matches an hour. A lap is as many matches as there are slots; the first is not timed."""
-    wait_for(lambda: done(league) >= slots * (laps + 1), "the matches", 600)
-    seats = Participation.objects.filter(match__league=league)
-    if seats.aggregate(total=Sum("forfeits"))["total"]:
-        raise RuntimeError("a bot that kept to its clock has forfeited")
-    played = league.matches.filter(state=Match.State.DONE).order_by("finished_at")
-    ends: Sequence[datetime] = [match.finished_at for match in played if match.finished_at]
-    marks = ends[slots - 1 :: slots][: laps + 1]
-    return [3600 * slots / (end - start).total_seconds() for start, end in pairwise(marks)]
+def _ends(league: League, matches: int) -> dict[int, list[float]]:
+    """When each bot's matches ended, once each has played so many."""
+    seats = Participation.objects.filter(match__league=league, match__state=Match.State.DONE)
+    enough = seats.order_by().values("bot").annotate(played=Count("pk")).filter(played__gte=matches)
+    wait_for(lambda: enough.count() == BOTS, "the matches", 600)
+    ends = defaultdict(list)
+    for bot, end in seats.order_by("match__finished_at").values_list("bot", "match__finished_at"):
+        assert end is not None
+        ends[bot].append(end.timestamp())
+    return ends
+
+
+def _side_by_side(league: League) -> list[float]:
+    """Matches an hour in each round, from the time between the ends of each bot's matches."""
+    ends = _ends(league, ROUNDS + 1).values()
+    require_no_forfeit()
+    return [3600 * SLOTS / mean(own[n + 1] - own[n] for own in ends) for n in range(ROUNDS)]
+
+
+def _alone(league: League) -> float:
+    wait_for(lambda: done(league) >= 2, "the matches")
+    require_no_forfeit()
+    played = league.matches.filter(state=Match.State.DONE).values_list("finished_at", flat=True)
+    first, second, *_ = sorted(filter(None, played))
+    return 3600 / (second - first).total_seconds()
 
 
 def _embedded() -> float:
