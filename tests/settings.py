@@ -1,10 +1,12 @@
 """The site's own settings, kept apart from any arena that runs on this machine."""
 
 import os
+import re
 import tempfile
 
+# This one stays in the environment, because each of pytest's workers reads it again.
 _database = os.environ.get("ARENA_TEST_DATABASE_URL", "")
-for _name in [name for name in os.environ if name.startswith("ARENA_")]:
+for _name in [name for name in os.environ if re.match("ARENA_(?!TEST_)", name)]:
     del os.environ[_name]
 _data = tempfile.TemporaryDirectory(prefix="arena-tests-")
 _ours = {

@@ -15,13 +15,14 @@ from webui.leagues.models import Bot, Match
 from webui.leagues.turns import IS_SLOW
 
 BOTS, SLOTS = 40, 8
-WINDOWS, SECONDS = 3, 6.0
+REPEATS, SECONDS = 3, 8.0
 
 
 def rows() -> Iterator[Row]:
     for form, settings in [("ladder", {"precision": 1}), ("round-robin", {"rounds": 10})]:
-        healthy, _ = _quick_matches(0, format=form, **settings)
-        burdened, slow = _quick_matches(BOTS // 4, format=form, **settings)
+        runs = [_quick_matches(n, format=form, **settings) for n in [0, BOTS // 4] * REPEATS]
+        rates, slow = [rate for rate, _ in runs], max(held for _, held in runs)
+        healthy, burdened = rates[0::2], rates[1::2]
         yield Row(
             f"{form}: matches among quick bots when a quarter are slow, beside when none is",
             [one / other for one, other in zip(burdened, healthy, strict=True)],
@@ -32,8 +33,8 @@ def rows() -> Iterator[Row]:
         )
 
 
-def _quick_matches(sleepers: int, **settings: object) -> tuple[list[float], int]:
-    """Matches a second in each window, and how many slow ones were running at the end."""
+def _quick_matches(sleepers: int, **settings: object) -> tuple[float, int]:
+    """Matches a second, and how many slow ones were running at the end."""
     with stack() as rig:
         rig.use_servers()
         guests = listening_guests(BOTS, sleepers)
@@ -44,10 +45,8 @@ def _quick_matches(sleepers: int, **settings: object) -> tuple[list[float], int]
         rig.service("worker", slots=SLOTS)
         quick = league.matches.filter(state=Match.State.DONE).exclude(IS_SLOW)
         wait_for(lambda: quick.count() >= 2 * SLOTS, "the first matches")
-        rates = []
-        for _ in range(WINDOWS):
-            before = quick.count()
-            time.sleep(SECONDS)
-            rates.append((quick.count() - before) / SECONDS)
+        before = quick.count()
+        time.sleep(SECONDS)
+        rate = (quick.count() - before) / SECONDS
         require_no_forfeit()
-        return rates, league.matches.filter(IS_SLOW, state=Match.State.RUNNING).count()
+        return rate, league.matches.filter(IS_SLOW, state=Match.State.RUNNING).count()

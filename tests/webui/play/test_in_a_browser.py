@@ -1,11 +1,17 @@
+from dataclasses import replace
+
 import pytest
 from playwright.sync_api import expect
 
 from arena.games import GAMES
+from arena.games.cassino.goal import Goal
 from tests.support.browser import serious_findings
 from webui.play import limits
 from webui.play.games import VisitorsGame
 from webui.play.models import Sitting
+
+# Their later rounds offer nothing new. Swedish Kasino and Krypkasino go from round to round.
+ONE_ROUND_WILL_DO = {"cassino-classic", "cassino-royal", "kasino-finnish", "kasino-norwegian"}
 
 # Gives the cards that it could not find. A click from Playwright costs more than the move does,
 # so the long games click from within the page.
@@ -77,6 +83,8 @@ def test_a_written_move_goes_to_the_referee(page, sit_down):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_whole_game_is_played_by_picking_cards(page, sit_down, monkeypatch, game):
     monkeypatch.setattr(limits.GAME_REQUESTS, "most", 10_000)
+    if game in ONE_ROUND_WILL_DO:
+        monkeypatch.setattr(GAMES[game], "variant", replace(GAMES[game].variant, goal=Goal()))
     turn, chosen = sit_down(game), []
     while turn["offers"]:
         sound = [offer for offer in turn["offers"] if offer.get("wins", True)]
