@@ -55,7 +55,7 @@ class Pool:
             block_of(table, points.sum(axis=0).tolist(), self._rotations * self.seats)
             for table, points in zip(self.tables, self._points, strict=True)
         ]
-        fitted = fit(blocks, prior_sd=np.inf)
+        fitted = fit(blocks, BOTS, prior_sd=np.inf)
         return [fitted.rating(bot).rating for bot in BOTS]
 
     def _play(self) -> Array:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from arena.rating.blocks import Block
 
 Array = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
 
 
 def logistic(gap: Array) -> Array:
@@ -45,17 +46,6 @@ class Batch:
         chance = logistic(self.gaps(strengths))
         weighted = self.design * (self.games * np.maximum(chance * (1 - chance), least))[..., None]
         return weighted.transpose(0, 2, 1) @ self.design
-
-    def pick(self, matrix: Array) -> Array:
-        """For each block, the rows and columns of its own bots."""
-        return matrix[self.members[:, :, None], self.members[:, None, :]]
-
-    def add_to(self, total: Array, parts: Array) -> None:
-        """Add each block's vector or matrix into one over all bots."""
-        if parts.ndim == 2:
-            np.add.at(total, self.members, parts)
-        else:
-            np.add.at(total, (self.members[:, :, None], self.members[:, None, :]), parts)
 
 
 def batches_of(blocks: Iterable[Block], index: dict[Hashable, int]) -> list[Batch]:

@@ -5,15 +5,12 @@ from itertools import chain, combinations
 from random import Random
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena.rating.fit import Fit
-from arena.rating.likelihood import Array, logistic
+from arena.rating.likelihood import Array, Mask, logistic
 
 RANDOM_SHARE = 0.2
 """Random tables find what the model cannot foresee, such as a bot that beats only the best."""
-
-Mask = NDArray[np.bool_]
 
 
 class Matchmaker:

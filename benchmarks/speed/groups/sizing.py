@@ -1,10 +1,10 @@
 """What grows with the number of bots. These have no target: they make the sizing table."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
-from arena.rating.blocks import block_of
+from arena.rating.blocks import Block, block_of
 from arena.rating.fit import Fit, fit
 from arena.rating.pairing import Matchmaker
 from benchmarks.rig.process import wait_for
@@ -15,11 +15,16 @@ from webui.leagues.presence import PROBE_EVERY
 
 SIZES, MATCHES_EACH, GAMES, REPEATS = (100, 1000), 40, 32, 3
 PROBED = 100
+TERMS = ((100, 14), (100, 140), (1000, 14))
+"""Bots, and the versions of each."""
+MATCHES_A_VERSION = 25
 
 
 def rows() -> Iterator[Row]:
     for size in SIZES:
         yield from _ladder(size)
+    for size, versions in TERMS:
+        yield _term(size, versions)
     yield _probes()
 
 
@@ -29,10 +34,25 @@ def _milliseconds(work: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - started)
 
 
+def _match(bots: Sequence[int], chance: Random) -> Block:
+    wins = chance.randint(8, 24)
+    return block_of(chance.sample(bots, 2), [[0, wins], [GAMES - wins, 0]], GAMES)
+
+
+def _term(size: int, versions: int) -> Row:
+    chance, current = Random(size), list(range(size))
+    blocks: list[Block] = []
+    for version in range(size, size * versions):
+        current[chance.randrange(size)] = version
+        blocks += (_match(current, chance) for _ in range(MATCHES_A_VERSION))
+    fits = [_milliseconds(lambda: fit(blocks, current)) for _ in range(REPEATS)]
+    work = f"the fit of {size:,} bots with {versions} versions each"
+    return Row(work, fits, f"{len(blocks):,} matches", unit=" ms")
+
+
 def _ladder(size: int) -> Iterator[Row]:
     chance, bots = Random(size), range(size)
-    wins = [chance.randint(8, 24) for _ in range(size * MATCHES_EACH // 2)]
-    blocks = [block_of(chance.sample(bots, 2), [[0, w], [GAMES - w, 0]], GAMES) for w in wins]
+    blocks = [_match(bots, chance) for _ in range(size * MATCHES_EACH // 2)]
 
     def refit() -> Fit:
         return fit(blocks, bots)

@@ -7,7 +7,14 @@ import pytest
 
 from arena.errors import InputError
 from arena.rating.blocks import Comparison, block_of
+from arena.rating.eras import eras_of
 from arena.rating.fit import ELO, fit
+
+
+def fit_all(blocks, **options):
+    blocks = list(blocks)
+    bots = [bot for block in blocks for each in block for bot in each.first + each.second]
+    return fit(blocks, bots, **options)
 
 
 def duel(first, second, wins, losses):
@@ -37,6 +44,22 @@ def mixed_league(seed, bots=7, matches=40):
             ]
         )
     return blocks
+
+
+def long_ladder(seed, bots=9, matches=400):
+    """All bots but the first keep getting new versions. The last ones are returned too."""
+    chance, current, blocks = Random(seed), list(range(bots)), []
+    for number, block in enumerate(mixed_league(seed, bots, matches)):
+        blocks.append(
+            [
+                Comparison(*(tuple(current[bot] for bot in side) for side in sides), points, games)
+                for *sides, points, games in block
+            ]
+        )
+        if number % 2 and (seated := block[0].first[0]):
+            current[seated] = max(current) + 1
+    chance.shuffle(current)
+    return blocks, current
 
 
 def dense_fit(blocks, bots):
@@ -76,21 +99,51 @@ def dense_fit(blocks, bots):
 def test_the_fit_agrees_with_the_formulas_written_out(seed):
     blocks = mixed_league(seed)
     dispersion, ratings, margins = dense_fit(blocks, 7)
-    fitted = fit(blocks)
+    fitted = fit_all(blocks)
     assert fitted.dispersion == pytest.approx(dispersion)
     for bot, (rating, margin) in enumerate(zip(ratings, margins, strict=True)):
         assert fitted.rating(bot) == pytest.approx((rating, rating - margin, rating + margin))
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_dropping_past_versions_era_by_era_changes_no_figure(seed):
+    blocks, current = long_ladder(seed)
+    assert len(eras_of(blocks, {bot: position for position, bot in enumerate(current)})) >= 3
+    by_eras, whole = fit(blocks, current), fit(blocks, range(max(current) + 1))
+    assert by_eras.dispersion == pytest.approx(whole.dispersion)
+    assert by_eras.pairing_covariance == pytest.approx(
+        whole.pairing_covariance[np.ix_(current, current)]
+    )
+    for ours, theirs in zip(by_eras.covariances, whole.covariances, strict=True):
+        assert ours == pytest.approx(theirs[np.ix_(current, current)])
+    for bot in current:
+        assert by_eras.rating(bot) == pytest.approx(whole.rating(bot))
+
+
+def test_no_matrix_grows_with_a_ladders_past():
+    def widest(matches):
+        blocks, current = long_ladder(0, matches=matches)
+        eras = eras_of(blocks, {bot: position for position, bot in enumerate(current)})
+        return max(len(era.bots) for era in eras)
+
+    assert widest(4000) < 1.1 * widest(400)
+
+
+def test_bots_that_only_past_versions_connect_are_one_group():
+    chain = [duel(bot, bot + 1, 2, 1) for bot in range(300)]
+    fitted = fit([*chain, duel("a", "b", 1, 1)], [0, 300, "a"], prior_sd=3000)
+    assert fitted.group(0) == fitted.group(300) != fitted.group("a")
+
+
 @pytest.mark.parametrize("scale", [1, 2500])
 def test_without_a_prior_three_wins_in_four_is_the_log_of_the_odds(scale):
-    fitted = fit([duel("a", "b", 3 * scale, scale)], prior_sd=math.inf)
+    fitted = fit_all([duel("a", "b", 3 * scale, scale)], prior_sd=math.inf)
     assert gap(fitted, "a", "b") == pytest.approx(400 * math.log10(3))
     assert fitted.rating("a").rating + fitted.rating("b").rating == pytest.approx(3000)
 
 
 def test_without_a_prior_gaps_add_up_along_a_chain():
-    fitted = fit([duel("a", "b", 20, 10), duel("b", "c", 50, 10)], prior_sd=math.inf)
+    fitted = fit_all([duel("a", "b", 20, 10), duel("b", "c", 50, 10)], prior_sd=math.inf)
     assert gap(fitted, "a", "c") == pytest.approx(400)
 
 
@@ -105,37 +158,43 @@ def test_without_a_prior_gaps_add_up_along_a_chain():
 )
 def test_results_that_only_a_prior_can_rate_are_refused_without_one(blocks):
     with pytest.raises(InputError, match="keep the prior"):
-        fit(blocks, prior_sd=math.inf)
-    assert all(map(math.isfinite, fit(blocks).rating("a")))
+        fit_all(blocks, prior_sd=math.inf)
+    assert all(map(math.isfinite, fit_all(blocks).rating("a")))
+
+
+def test_the_refusal_names_the_bot_that_never_lost():
+    blocks = [duel("a", "b", 9, 0), duel("b", "c", 5, 5), duel("c", "d", 5, 5)]
+    with pytest.raises(InputError, match="the rating of a,"):
+        fit_all(blocks, prior_sd=math.inf)
 
 
 def test_a_team_is_as_strong_as_the_mean_of_its_members():
     blocks = [duel("b", "c", 5, 5), [Comparison(("a", "b"), ("b", "c"), 10, 11)]]
-    assert gap(fit(blocks, prior_sd=math.inf), "a", "c") == pytest.approx(800)
+    assert gap(fit_all(blocks, prior_sd=math.inf), "a", "c") == pytest.approx(800)
 
 
 def test_the_prior_pulls_as_hard_as_the_results_push():
-    half_gap = gap(fit([duel("a", "b", 1, 0)] * 3), "a", "b") / ELO / 2
-    dispersion = fit([duel("a", "b", 1, 0)] * 3).dispersion
+    half_gap = gap(fit_all([duel("a", "b", 1, 0)] * 3), "a", "b") / ELO / 2
+    dispersion = fit_all([duel("a", "b", 1, 0)] * 3).dispersion
     push = 3 / (1 + math.exp(2 * half_gap)) / dispersion
     assert push == pytest.approx(half_gap * (ELO / 600) ** 2)
 
 
 def test_the_order_of_results_does_not_matter():
     blocks = mixed_league(5)
-    forwards, backwards = fit(blocks), fit(reversed(blocks))
+    forwards, backwards = fit_all(blocks), fit_all(reversed(blocks))
     for bot in range(7):
         assert forwards.rating(bot) == pytest.approx(backwards.rating(bot))
 
 
 def test_fifty_wins_then_fifty_losses_end_level():
-    fitted = fit([duel("a", "b", 1, 0)] * 50 + [duel("a", "b", 0, 1)] * 50)
+    fitted = fit_all([duel("a", "b", 1, 0)] * 50 + [duel("a", "b", 0, 1)] * 50)
     assert gap(fitted, "a", "b") == pytest.approx(0, abs=1e-6)
 
 
 def test_matches_that_are_won_or_lost_whole_give_wider_intervals():
-    steady = fit([duel("a", "b", 18, 14), duel("a", "b", 14, 18)] * 10)
-    streaky = fit([duel("a", "b", 32, 0), duel("a", "b", 0, 32)] * 10)
+    steady = fit_all([duel("a", "b", 18, 14), duel("a", "b", 14, 18)] * 10)
+    streaky = fit_all([duel("a", "b", 32, 0), duel("a", "b", 0, 32)] * 10)
     assert width(streaky, "a") > 4 * width(steady, "a")
 
 
@@ -144,19 +203,19 @@ def test_a_bot_that_has_not_played_has_the_prior():
 
 
 def test_an_empty_league_fits():
-    assert fit([]).index == fit([[]], prior_sd=math.inf).index == {}
+    assert fit_all([]).index == fit_all([[]], prior_sd=math.inf).index == {}
 
 
 def test_groups_that_never_met_are_rated_apart():
     blocks = [duel("a", "b", 3, 1), duel("c", "d", 9, 1), duel("d", "e", 9, 1)]
-    apart, joined = fit(blocks), fit([*blocks, duel("b", "e", 1, 1)])
+    apart, joined = fit_all(blocks), fit_all([*blocks, duel("b", "e", 1, 1)])
     assert apart.group("a") == apart.group("b") != apart.group("c") == apart.group("e")
     assert sum(apart.rating(bot).rating for bot in "cde") == pytest.approx(4500)
     assert len(set(map(joined.group, "abcde"))) == 1
 
 
 def test_the_chance_of_being_stronger_follows_the_interval():
-    fitted = fit([duel("a", "b", 18, 14), duel("a", "b", 17, 15)] * 2)
+    fitted = fit_all([duel("a", "b", 18, 14), duel("a", "b", 17, 15)] * 2)
     rating, low, _ = fitted.rating("a")
     z = 1.96 * (rating - 1500) / (rating - low)
     assert fitted.chance_stronger("a", "b") == pytest.approx((1 + math.erf(z / math.sqrt(2))) / 2)

@@ -76,7 +76,7 @@ def test_a_stronger_version_is_served_first_and_is_top_within_a_dozen_matches(si
     del ladder.strengths[7]
     ladder.strengths["7 v2"] = 200
     tables = ladder.run(12)
-    fitted = fit(ladder.blocks)
+    fitted = fit(ladder.blocks, ladder.strengths)
     assert "7 v2" in tables[0]
     assert seats(tables)["7 v2"] >= 7
     assert max(ladder.strengths, key=lambda bot: fitted.rating(bot).low) == "7 v2"

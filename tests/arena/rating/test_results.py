@@ -29,7 +29,8 @@ def test_an_export_with_absent_sides_rates_as_the_ladder_did():
         blocks.append(block_of(table, points, 8))
     chance.shuffle(rows)
     exported = b"".join(write_sheet(list(COLUMNS), rows))
-    ours, theirs = fit(read_results(read_sheet(exported, COLUMNS, COLUMNS)).blocks), fit(blocks)
+    read = read_results(read_sheet(exported, COLUMNS, COLUMNS))
+    ours, theirs = fit(read.blocks, bots), fit(blocks, bots)
     for bot in bots:
         assert ours.rating(bot) == pytest.approx(theirs.rating(bot))
 
