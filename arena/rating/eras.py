@@ -74,7 +74,7 @@ class Inverse:
 
     def __init__(self, diagonal: Array, eras: Sequence[Era], parts: Iterable[Array]) -> None:
         self._steps: list[tuple[Era, Array, Array]] = []
-        carried = np.zeros((0, 0))
+        carried: Array = np.zeros((0, 0))
         for era, part in zip(eras, parts, strict=True):
             stays, leaves = era.stays, ~era.stays
             part[np.ix_(era.came_before, era.came_before)] += carried
