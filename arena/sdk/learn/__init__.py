@@ -21,5 +21,5 @@ def env(
     try:
         from arena.sdk.learn.environment import Environment
     except ModuleNotFoundError as error:
-        raise ImportError('env needs PettingZoo: pip install "card-arena[learn]"') from error
+        raise ImportError("env needs PettingZoo: pip install pettingzoo") from error
     return Environment(rules, seating, render_mode)
