@@ -139,6 +139,7 @@ services:
       ARENA_METRICS_TOKEN: ${ARENA_METRICS_TOKEN:-}
       ARENA_PROXIES: ${ARENA_PROXIES:-}
       ARENA_SIGN_UPS_PER_HOUR: ${ARENA_SIGN_UPS_PER_HOUR:-}
+      ARENA_TIME_ZONE: ${ARENA_TIME_ZONE:-}
       # A league's logs are zipped there.
       TMPDIR: /data
     ports: ["${ARENA_PORT:-8000}:8000"]

@@ -4,6 +4,7 @@ from contextlib import suppress
 from ipaddress import ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
+from zoneinfo import available_timezones
 
 import environ
 
@@ -57,6 +58,15 @@ def _port(name: str, default: int) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= 65535:
         raise InputError(f"{name} is {quoted(text)}: give it a port from 1 to 65535")
     return int(text)
+
+
+def _time_zone(name: str) -> str:
+    if not (text := env.str(name, "").strip()):
+        return "UTC"
+    zones = {zone.lower(): zone for zone in available_timezones()}
+    if text.lower() not in zones:
+        raise InputError(f"{name} is {quoted(text)}: name a time zone, like Europe/Paris")
+    return zones[text.lower()]
 
 
 def _secret_in(file: Path) -> str:
@@ -229,6 +239,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "webui.local_time.middleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -255,6 +266,7 @@ LANGUAGE_CODE = "en-gb"
 LANGUAGES = [("en-gb", "English"), ("fr", "Français")]
 LOCALE_PATHS = [Path(__file__).parent / "locale"]
 TIME_ZONE = "UTC"
+LOCAL_TIME_ZONE = _time_zone("ARENA_TIME_ZONE")
 
 # Files are served from where they are installed, so there is no collectstatic step.
 STATIC_URL = "/static/"

@@ -89,6 +89,7 @@ def test_an_empty_value_means_the_default(read):
         ("ARENA_EMAIL_URL", "smtp://user:hunter2@host:port"),
         ("ARENA_EMAIL_URL", "smtp://user:hunter2@"),
         ("ARENA_EMAIL_FROM", "nobody"),
+        ("ARENA_TIME_ZONE", "Paris"),
         ("ARENA_SITE_URL", "https://arena.example.org:port"),
         ("ARENA_SITE_URL", "https://"),
     ],
@@ -97,6 +98,10 @@ def test_a_bad_setting_is_named_and_no_password_is_repeated(read, name, value):
     with pytest.raises(InputError, match=name) as refusal:
         read(PUBLIC | {name: value})
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_time_zone_may_be_in_any_case(read):
+    assert read({"ARENA_TIME_ZONE": "europe/paris "})["LOCAL_TIME_ZONE"] == "Europe/Paris"
 
 
 def test_a_mail_server_is_read_from_its_url_and_needs_the_sites_address(read):

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 from django import forms
 from django.forms import BoundField
 from django.http import QueryDict
+from django.utils.functional import lazy
 from django.utils.text import format_lazy
+from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -41,7 +43,8 @@ def _number(label: "StrPromise", help_text: "StrPromise") -> forms.IntegerField:
 
 def _moment(label: "StrPromise", help_text: "StrPromise") -> forms.DateTimeField:
     widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S")
-    return forms.DateTimeField(required=False, widget=widget, help_text=help_text, label=label)
+    in_zone = format_lazy(help_text, zone=lazy(get_current_timezone_name, str)())
+    return forms.DateTimeField(required=False, widget=widget, help_text=in_zone, label=label)
 
 
 class LeagueForm(forms.Form):
@@ -67,8 +70,10 @@ class LeagueForm(forms.Form):
     roster_from = _text(
         _("Roster from"), _("The slug of a league whose roster it shares. Nobody joins twice.")
     )
-    opens = _moment(_("Opens"), _("In UTC. A tournament closes its entries and starts then."))
-    closes = _moment(_("Closes"), _("In UTC. No match starts after it."))
+    opens = _moment(
+        _("Opens"), _("In {zone} time. A tournament closes its entries and starts then.")
+    )
+    closes = _moment(_("Closes"), _("In {zone} time. No match starts after it."))
 
     games_per_match = _number(_("Games per match"), _("32, or 256 in a knockout."))
     move_time = _text(_("Move time"), _("For each decision: 200ms."))
