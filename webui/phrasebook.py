@@ -18,6 +18,7 @@ PHRASES = (
     gettext_noop("Disqualified %(name)s"),
     gettext_noop("Passed over %(name)s"),
     gettext_noop("Unlinked the account of %(name)s"),
+    gettext_noop("Took %(name)s off the roster"),
     gettext_noop("%(league)s takes one bot from each owner, and has %(bot)s"),
     gettext_noop("%(league)s already has a bot called %(name)s: choose another name"),
     gettext_noop("Voided match %(number)s"),

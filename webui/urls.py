@@ -6,7 +6,7 @@ from webui.status.views import metrics, status
 
 urlpatterns = [
     path("healthz", health),
-    path("status", status, name="status"),
+    path("status/", status, name="status"),
     path("metrics", metrics, name="metrics"),
     path("api/v1/", api.urls),
     path("play/", include("webui.play.urls")),

@@ -13,7 +13,7 @@ from webui.api.files import sheet_response
 from webui.api.lists import Listing, Paging
 from webui.api.schemas import LeagueOut, MatchOut
 from webui.leagues import exports, organising, roster
-from webui.leagues.access import organised_league, organised_match, visible_match
+from webui.leagues.access import organised_league, organised_match, organised_member, visible_match
 from webui.leagues.models import Member
 from webui.leagues.spec import LeagueSpec
 
@@ -114,7 +114,7 @@ def add_members(request: HttpRequest, slug: str, file: File[UploadedFile]) -> Ad
 @router.post("leagues/{slug:slug}/roster/{int:id}/link", response=MemberOut)
 def reissue_link(request: HttpRequest, slug: str, id: int) -> MemberOut:
     """Whoever used the old link stops being this member."""
-    member = get_object_or_404(organised_league(request.user, slug).roster, pk=id)
+    member = organised_member(request.user, slug, id)
     roster.reissue_link(member, signed_in(request.user))
     return _member(request, member)
 

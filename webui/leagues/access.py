@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from webui.accounts.models import User, Visitor
-from webui.leagues.models import Bot, League, Match
+from webui.leagues.models import Bot, League, Match, Member
 
 
 def is_organiser(visitor: Visitor) -> bool:
@@ -35,6 +35,10 @@ def organised_league(visitor: Visitor, slug: str) -> League:
     league = visible_league(visitor, slug)
     organiser(visitor)
     return league
+
+
+def organised_member(visitor: Visitor, slug: str, member_id: int) -> Member:
+    return get_object_or_404(organised_league(visitor, slug).roster, pk=member_id)
 
 
 def visible_match(visitor: Visitor, match_id: int) -> Match:

@@ -1,4 +1,4 @@
-"""Who belongs to a league: adding people, and the one-time links by which they join."""
+"""Who belongs to a league, and the one-time links by which they join."""
 
 import secrets
 from collections.abc import Callable
@@ -6,17 +6,18 @@ from collections.abc import Callable
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from arena.errors import InputError
-from arena.text import quoted
+from arena.text import clean_line, quoted
 from webui.accounts.models import User
 from webui.accounts.tokens import row_of, row_token
 from webui.leagues.class_list import identity, read_class_list
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League, Member
 from webui.leagues.models.league import new_salt
-from webui.leagues.names import name_key
+from webui.leagues.names import name_key, tidy_name
 
 MAX_MEMBERS = 5000
 
@@ -59,6 +60,11 @@ def _merge(listed: dict[int, Member], members: list[Member]) -> dict[int, Member
         if member is None:
             new[line] = person
             continue
+        if not _words(member.name) & _words(person.name):
+            problem = _(
+                "%(name)s has the id of %(member)s: correct the file, or that name on the roster"
+            ) % {"name": quoted(person.name), "member": quoted(member.name)}
+            raise _on_line(line, problem)
         details = member.identifier or person.identifier, person.email or member.email
         if details != (member.identifier, member.email):
             member.identifier, member.email = details
@@ -66,14 +72,25 @@ def _merge(listed: dict[int, Member], members: list[Member]) -> dict[int, Member
     return new
 
 
+def _words(name: str) -> set[str]:
+    """Without their accents, which school systems often drop."""
+    key = name_key(name)
+    return set((slugify(key).replace("-", " ") or key).split())
+
+
+def _on_line(line: int, problem: str) -> InputError:
+    return InputError(_("line %(line)s: %(problem)s") % {"line": line, "problem": problem})
+
+
+def _taken(pseudonym: str) -> str:
+    return _("the pseudonym %(pseudonym)s is taken: change it") % {"pseudonym": quoted(pseudonym)}
+
+
 def _give_pseudonyms(people: dict[int, Member], taken: set[str]) -> None:
     # Chosen pseudonyms first, so that no invented one takes theirs.
     for line, person in sorted(people.items(), key=lambda pair: not pair[1].pseudonym):
         if name_key(person.pseudonym) in taken:
-            problem = _("the pseudonym %(pseudonym)s is taken: change it") % {
-                "pseudonym": quoted(person.pseudonym)
-            }
-            raise InputError(_("line %(line)s: %(problem)s") % {"line": line, "problem": problem})
+            raise _on_line(line, _taken(person.pseudonym))
         person.pseudonym = person.pseudonym or _invent_pseudonym(taken)
         taken.add(name_key(person.pseudonym))
 
@@ -82,6 +99,36 @@ def _invent_pseudonym(taken: set[str]) -> str:
     name = f"{secrets.choice(_COLOURS.split())} {secrets.choice(_ANIMALS.split())}"
     numbered = (f"{name} {number}" if number > 1 else name for number in range(1, len(taken) + 2))
     return next(candidate for candidate in numbered if name_key(candidate) not in taken)
+
+
+def correct_member(member: Member, name: str, identifier: str, email: str, pseudonym: str) -> None:
+    details = {
+        "name": tidy_name(name, 200),
+        "identifier": clean_line(identifier, 800),
+        "email": clean_line(email, 1016),
+        "pseudonym": tidy_name(pseudonym, 60),
+    }
+    corrected = Member(**details)
+    with changing_leagues():
+        for other in member.league.members.exclude(pk=member.pk):
+            if name_key(other.pseudonym) == name_key(corrected.pseudonym):
+                raise InputError(_taken(corrected.pseudonym))
+            if identity(other) == identity(corrected):
+                raise InputError(
+                    _("that would be %(member)s again: give each an id of their own")
+                    % {"member": quoted(other.name)}
+                )
+        Member.objects.filter(pk=member.pk).update(**details)
+
+
+def remove_member(member: Member, by: User | None = None) -> None:
+    """Their account stays, and so do the bots that they have entered."""
+    with changing_leagues():
+        joined = Member.objects.filter(pk=member.pk).exclude(user=None).exists()
+        Member.objects.filter(pk=member.pk).delete()
+        if joined:
+            action = f"Took {member.pseudonym} off the roster"
+            member.league.rulings.create(made_by=by, action=action)
 
 
 def link_token(member: Member) -> str:

@@ -1,4 +1,4 @@
-"""The author's forms. They collect; `webui.leagues` judges."""
+"""The short forms. They collect; `webui.leagues` judges."""
 
 from django import forms
 from django.http import QueryDict
@@ -50,3 +50,12 @@ class ChallengeForm(forms.Form):
                 else _("Opponent %(number)d") % {"number": number}
             )
             self.fields[f"opponent{number}"] = forms.ModelChoiceField(opponents, label=label)
+
+
+class MemberForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=200)
+    identifier = forms.CharField(label=_("Id"), max_length=200, required=False)
+    email = forms.CharField(label=_("Email"), max_length=254, required=False)
+    pseudonym = forms.CharField(
+        label=_("Pseudonym"), max_length=60, help_text=_("What public pages show.")
+    )

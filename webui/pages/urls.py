@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from webui.pages.views import bots, home, leagues, matches, organiser, owner, protocol, watching
+from webui.pages.views import (
+    bots,
+    home,
+    leagues,
+    matches,
+    organiser,
+    owner,
+    protocol,
+    roster,
+    watching,
+)
 
 league = [
     path("", leagues.league_page, name="league"),
@@ -16,8 +26,10 @@ league = [
     path("resume/", organiser.resume, name="resume"),
     path("start/", organiser.start, name="start"),
     path("disqualify/", organiser.disqualify, name="disqualify"),
-    path("roster/", organiser.add_roster, name="roster"),
-    path("roster/<int:member_id>/link/", organiser.reissue_link, name="reissue-link"),
+    path("roster/", roster.add_people, name="roster"),
+    path("roster/<int:member_id>/", roster.member_page, name="member"),
+    path("roster/<int:member_id>/link/", roster.reissue_link, name="reissue-link"),
+    path("roster/<int:member_id>/remove/", roster.remove, name="remove-member"),
 ]
 match = [
     path("", matches.match_page, name="match"),

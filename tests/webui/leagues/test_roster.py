@@ -72,6 +72,22 @@ def test_a_list_that_gains_or_loses_its_ids_adds_nobody_twice(room):
     assert [member.identifier for member in league.members.all()] == ["001", "002", "003"]
 
 
+def test_another_class_with_the_same_ids_is_refused_and_not_taken_for_this_one(room):
+    league = room.league()
+    roster.import_roster(league, "name,id\nÉloïse,1\nÉlève Deux,2".encode())
+    assert roster.import_roster(league, b'name,id\nELOISE,1\n"Deux, E.",2') == 0
+    with pytest.raises(InputError, match='line 3: "Other" has the id of "Élève Deux"'):
+        roster.import_roster(league, b"name,id,email\nEloise,1,new@example.org\nOther,2,")
+    assert [member.email for member in league.members.all()] == ["", ""]
+
+
+def test_a_correction_cannot_make_one_person_of_two(room):
+    league = room.league()
+    roster.import_roster(league, CLEAN.encode())
+    with pytest.raises(InputError, match='would be "Élève Deux" again'):
+        roster.correct_member(league.members.first(), "Élève Un", "2", "", "Fox")
+
+
 def test_everybody_gets_a_different_pseudonym(room):
     league = room.league()
     roster.import_roster(league, ("name\n" + "\n".join(map(str, range(400)))).encode())

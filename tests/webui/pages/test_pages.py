@@ -48,6 +48,30 @@ def test_the_form_and_the_file_make_the_same_league(organiser):
     assert LeagueFile("cup.toml", file).apply().changes == []
 
 
+def test_a_deadline_is_typed_and_shown_in_the_arenas_time_zone(organiser, settings):
+    settings.LOCAL_TIME_ZONE = "Europe/Paris"
+    assert "In Europe/Paris time." in organiser.get("/new-league/").text
+    organiser.post("/new-league/", FORM | {"format": "swiss", "opens": "2030-07-01T18:00:00"})
+    assert organiser.get("/api/v1/leagues/cup").json()["opens"] == "2030-07-01T16:00:00Z"
+    assert "It opens on 1 July 2030, 18:00 CEST." in organiser.get("/leagues/cup/").text
+    assert 'value="2030-07-01T18:00:00"' in organiser.get("/leagues/cup/settings/").text
+
+
+def test_a_member_is_corrected_and_then_taken_off_the_roster(room, organiser):
+    league = room.league(access="private")
+    roster.import_roster(league, b"name,id,pseudonym\nAnn Mispelt,1,Fox\nBo,2,Owl")
+    ann, bo = league.members.all()
+    roster.join(user := room.user("ann"), roster.link_token(ann))
+    page, typed = f"/leagues/cup/roster/{ann.pk}/", {"name": "Ann <b>", "identifier": "1"}
+    assert "is taken" in organiser.post(page, typed | {"pseudonym": "owl"}).text
+    assert "Ann &lt;b&gt;" in organiser.post(page, typed | {"pseudonym": "Elk"}, follow=True).text
+    assert league.admits(user)
+    organiser.post(f"{page}remove/")
+    assert list(league.members.all()) == [bo]
+    assert not league.admits(user)
+    assert "Took Elk off the roster" in organiser.get("/leagues/cup/record/").text
+
+
 def test_saving_the_settings_as_they_are_shown_changes_nothing(room, organiser, dead_bot):
     bots = {"Reference": "greedy", "Heron": dead_bot}
     league = room.league(

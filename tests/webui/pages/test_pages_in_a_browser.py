@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import serious_findings
 from tests.webui.status.trouble import make_trouble
+from webui.leagues import roster
 
 LONG_NAME = "W" * 60
 BOTS = {"Heron": "greedy", LONG_NAME: "greedy", "Otter": "random"}
@@ -56,12 +57,14 @@ def test_every_page_fits_the_screen_and_is_accessible(
     page.set_viewport_size({"width": width, "height": 800})
     page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
     tabs = ("", "matches/", "head-to-head/", "record/", "projector/", "organise/", "settings/")
+    roster.import_roster(league, f"name\n{LONG_NAME}".encode())
+    member = f"/leagues/cup/roster/{league.members.get().pk}/"
     match = league.matches.first().get_absolute_url()
     for path in (
         *("/", "/play/", "/games/", "/games/crapaud/", "/games/cassino-swazi/", "/write-a-bot/"),
         *("/protocol/", "/submit/", "/account/", "/account/password/", "/sign-in/", "/sign-up/"),
         *(f"/leagues/cup/{tab}" for tab in tabs),
-        *("/status", match, f"{match}games/1/", bot.get_absolute_url()),
+        *("/status/", member, match, f"{match}games/1/", bot.get_absolute_url()),
     ):
         page.goto(live_server.url + path)
         expect(page.locator(".showcase-empty")).to_have_count(0)

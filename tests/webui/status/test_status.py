@@ -28,7 +28,7 @@ def scrape(client):
 
 def test_the_page_says_what_is_dead_waiting_paused_and_broken(room, client, organiser):
     make_trouble(room)
-    page = client.get("/status").text
+    page = client.get("/status/").text
     held = Match.objects.get(state="held")
     for words in (
         *("No scheduler is alive", f"Match {held.pk}</a> failed", "1 / 4", "3 hours", "host/1"),
@@ -38,13 +38,13 @@ def test_the_page_says_what_is_dead_waiting_paused_and_broken(room, client, orga
     assert "No worker is alive" not in page
     assert "host/2" not in page
     Service.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
-    assert "No worker is alive" in client.get("/status").text
+    assert "No worker is alive" in client.get("/status/").text
 
 
 def test_only_an_organiser_is_shown_the_way_there(room, client, organiser):
-    assert 'href="/status"' in client.get("/").text
+    assert 'href="/status/"' in client.get("/").text
     client.force_login(room.user("author"))
-    assert 'href="/status"' not in client.get("/").text
+    assert 'href="/status/"' not in client.get("/").text
 
 
 def test_the_metrics_tell_the_same_story(room, client, organiser):
@@ -92,7 +92,7 @@ def test_more_trouble_takes_no_more_queries(room, client, organiser):
         make_trouble(room, name)
         cache.clear()
         with CaptureQueriesContext(connection) as queries:
-            client.get("/status"), client.get("/metrics")
+            client.get("/status/"), client.get("/metrics")
         counts.append(len(queries))
     assert counts[0] == counts[1]
 

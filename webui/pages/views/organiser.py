@@ -6,12 +6,9 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from arena.errors import InputError
-from arena.sheets import MAX_BYTES
 from webui.accounts.models import signed_in
 from webui.addresses import absolute
 from webui.leagues import organising, roster
@@ -115,27 +112,3 @@ def replay(request: HttpRequest, match_id: int) -> HttpResponse:
     with reporting(request, _("This replaces match %(pk)s.") % {"pk": match.pk}):
         match = organising.replay(match, signed_in(request.user), request.POST.get("reason", ""))
     return redirect(match)
-
-
-@require_POST
-def add_roster(request: HttpRequest, slug: str) -> HttpResponse:
-    league = organised_league(request.user, slug)
-    with reporting(request):
-        file = request.FILES.get("file")
-        if file is None:
-            raise InputError(_("no file was sent: choose the roster's CSV file"))
-        added = roster.import_roster(league, file.read(MAX_BYTES + 1))
-        messages.success(
-            request,
-            ngettext("Added %(count)d member.", "Added %(count)d members.", added)
-            % {"count": added},
-        )
-    return redirect("organise", slug)
-
-
-@require_POST
-def reissue_link(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
-    member = get_object_or_404(organised_league(request.user, slug).roster, pk=member_id)
-    with reporting(request, _("%(name)s has a new link.") % {"name": member.name}):
-        roster.reissue_link(member, signed_in(request.user))
-    return redirect("organise", slug)

@@ -1,0 +1,61 @@
+"""The organiser's pages and buttons for a roster."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from arena.errors import InputError
+from arena.sheets import MAX_BYTES
+from webui.accounts.models import signed_in
+from webui.leagues import roster
+from webui.leagues.access import organised_league, organised_member
+from webui.pages.forms import MemberForm
+from webui.pages.views.actions import reporting
+
+
+@require_POST
+def add_people(request: HttpRequest, slug: str) -> HttpResponse:
+    league = organised_league(request.user, slug)
+    with reporting(request):
+        file = request.FILES.get("file")
+        if file is None:
+            raise InputError(_("no file was sent: choose the roster's CSV file"))
+        added = roster.import_roster(league, file.read(MAX_BYTES + 1))
+        messages.success(
+            request,
+            ngettext("Added %(count)d member.", "Added %(count)d members.", added)
+            % {"count": added},
+        )
+    return redirect("organise", slug)
+
+
+@never_cache
+def member_page(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
+    member = organised_member(request.user, slug, member_id)
+    form = MemberForm(request.POST or None, initial=vars(member))
+    if form.is_valid():
+        with reporting(request, _("The changes are saved.")):
+            roster.correct_member(member, **form.cleaned_data)
+            return redirect("organise", slug)
+    context = {"league": organised_league(request.user, slug), "member": member, "form": form}
+    return render(request, "pages/member.html", context)
+
+
+@require_POST
+def reissue_link(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
+    member = organised_member(request.user, slug, member_id)
+    with reporting(request, _("%(name)s has a new link.") % {"name": member.name}):
+        roster.reissue_link(member, signed_in(request.user))
+    return redirect("organise", slug)
+
+
+@require_POST
+def remove(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
+    member = organised_member(request.user, slug, member_id)
+    with reporting(request, _("%(name)s is off the roster.") % {"name": member.name}):
+        roster.remove_member(member, signed_in(request.user))
+    return redirect("organise", slug)
