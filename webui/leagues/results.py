@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 from operator import itemgetter
+from typing import NamedTuple
 
 from django.db.models import TextField
 from django.db.models.functions import Cast
@@ -19,8 +19,7 @@ from webui.leagues.models import League, Match, MatchLog, Participation, Version
 LOGS_AT_ONCE = 50
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(NamedTuple):
     """Each sequence has an item for each entrant."""
 
     match_id: int
@@ -49,7 +48,7 @@ class Result:
 
 def stored_results(league: League) -> list[Result]:
     # The same few scores recur, so each is parsed and kept only once.
-    as_text, parse = Cast("points", TextField()), cache(json.loads)
+    as_text, parse = Cast("points", TextField()), cache(lambda text: tuple(json.loads(text)))
     rows = Participation.objects.filter(match__in=league.matches.counting()).values_list(
         "match", "match__round", "match__games", "bot", "version", as_text, "absent"
     )
