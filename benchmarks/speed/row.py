@@ -24,10 +24,14 @@ class Row:
         return not (too_low or too_high)
 
     def __str__(self) -> str:
-        figure = f"{median(self.samples):.3g}{self.unit}"
+        figure = _rounded(median(self.samples)) + self.unit
         if len(self.samples) > 1:
-            figure += f" ({min(self.samples):.3g} to {max(self.samples):.3g})"
+            figure += f" ({_rounded(min(self.samples))} to {_rounded(max(self.samples))})"
         bounds = [("≥", self.at_least), ("≤", self.at_most)]
         target = " ".join(f"{sign} {n:g}{self.unit}" for sign, n in bounds if n is not None)
         verdict = "" if self.holds else " MISSED"
         return f"| {self.work} | {figure} | {target}{verdict} | {self.detail} |"
+
+
+def _rounded(value: float) -> str:
+    return f"{value:.3g}" if value < 100 else f"{value:,.0f}"
