@@ -35,7 +35,15 @@ def aborting(status):
     return lambda request, context: context.abort(status, "my private words")
 
 
-@pytest.mark.parametrize(("game", "seating"), FEWER_TABLES, ids=names_of(FEWER_TABLES))
+def long_ones_marked(tables):
+    for game, seating in tables:
+        is_long = game.id == "crapaud" and seating.sides > 3
+        yield pytest.param(game, seating, marks=[pytest.mark.slow] * is_long)
+
+
+@pytest.mark.parametrize(
+    ("game", "seating"), list(long_ones_marked(FEWER_TABLES)), ids=names_of(FEWER_TABLES)
+)
 def test_a_match_of_whole_rotations_is_played_of_every_game_and_verifies(serve, game, seating):
     plan = plan_for(game.id, seating.seats, games=1, teams=seating.teams)
     log = referee(plan, *[serve("greedy")] * seating.sides).log
