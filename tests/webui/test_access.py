@@ -125,7 +125,7 @@ def session_of(user):
     return client.session.session_key
 
 
-@pytest.fixture(params=["open", "invitation", "private"])
+@pytest.fixture(params=["open", pytest.param("invitation", marks=pytest.mark.slow), "private"])
 def world(request, room, settings, tmp_path):
     settings.WHEEL_DIR = tmp_path
     (tmp_path / "card_arena-1-py3-none-any.whl").touch()

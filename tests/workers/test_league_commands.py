@@ -58,6 +58,7 @@ def test_a_league_runs_to_its_end_with_one_bot_dead_and_one_that_dies(
     assert rated["Greedy"] == pytest.approx(standings[0]["rating"], abs=0.06)
 
 
+@pytest.mark.slow
 def test_apply_says_what_changed_and_how_long_the_league_may_take(tmp_path):
     (tmp_path / "cup.toml").write_text(league_file({"A": "random", "B": "random"}, format="swiss"))
     first = arena("league", "apply", "cup.toml", cwd=tmp_path).stdout

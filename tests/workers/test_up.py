@@ -83,6 +83,7 @@ def test_a_busy_port_gets_a_clear_error_and_leaves_nothing_behind(tmp_path):
         ("ARENA_DATABASE_URL", "postgres://user:hunter2@{dead}/arena"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_setting_gets_one_line_that_names_it(tmp_path, dead_bot, variable, value):
     environment = os.environ | {variable: value.format(dead=dead_bot.endpoint)}
     line = refusal(arena("up", "--port", 0, cwd=tmp_path, env=environment))

@@ -31,6 +31,7 @@ def test_the_report_lists_the_players_in_the_order_given(bot_file, serve):
     assert report["seconds"] > 0
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_a_match_of_teams(tmp_path):
     def games(seed):
         log = tmp_path / "match.arenalog"

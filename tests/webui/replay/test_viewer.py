@@ -110,6 +110,7 @@ def test_a_crapaud_turn_is_one_step_and_a_fault_is_marked(page: Page, open_repla
         ("crapaud", 6, hoarding, 72, 52),
     ],
 )
+@pytest.mark.slow
 def test_a_crowded_table_with_awkward_names_stays_on_the_felt(
     page: Page, open_replay: Open, game: str, seats: int, strategy: Strategy, step: int, cards: int
 ) -> None:
