@@ -10,6 +10,7 @@ from queue import SimpleQueue
 import grpc
 import pytest
 from django.conf import settings
+from django.core.management import call_command
 from django.db import connection
 
 from arena.v1 import bot_pb2, gateway_pb2_grpc
@@ -57,11 +58,14 @@ def _test_database(folder):
 
 
 @pytest.fixture(scope="module")
-def gateway(django_db_setup, tmp_path_factory):
+def gateway(django_db_setup, django_db_blocker, tmp_path_factory):
     """A test that kills it must start it again."""
     running = Gateway(tmp_path_factory.mktemp("gateway"), ARENA_LEASE_SECONDS="2")
     yield running
     running.kill()
+    # Its heart went on beating after the last test had emptied the database.
+    with django_db_blocker.unblock():
+        call_command("flush", interactive=False, verbosity=0)
     assert running.errors() == ""
 
 
