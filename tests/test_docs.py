@@ -10,8 +10,8 @@ from arena.sdk import Decision
 from arena.v1 import bot_pb2
 from tests.support.manual import PAGES, ROOT, blocks, read
 from tests.support.programs import arena_json
-from webui.leagues.league_file import LeagueFile
-from webui.leagues.spec import LeagueSpec, ListedBot
+from webui.leagues.config.league_file import LeagueFile
+from webui.leagues.config.spec import LeagueSpec, ListedBot
 
 
 def first_block(page, language):

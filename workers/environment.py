@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from arena.errors import InputError
 
 if TYPE_CHECKING:
-    from webui.leagues.applying import Applied
+    from webui.leagues.config.applying import Applied
 
 
 def set_up_django(data: Path | None = None) -> None:
@@ -40,7 +40,7 @@ def open_arena_with(league_file: Path, data: Path | None) -> "Applied":
     """The file is read first, so that a mistake in it leaves no data folder behind."""
     set_up_django(data)
 
-    from webui.leagues.league_file import LeagueFile
+    from webui.leagues.config.league_file import LeagueFile
 
     file = LeagueFile.open(league_file)
     open_arena(data, create=True)

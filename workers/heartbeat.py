@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from django.conf import settings
 from django.db import Error, connection
 
+from webui.leagues.health import note_alive
 from webui.leagues.models import Service
-from webui.leagues.vitals import note_alive
 
 
 def beat_interval() -> float:

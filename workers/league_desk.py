@@ -8,13 +8,13 @@ from arena.errors import InputError
 from arena.sheets import MAX_BYTES
 from arena.text import counted, quoted, suggestion
 from webui.api.schemas import StandingOut
-from webui.leagues import exports
-from webui.leagues.applying import Applied
-from webui.leagues.audit import discrepancies, faulty_logs
-from webui.leagues.estimate import estimate
+from webui.leagues.config.applying import Applied
+from webui.leagues.config.estimate import estimate
+from webui.leagues.members.roster import import_roster
 from webui.leagues.models import League, Match
-from webui.leagues.roster import import_roster
-from webui.leagues.standings import refresh_standings
+from webui.leagues.standings import exports
+from webui.leagues.standings.audit import discrepancies, faulty_logs
+from webui.leagues.standings.table import refresh_standings
 from workers.welcome import absolute
 
 

@@ -4,12 +4,12 @@ import sys
 
 from arena.cli.output import progress_bar
 from arena.errors import InputError
-from webui.leagues.estimate import expected_matches
+from webui.leagues.bots.readiness import obstacle
+from webui.leagues.config.estimate import expected_matches
 from webui.leagues.models import Entry, League, Match
-from webui.leagues.organising import proceed
-from webui.leagues.readiness import obstacle
-from webui.leagues.standings import refresh_standings
-from webui.leagues.tournaments import shortage
+from webui.leagues.schedule.rulings import proceed
+from webui.leagues.schedule.tournaments import shortage
+from webui.leagues.standings.table import refresh_standings
 from workers import local
 
 

@@ -11,10 +11,11 @@ from django.db.models import QuerySet
 from kombu.exceptions import OperationalError
 
 from arena.wire.describe import BotUnavailableError
-from webui.leagues import leases, vitals
+from webui.leagues import health
+from webui.leagues.bots.presence import Contact, attempt_contact, note_contact, take_bots_to_probe
+from webui.leagues.matches import leases
+from webui.leagues.matches.pruning import prune_logs
 from webui.leagues.models import Bot, Incident, League, Service
-from webui.leagues.presence import Contact, attempt_contact, note_contact, take_bots_to_probe
-from webui.leagues.pruning import prune_logs
 from workers.heartbeat import Heartbeat, beat_interval
 from workers.steward import Steward
 from workers.tasks import referee
@@ -70,7 +71,7 @@ class Scheduler:
             if league.pk not in self._failing:
                 logger.exception("league %s cannot be advanced; the others go on", league.slug)
                 cause = f"{league.slug}: {type(error).__name__}"
-                vitals.note_incident(Incident.Kind.LEAGUE_FAILED, cause)
+                health.note_incident(Incident.Kind.LEAGUE_FAILED, cause)
             self._failing.add(league.pk)
         else:
             self._failing.discard(league.pk)
@@ -88,7 +89,7 @@ class Scheduler:
             except OperationalError as error:
                 if not self._broker_is_down:
                     logger.warning("match %d: the broker is down: %s", match_id, error)
-                    vitals.note_incident(Incident.Kind.BROKER_DOWN)
+                    health.note_incident(Incident.Kind.BROKER_DOWN)
                 self._broker_is_down = True
                 return
             self._broker_is_down = False
@@ -96,7 +97,7 @@ class Scheduler:
     def _tidy(self) -> None:
         if time.monotonic() < self._tidy_at:
             return
-        vitals.forget_the_past()
+        health.forget_the_past()
         SessionStore.clear_expired()
         keep, ladders = settings.KEEP_REPLAYS, self._leagues.filter(format=League.Format.LADDER)
         if not (keep and any(prune_logs(ladder, keep) for ladder in ladders)):

@@ -11,9 +11,9 @@ from django.conf import settings
 from django.db import Error, close_old_connections, connection
 from django.db.models import QuerySet
 
-from webui.leagues.leases import startable
+from webui.leagues.health import note_stopped
+from webui.leagues.matches.leases import startable
 from webui.leagues.models import League, Service
-from webui.leagues.vitals import note_stopped
 from workers.environment import first_line
 from workers.heartbeat import Heartbeat, at_every_beat, beat_interval, in_passing
 from workers.tasks import referee, stopping

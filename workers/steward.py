@@ -4,8 +4,8 @@ import time
 from random import Random
 
 from webui.leagues.models import League
-from webui.leagues.scheduling import advance
-from webui.leagues.standings import Ratings, refresh_standings
+from webui.leagues.schedule.advancing import advance
+from webui.leagues.standings.table import Ratings, refresh_standings
 
 REVISIT_AFTER = 2.0
 """Seconds. A league in which nothing has changed may yet have reached its opening time."""

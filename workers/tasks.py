@@ -13,11 +13,11 @@ from django.db import Error, InterfaceError, OperationalError, connection
 from arena.bots import greedy
 from arena.match.referee import PlatformError, PlayedMatch
 from arena.wire.remote import play_remotely
-from webui.leagues.leases import Lease, LeaseLostError, claim, mark_unsent
+from webui.leagues.health import note_incident
+from webui.leagues.matches.leases import Lease, LeaseLostError, claim, mark_unsent
+from webui.leagues.matches.recording import record
+from webui.leagues.matches.roll_call import call_roll
 from webui.leagues.models import Incident
-from webui.leagues.recording import record
-from webui.leagues.roll_call import call_roll
-from webui.leagues.vitals import note_incident
 from workers.celery import app
 from workers.environment import first_line
 from workers.heartbeat import at_every_beat

@@ -12,9 +12,9 @@ from arena.wire.log import decode_header
 from benchmarks.rig.bots import Guest
 from benchmarks.rig.process import wait_for
 from benchmarks.rig.stack import Stack, done, listening_guests, new_league
-from webui.leagues import organising
-from webui.leagues.audit import discrepancies, faulty_logs
 from webui.leagues.models import Bot, League, Match, MatchLog
+from webui.leagues.schedule import rulings
+from webui.leagues.standings.audit import discrepancies, faulty_logs
 
 LISTENING, DIALLING, HOUSE = 6, 2, ("random", "greedy")
 BOTS = LISTENING + DIALLING + len(HOUSE)
@@ -43,7 +43,7 @@ class Season:
     def begin(self) -> None:
         """Once the gateway is on its way."""
         self._rig.host(_unhurried(self._diallers), "diallers")
-        organising.proceed(self._league, None)
+        rulings.proceed(self._league, None)
 
     def played(self) -> int | None:
         """None while the database is away."""
@@ -63,7 +63,7 @@ class Season:
     def _has_finished(self) -> bool:
         league = self._league
         for match in league.matches.filter(state=Match.State.HELD):
-            organising.replay(match, None, "Three faults struck it.")
+            rulings.replay(match, None, "Three faults struck it.")
         league.refresh_from_db()
         return league.state == League.State.FINISHED and league.rated_revision == league.revision
 

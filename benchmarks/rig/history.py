@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from benchmarks.rig.stack import new_league
 from webui.leagues.models import Bot, League, Match, MatchLog, Participation, RatingPoint
-from webui.leagues.standings import HISTORY_STEP, refresh_standings
+from webui.leagues.standings.table import HISTORY_STEP, refresh_standings
 
 BOTS, GAMES_PER_MATCH = 200, 32
 REGULAR_MATCHES = 25

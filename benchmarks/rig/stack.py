@@ -20,9 +20,9 @@ from benchmarks.rig.database import open_database
 from benchmarks.rig.process import Process, free_ports
 from benchmarks.rig.servers import Postgres, Redis
 from webui.accounts.models import User
-from webui.leagues.applying import apply_spec
+from webui.leagues.config.applying import apply_spec
+from webui.leagues.config.spec import read_spec
 from webui.leagues.models import Bot, League, Match, Participation
-from webui.leagues.spec import read_spec
 
 ARENA = [sys.executable, "-P", "-m", "arena.cli"]
 ROOT = Path(__file__).parents[2]

@@ -12,9 +12,9 @@ from arena.rating.results import COLUMNS, read_results
 from arena.sheets import read_sheet, write_sheet
 from arena.wire.endpoint import parse_endpoint
 from tests.support.fuzzing import examples, is_storable, or_refused, spoilt_file, spoilt_text
-from webui.leagues.league_file import LeagueFile
-from webui.leagues.roster import import_roster
-from webui.leagues.spec import LeagueSpec, read_spec
+from webui.leagues.config.league_file import LeagueFile
+from webui.leagues.config.spec import LeagueSpec, read_spec
+from webui.leagues.members.roster import import_roster
 
 ENDPOINTS = [
     "bot.example:50051",

@@ -31,8 +31,8 @@ from tests.support.fuzzing import (
 )
 from tests.support.logs import field
 from tests.webui.replay.logs import played
-from webui.leagues.dial_out import gateway_route
-from webui.leagues.entering import submit_bot
+from webui.leagues.bots.dial_out import gateway_route
+from webui.leagues.bots.entering import submit_bot
 
 SEED = "fuzz"
 NO_BANK = TimeControl(move_time=0.05, bank=0)

@@ -16,8 +16,8 @@ def contents():
     from django.test import Client
 
     from webui.accounts.models import User
-    from webui.leagues.audit import discrepancies, faulty_logs
     from webui.leagues.models import League
+    from webui.leagues.standings.audit import discrepancies, faulty_logs
 
     author = Client(headers={"Host": "localhost", "Authorization": f"Bearer {API_TOKEN}"})
     found = {"/healthz": author.get("/healthz").status_code}

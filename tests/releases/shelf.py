@@ -9,9 +9,9 @@ from pathlib import Path
 from arena.cli.main import build_app
 from arena.sdk.bot import load_bot
 from arena.sdk.service import BotService
-from webui.leagues.league_file import LeagueFile
+from webui.leagues.config.league_file import LeagueFile
 from webui.leagues.models import League
-from webui.leagues.organising import proceed
+from webui.leagues.schedule.rulings import proceed
 
 SHELF = Path(__file__).parent
 RELEASES = sorted(

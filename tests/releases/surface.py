@@ -11,8 +11,8 @@ from arena.games import GAMES
 from arena.sdk import learn
 from tests.releases.shelf import SHELF, command_json
 from webui.api.root import api
+from webui.leagues.config.spec import LeagueSpec, ListedBot
 from webui.leagues.models import League
-from webui.leagues.spec import LeagueSpec, ListedBot
 
 ROOT = SHELF.parents[1]
 SDK_NAMES = [(module.__name__, name) for module in (sdk, learn) for name in module.__all__]

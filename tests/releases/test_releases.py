@@ -20,8 +20,8 @@ from tests.releases.shelf import (
 )
 from tests.releases.surface import ROOT, surface
 from tests.support.programs import arena
-from webui.leagues.audit import discrepancies
 from webui.leagues.models import Participation
+from webui.leagues.standings.audit import discrepancies
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)

@@ -23,8 +23,8 @@ from tests.support.arenas import league_file
 from tests.support.bots import ScriptedBot, first_moves, hang, plan_for, referee
 from tests.support.gateways import play_first_moves
 from tests.support.programs import ARENA, eventually
-from webui.leagues.dial_out import gateway_route
-from webui.leagues.entering import submit_bot
+from webui.leagues.bots.dial_out import gateway_route
+from webui.leagues.bots.entering import submit_bot
 from webui.leagues.models import Match
 
 in_a_gateway = pytest.mark.django_db(transaction=True)

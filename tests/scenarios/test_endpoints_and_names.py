@@ -19,7 +19,7 @@ from arena.wire.describe import BotUnavailableError, describe
 from arena.wire.log import decode_log
 from tests.support.bots import ScriptedBot, first_moves
 from webui.accounts.tokens import create_api_token
-from webui.leagues import roster
+from webui.leagues.members import roster
 from webui.leagues.models import Bot, Match
 
 PLAYS = None

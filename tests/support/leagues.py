@@ -8,14 +8,14 @@ from arena.bots.house import HouseService
 from tests.support.bots import ScriptedBot
 from tests.support.programs import eventually
 from webui.accounts.models import User
-from webui.leagues.applying import apply_spec
-from webui.leagues.entering import submit_bot
-from webui.leagues.leases import startable
+from webui.leagues.bots.entering import submit_bot
+from webui.leagues.bots.presence import attempt_contact, note_contact
+from webui.leagues.config.applying import apply_spec
+from webui.leagues.config.spec import read_spec
+from webui.leagues.matches.leases import startable
 from webui.leagues.models import Bot, League
-from webui.leagues.presence import attempt_contact, note_contact
-from webui.leagues.scheduling import advance
-from webui.leagues.spec import read_spec
-from webui.leagues.standings import refresh_standings
+from webui.leagues.schedule.advancing import advance
+from webui.leagues.standings.table import refresh_standings
 from workers.tasks import referee
 
 

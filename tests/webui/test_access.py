@@ -18,7 +18,9 @@ from tests.support.bots import first_moves
 from webui.accounts.resets import reset_path
 from webui.accounts.tokens import create_api_token, invite_organiser
 from webui.api.root import api
-from webui.leagues import challenges, entering, owning, roster
+from webui.leagues.bots import entering, owning
+from webui.leagues.matches import challenges
+from webui.leagues.members import roster
 from webui.leagues.models import League
 from webui.play.games import sit_down
 from workers.tasks import referee

@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from tests.support.bots import ScriptedBot
 from tests.support.programs import eventually
-from webui.leagues import leases, vitals
+from webui.leagues import health
+from webui.leagues.matches import leases
 from webui.leagues.models import Incident, League, Match, Service
 from workers import steward, tasks
 from workers.scheduler import Scheduler
@@ -41,13 +42,13 @@ def test_expired_sessions_are_deleted(scheduler):
 
 
 def test_a_silent_workers_slots_do_not_count_and_it_is_forgotten_in_time(db):
-    vitals.note_alive(Service.Kind.WORKER, slots=8)
-    assert vitals.match_slots() == 8
+    health.note_alive(Service.Kind.WORKER, slots=8)
+    assert health.match_slots() == 8
     Service.objects.update(seen_at=timezone.now() - timedelta(minutes=5))
-    vitals.forget_the_past()
-    assert (vitals.match_slots(), Service.objects.count()) == (0, 1)
+    health.forget_the_past()
+    assert (health.match_slots(), Service.objects.count()) == (0, 1)
     Service.objects.update(seen_at=timezone.now() - timedelta(hours=2))
-    vitals.forget_the_past()
+    health.forget_the_past()
     assert not Service.objects.exists()
 
 

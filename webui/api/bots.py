@@ -10,11 +10,12 @@ from webui.addresses import absolute, gateway_endpoint
 from webui.api.auth import READER, WRITER
 from webui.api.lists import Listing, Paging
 from webui.api.schemas import LeagueOut, MatchOut
-from webui.leagues import challenges, entering, owning
-from webui.leagues.access import may_inspect, owned_bot, visible_bot, visible_league
+from webui.leagues.bots import entering, owning
+from webui.leagues.bots.readiness import Allowances
+from webui.leagues.config.spec import Slug
+from webui.leagues.matches import challenges
+from webui.leagues.members.access import may_inspect, owned_bot, visible_bot, visible_league
 from webui.leagues.models import Bot, League, Match
-from webui.leagues.readiness import Allowances
-from webui.leagues.spec import Slug
 
 router = Router(auth=WRITER, tags=["Bots"])
 

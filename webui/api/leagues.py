@@ -19,12 +19,12 @@ from webui.api.schemas import (
     RulingOut,
     StandingOut,
 )
-from webui.leagues import exports
-from webui.leagues.access import organiser, visible_league, visible_match
-from webui.leagues.applying import apply_spec
-from webui.leagues.estimate import estimate
+from webui.leagues.config.applying import apply_spec
+from webui.leagues.config.estimate import estimate
+from webui.leagues.config.spec import read_spec
+from webui.leagues.members.access import organiser, visible_league, visible_match
 from webui.leagues.models import League, Match, MatchLog
-from webui.leagues.spec import read_spec
+from webui.leagues.standings import exports
 
 router = Router(auth=READER, tags=["Leagues and matches"])
 

@@ -12,10 +12,17 @@ from webui.api.auth import READER, WRITER
 from webui.api.files import sheet_response
 from webui.api.lists import Listing, Paging
 from webui.api.schemas import LeagueOut, MatchOut
-from webui.leagues import exports, organising, roster
-from webui.leagues.access import organised_league, organised_match, organised_member, visible_match
+from webui.leagues.config.spec import LeagueSpec
+from webui.leagues.members import roster
+from webui.leagues.members.access import (
+    organised_league,
+    organised_match,
+    organised_member,
+    visible_match,
+)
 from webui.leagues.models import Member
-from webui.leagues.spec import LeagueSpec
+from webui.leagues.schedule import rulings
+from webui.leagues.standings import exports
 
 router = Router(auth=WRITER, tags=["Organisers"])
 
@@ -59,19 +66,19 @@ def get_settings(request: HttpRequest, slug: str) -> LeagueSpec:
 
 @router.post("leagues/{slug:slug}/pause", response=LeagueOut)
 def pause_league(request: HttpRequest, slug: str) -> LeagueOut:
-    organising.pause(league := organised_league(request.user, slug), signed_in(request.user))
+    rulings.pause(league := organised_league(request.user, slug), signed_in(request.user))
     return LeagueOut.of(league)
 
 
 @router.post("leagues/{slug:slug}/resume", response=LeagueOut)
 def resume_league(request: HttpRequest, slug: str) -> LeagueOut:
-    organising.resume(league := organised_league(request.user, slug), signed_in(request.user))
+    rulings.resume(league := organised_league(request.user, slug), signed_in(request.user))
     return LeagueOut.of(league)
 
 
 @router.post("leagues/{slug:slug}/start", response=LeagueOut)
 def start_league_or_round(request: HttpRequest, slug: str) -> LeagueOut:
-    organising.proceed(league := organised_league(request.user, slug), signed_in(request.user))
+    rulings.proceed(league := organised_league(request.user, slug), signed_in(request.user))
     return LeagueOut.of(league)
 
 
@@ -79,22 +86,20 @@ def start_league_or_round(request: HttpRequest, slug: str) -> LeagueOut:
 def disqualify_bot(request: HttpRequest, slug: str, body: Disqualification) -> LeagueOut:
     league = organised_league(request.user, slug)
     entry = get_object_or_404(league.entries, bot__pk=body.bot_id)
-    organising.disqualify(entry, signed_in(request.user), body.reason)
+    rulings.disqualify(entry, signed_in(request.user), body.reason)
     return LeagueOut.of(league)
 
 
 @router.post("matches/{int:id}/void", response=MatchOut)
 def void_match(request: HttpRequest, id: int, body: Reason) -> MatchOut:
-    organising.void(organised_match(request.user, id), signed_in(request.user), body.reason)
+    rulings.void(organised_match(request.user, id), signed_in(request.user), body.reason)
     return MatchOut.of(visible_match(request.user, id))
 
 
 @router.post("matches/{int:id}/replay", response=MatchOut)
 def replay_match(request: HttpRequest, id: int, body: Reason) -> MatchOut:
     """Voids the match, and returns the one that replaces it."""
-    again = organising.replay(
-        organised_match(request.user, id), signed_in(request.user), body.reason
-    )
+    again = rulings.replay(organised_match(request.user, id), signed_in(request.user), body.reason)
     return MatchOut.of(again)
 
 

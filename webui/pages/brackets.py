@@ -10,8 +10,7 @@ from django.utils.translation import pgettext
 
 from arena.rating.formats import knockout
 from webui.leagues.models import Entry, League, Match
-from webui.leagues.results import stored_results
-from webui.leagues.tournaments import tournament_of
+from webui.leagues.standings.results import stored_results, tournament_of
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from django.utils.translation import gettext_lazy as _
 
 from arena.games import GAMES
 from webui.accounts.models import User
-from webui.leagues.applying import apply_spec
+from webui.leagues.config.applying import apply_spec
+from webui.leagues.config.spec import LeagueSpec, ListedBot, SpecError, read_spec
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League
-from webui.leagues.spec import LeagueSpec, ListedBot, SpecError, read_spec
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrPromise

@@ -6,8 +6,8 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from prometheus_client import generate_latest
 
-from webui.leagues.access import is_organiser, organiser
 from webui.leagues.durations import roughly
+from webui.leagues.members.access import is_organiser, organiser
 from webui.leagues.models import Incident, Match, Service
 from webui.status import survey
 from webui.status.metrics import ArenaCollector

@@ -14,7 +14,7 @@ from django.db.models.functions import Now
 
 from arena.errors import InputError
 from arena.text import clean_line
-from webui.leagues.leases import Lease
+from webui.leagues.matches.leases import Lease
 from webui.leagues.models import Bot, League, Match, Service
 from workers.backup import schema
 from workers.backup.archive import Archive

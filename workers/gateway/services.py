@@ -14,7 +14,7 @@ from arena.v1 import bot_pb2, bot_pb2_grpc, gateway_pb2_grpc
 from arena.v1.gateway_pb2 import DialRequest, DialResponse
 from arena.wire import describe, relay
 from arena.wire.channel import MAX_MESSAGE_BYTES
-from webui.leagues.dial_out import workers_secret
+from webui.leagues.bots.dial_out import workers_secret
 from workers.gateway.line import Line, LineClosedError
 from workers.gateway.switchboard import DatabaseDownError, Switchboard
 

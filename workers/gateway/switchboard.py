@@ -20,9 +20,9 @@ from arena.v1.gateway_pb2 import DialResponse, Welcome
 from arena.wire.describe import BotUnavailableError, GatewayDownError, NotConnectedError
 from arena.wire.remote import RemoteBot
 from arena.wire.trial import trial
-from webui.leagues import dial_out
+from webui.leagues.bots import dial_out
+from webui.leagues.bots.presence import contact, note_contact
 from webui.leagues.models import Bot, Service
-from webui.leagues.presence import contact, note_contact
 from workers.environment import first_line
 from workers.gateway.line import Line
 from workers.heartbeat import Heartbeat, beat_interval

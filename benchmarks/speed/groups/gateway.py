@@ -9,7 +9,7 @@ from benchmarks.rig.process import megabytes, wait_for
 from benchmarks.rig.stack import arrivals, done, new_league, stack
 from benchmarks.speed.row import Row
 from webui.leagues.models import Incident, Participation
-from webui.leagues.organising import proceed
+from webui.leagues.schedule.rulings import proceed
 
 BOTS, SLOTS, MATCHES = 200, 8, 200
 

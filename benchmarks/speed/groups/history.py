@@ -18,11 +18,12 @@ from benchmarks.rig.database import open_database, use_database
 from benchmarks.rig.history import ladder_with
 from benchmarks.rig.stack import Stack, listening_guests, new_league, remote, stack
 from benchmarks.speed.row import Row
-from webui.leagues import leases, vitals
+from webui.leagues import health
+from webui.leagues.matches import leases
+from webui.leagues.matches.pruning import prune_logs
 from webui.leagues.models import Bot, League, Match, Service
-from webui.leagues.pruning import prune_logs
-from webui.leagues.scheduling import advance
-from webui.leagues.standings import refresh_standings
+from webui.leagues.schedule.advancing import advance
+from webui.leagues.standings.table import refresh_standings
 
 SMALL, LARGE = 10_000, 1_000_000
 REPEATS, TRIES = 5, 7
@@ -76,7 +77,7 @@ def _scheduling(form: League.Format) -> Callable[[], object]:
     def turn() -> None:
         with transaction.atomic():
             league.touch(format=form)
-            vitals.note_alive(Service.Kind.WORKER, slots=8)
+            health.note_alive(Service.Kind.WORKER, slots=8)
             leases.requeue_lapsed()
             advance(league, ratings, Random(1))
             if not leases.claim(leases.take_matches_to_send(League.objects.all())[0]):

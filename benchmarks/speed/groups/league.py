@@ -13,7 +13,7 @@ from benchmarks.rig.process import wait_for
 from benchmarks.rig.stack import Stack, done, listening_guests, new_league, remote, stack
 from benchmarks.speed.row import Row
 from webui.leagues.models import League, Match
-from webui.leagues.organising import pause, resume
+from webui.leagues.schedule.rulings import pause, resume
 
 BOTS, SLOTS = 16, 4
 MATCHES, REPEATS = 60, 5

@@ -10,8 +10,8 @@ from arena.rating.pairing import Matchmaker
 from benchmarks.rig.process import wait_for
 from benchmarks.rig.stack import listening_guests, new_league, stack
 from benchmarks.speed.row import Row
+from webui.leagues.bots.presence import PROBE_EVERY
 from webui.leagues.models import Bot
-from webui.leagues.presence import PROBE_EVERY
 
 SIZES, MATCHES_EACH, GAMES, REPEATS = (100, 1000), 40, 32, 3
 PROBED = 100

@@ -11,8 +11,8 @@ from statistics import median
 from benchmarks.rig.process import wait_for
 from benchmarks.rig.stack import listening_guests, new_league, require_no_forfeit, stack
 from benchmarks.speed.row import Row
+from webui.leagues.matches.queue import IS_SLOW
 from webui.leagues.models import Bot, Match
-from webui.leagues.turns import IS_SLOW
 
 BOTS, SLOTS = 40, 8
 REPEATS, SECONDS = 3, 8.0

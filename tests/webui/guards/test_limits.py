@@ -15,8 +15,9 @@ from webui.guards import limits
 from webui.guards.meters import Places, Rate, TooFastError
 from webui.guards.models import Tally
 from webui.guards.visitors import address_of
-from webui.leagues import challenges, owning
-from webui.leagues.entering import submit_bot
+from webui.leagues.bots import owning
+from webui.leagues.bots.entering import submit_bot
+from webui.leagues.matches import challenges
 from webui.leagues.models import Match
 
 PASSWORD = "a long password"

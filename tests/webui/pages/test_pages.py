@@ -2,10 +2,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.html import escape
 
-from webui.leagues import roster
-from webui.leagues.league_file import LeagueFile
+from webui.leagues.config.league_file import LeagueFile
+from webui.leagues.config.spec import LeagueSpec
+from webui.leagues.members import roster
 from webui.leagues.models import League
-from webui.leagues.spec import LeagueSpec
 
 FORM = {"name": "Cup", "game": "cassino", "format": "gauntlet", "access": "open", "start": "manual"}
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import serious_findings
 from tests.webui.status.trouble import make_trouble
-from webui.leagues import roster
+from webui.leagues.members import roster
 
 LONG_NAME = "W" * 60
 BOTS = {"Heron": "greedy", LONG_NAME: "greedy", "Otter": "random"}

@@ -6,7 +6,7 @@ from zipfile import ZipFile
 import pytest
 
 from arena.wire.log import decode_header
-from webui.leagues.pruning import prune_logs
+from webui.leagues.matches.pruning import prune_logs
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.webui.status.trouble import make_trouble
-from webui.leagues import organising
 from webui.leagues.models import League, Match, MatchLog, Service
+from webui.leagues.schedule import rulings
 
 
 @pytest.fixture
@@ -75,7 +75,7 @@ def test_the_manual_names_every_metric_and_no_other(room, client, organiser):
 
 def test_the_time_that_a_league_was_paused_is_no_wait(room, client, organiser):
     make_trouble(room)
-    for act in (organising.pause, organising.resume):
+    for act in (rulings.pause, rulings.resume):
         act(League.objects.get(), organiser)
         assert scrape(client)["arena_oldest_wait_seconds", "cup"] < 600
 

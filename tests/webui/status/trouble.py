@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from webui.leagues.entering import submit_bot
+from webui.leagues.bots.entering import submit_bot
 from webui.leagues.models import Incident, Match, Service
 
 

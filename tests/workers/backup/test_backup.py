@@ -19,7 +19,7 @@ from django.utils import timezone
 from arena.errors import InputError
 from tests.releases.shelf import RELEASES
 from webui.accounts.tokens import create_api_token, user_of_api_token
-from webui.leagues.dial_out import bot_with_token
+from webui.leagues.bots.dial_out import bot_with_token
 from webui.leagues.models import Bot, League, Match, MatchLog, Ruling, Service, Standing
 from workers.backup import restoring, saving, schema
 from workers.backup.archive import Archive

@@ -11,7 +11,7 @@ from arena.wire.ports import free_port
 from tests.support.bots import ScriptedBot, first_moves
 from tests.support.programs import ARENA, arena, refusal
 from webui.accounts.tokens import create_api_token
-from webui.leagues import entering
+from webui.leagues.bots import entering
 from webui.leagues.models import Match
 
 pytestmark = pytest.mark.django_db(transaction=True)

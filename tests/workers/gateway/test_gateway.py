@@ -17,10 +17,10 @@ from tests.support.bots import ScriptedBot
 from tests.support.games import EVERY_GAME
 from tests.support.gateways import play_first_moves
 from tests.support.programs import arena_json, eventually
-from webui.leagues import entering, owning
-from webui.leagues.dial_out import gateway_route
+from webui.leagues.bots import entering, owning
+from webui.leagues.bots.dial_out import gateway_route
+from webui.leagues.bots.readiness import DAY
 from webui.leagues.models import Bot, League, Match
-from webui.leagues.readiness import DAY
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from django.db import OperationalError
 
-from webui.leagues import dial_out, entering
+from webui.leagues.bots import dial_out, entering
 from workers.gateway.switchboard import DatabaseDownError, Switchboard
 
 

@@ -9,10 +9,10 @@ from django.db.models.functions import Now
 
 from arena.text import counted
 from webui.accounts.models import User
-from webui.leagues.league_file import LeagueFile
+from webui.leagues.config.league_file import LeagueFile
+from webui.leagues.config.spec import LeagueSpec
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League, Match, Service
-from webui.leagues.spec import LeagueSpec
 
 PATIENCE = 20.0
 """Seconds for which a demo's last matches may go on, before it is removed all the same."""

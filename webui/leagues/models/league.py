@@ -50,7 +50,7 @@ class LeagueQuerySet(models.QuerySet["League"]):
 
 
 class League(models.Model):
-    """The settings are those of a league file: see `webui.leagues.spec`."""
+    """The settings are those of a league file: see `webui.leagues.config.spec`."""
 
     class Format(models.TextChoices):
         LADDER = "ladder", _("Ladder")

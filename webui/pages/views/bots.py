@@ -12,10 +12,10 @@ from arena.errors import InputError
 from webui.accounts.invitations import invitation_page, spent_link
 from webui.accounts.models import User, signed_in
 from webui.addresses import site_url
-from webui.leagues import entering, owning
-from webui.leagues.access import may_inspect, owns, visible_bot
+from webui.leagues.bots import entering, owning
+from webui.leagues.bots.readiness import Allowances
+from webui.leagues.members.access import may_inspect, owns, visible_bot
 from webui.leagues.models import Bot, League, Match, RatingPoint
-from webui.leagues.readiness import Allowances
 from webui.pages.charts import history_chart
 from webui.pages.forms import SubmitForm
 from webui.pages.summaries import career

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from webui.accounts.invitations import invitation_page, spent_link
 from webui.accounts.models import User
-from webui.leagues import roster
-from webui.leagues.access import visible_league
+from webui.leagues.members import roster
+from webui.leagues.members.access import visible_league
 from webui.leagues.models import Entry, League, Match, Standing
 from webui.pages.brackets import bracket_of
 from webui.pages.charts import interval_bars

@@ -10,7 +10,7 @@ from arena.errors import InputError
 from arena.match.record import Log
 from arena.wire.log import decode_header, decode_log
 from webui.accounts.models import User, Visitor
-from webui.leagues.access import visible_match
+from webui.leagues.members.access import visible_match
 from webui.leagues.models import Match, MatchLog, Notebook
 from webui.pages.summaries import game_summary, notable_games
 from webui.replay.download import decision_download

@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST
 
 from webui.accounts.models import signed_in
 from webui.addresses import absolute
-from webui.leagues import organising, roster
-from webui.leagues.access import organised_league, organised_match, organiser
-from webui.leagues.estimate import estimate
+from webui.leagues.bots.readiness import Allowances
+from webui.leagues.config.estimate import estimate
+from webui.leagues.members import roster
+from webui.leagues.members.access import organised_league, organised_match, organiser
 from webui.leagues.models import League, Match
-from webui.leagues.readiness import Allowances
+from webui.leagues.schedule import rulings
 from webui.pages.league_form import LeagueForm
 from webui.pages.views.actions import reporting
 from webui.typed_numbers import number_in
@@ -71,13 +72,13 @@ def desk(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def pause(request: HttpRequest, slug: str) -> HttpResponse:
-    organising.pause(organised_league(request.user, slug), signed_in(request.user))
+    rulings.pause(organised_league(request.user, slug), signed_in(request.user))
     return redirect("organise", slug)
 
 
 @require_POST
 def resume(request: HttpRequest, slug: str) -> HttpResponse:
-    organising.resume(organised_league(request.user, slug), signed_in(request.user))
+    rulings.resume(organised_league(request.user, slug), signed_in(request.user))
     return redirect("organise", slug)
 
 
@@ -85,7 +86,7 @@ def resume(request: HttpRequest, slug: str) -> HttpResponse:
 def start(request: HttpRequest, slug: str) -> HttpResponse:
     league = organised_league(request.user, slug)
     with reporting(request):
-        organising.proceed(league, signed_in(request.user))
+        rulings.proceed(league, signed_in(request.user))
     return redirect(league)
 
 
@@ -94,7 +95,7 @@ def disqualify(request: HttpRequest, slug: str) -> HttpResponse:
     league = organised_league(request.user, slug)
     entry = get_object_or_404(league.entries, bot__pk=number_in(request.POST, "bot"))
     with reporting(request, _("%(bot)s is disqualified.") % {"bot": entry.bot.name}):
-        organising.disqualify(entry, signed_in(request.user), request.POST.get("reason", ""))
+        rulings.disqualify(entry, signed_in(request.user), request.POST.get("reason", ""))
     return redirect("organise", slug)
 
 
@@ -102,7 +103,7 @@ def disqualify(request: HttpRequest, slug: str) -> HttpResponse:
 def void(request: HttpRequest, match_id: int) -> HttpResponse:
     match = organised_match(request.user, match_id)
     with reporting(request, _("The match no longer counts.")):
-        organising.void(match, signed_in(request.user), request.POST.get("reason", ""))
+        rulings.void(match, signed_in(request.user), request.POST.get("reason", ""))
     return redirect(match)
 
 
@@ -110,5 +111,5 @@ def void(request: HttpRequest, match_id: int) -> HttpResponse:
 def replay(request: HttpRequest, match_id: int) -> HttpResponse:
     match = organised_match(request.user, match_id)
     with reporting(request, _("This replaces match %(pk)s.") % {"pk": match.pk}):
-        match = organising.replay(match, signed_in(request.user), request.POST.get("reason", ""))
+        match = rulings.replay(match, signed_in(request.user), request.POST.get("reason", ""))
     return redirect(match)

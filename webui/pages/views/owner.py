@@ -12,8 +12,9 @@ from django.views.decorators.http import require_POST
 from arena.errors import InputError
 from webui.accounts.models import signed_in
 from webui.addresses import absolute, site_url
-from webui.leagues import challenges, entering, owning
-from webui.leagues.access import owned_bot, visible_league
+from webui.leagues.bots import entering, owning
+from webui.leagues.matches import challenges
+from webui.leagues.members.access import owned_bot, visible_league
 from webui.pages.forms import ChallengeForm
 from webui.pages.views.actions import reporting
 from webui.typed_numbers import number_in

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 from arena.errors import InputError
 from arena.sheets import MAX_BYTES
 from webui.accounts.models import signed_in
-from webui.leagues import roster
-from webui.leagues.access import organised_league, organised_member
+from webui.leagues.members import roster
+from webui.leagues.members.access import organised_league, organised_member
 from webui.pages.forms import MemberForm
 from webui.pages.views.actions import reporting
 

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 
-from webui.leagues.access import visible_league
+from webui.leagues.members.access import visible_league
 from webui.leagues.models import Match
 from webui.pages.brackets import bracket_of, rounds_in_view
 from webui.pages.showcase import newest_with_moves, showing

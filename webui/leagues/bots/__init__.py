@@ -1,0 +1,1 @@
+"""Entering bots, owning them, their versions, and whether they are there."""

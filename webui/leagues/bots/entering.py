@@ -1,0 +1,169 @@
+"""Entering a bot in a league."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from arena.errors import InputError
+from arena.match.record import Entrant
+from arena.text import quoted
+from arena.wire.describe import NotConnectedError
+from arena.wire.endpoint import parse_endpoint
+from arena.wire.remote import RemoteBot
+from arena.wire.trial import try_out
+from webui.accounts.models import User
+from webui.guards.limits import AUDITIONS, SUBMISSIONS
+from webui.leagues.bots.no_shows import names_in_use, retire_no_shows
+from webui.leagues.bots.presence import Contact, contact, note_contact
+from webui.leagues.bots.readiness import DAY
+from webui.leagues.locks import changing_leagues
+from webui.leagues.models import Bot, Entry, League, Version
+from webui.leagues.models.bot import MAX_NAME_LENGTH
+from webui.leagues.names import name_key, tidy_name
+
+
+def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[League]) -> Bot:
+    """Check the endpoint at once; if it can play, enter it in all of `leagues`.
+
+    With no endpoint the bot dials out. It is paused until it has done so and passed the same check.
+    """
+    if not leagues:
+        raise InputError(_("no league is chosen: choose at least one"))
+    draft = Bot(name=tidy_name(name, MAX_NAME_LENGTH))
+    draft.endpoint = "" if endpoint is None else str(parse_endpoint(endpoint))
+    retire_no_shows()
+    check_room_for_a_bot(owner)
+    _check_entries(owner, draft.name, [owner], leagues)
+    if draft.dials_out:
+        SUBMISSIONS.count(owner.pk)
+    reached = NotConnectedError() if draft.dials_out else audition(draft, [owner], leagues)
+    with changing_leagues():
+        check_room_for_a_bot(owner)
+        _check_entries(owner, draft.name, [owner], leagues)
+        bot = Bot.objects.create_with_version(name=draft.name, endpoint=draft.endpoint)
+        bot.owners.add(owner)
+        Entry.objects.bulk_create(Entry(league=league, bot=bot) for league in leagues)
+        note_contact(bot, reached)
+    return bot
+
+
+def enter(owner: User, bot: Bot, league: League) -> None:
+    """Enter a bot that the site already knows."""
+    reached = audition(bot, _checked_owners(owner, bot, league), [league])
+    with changing_leagues():
+        _checked_owners(owner, bot, league)
+        league.entries.create(bot=bot)
+        note_contact(bot, reached)
+        league.touch()
+
+
+def _checked_owners(by: User, bot: Bot, league: League) -> list[User]:
+    """Read afresh, since a bot can make its audition last while it is retired or changes hands."""
+    if Bot.objects.filter(pk=bot.pk, retired=True).exists():
+        raise InputError(
+            _("%(bot)s is retired: submit it again as a new bot") % {"bot": quoted(bot.name)}
+        )
+    owners = list(User.objects.filter(bots=bot))
+    _check_entries(by, bot.name, owners, [league])
+    if not all(map(league.admits, owners)):
+        raise InputError(
+            _("another owner of %(bot)s has not joined %(league)s: ask them to join, or to leave")
+            % {"bot": quoted(bot.name), "league": league.name}
+        )
+    return owners
+
+
+def audition(bot: Bot, owners: Collection[User], leagues: Iterable[League]) -> Contact:
+    """Raises `BotUnavailableError` unless the bot is its owners', and can move in each game."""
+    answerable = min(owner.pk for owner in owners)
+    with AUDITIONS.taken_by(answerable):
+        SUBMISSIONS.count(answerable)
+        reached = contact(bot, [owner.claim_code for owner in owners])
+        player = RemoteBot(reached.route, Entrant(bot.name), reached.description.max_batch)
+        for league in {league.game: league for league in leagues}.values():
+            reached.description.require_game(league.game)
+            try_out(player, league.new_plan())
+    return reached
+
+
+def check_room_for_a_bot(owner: User) -> None:
+    most = settings.BOTS_PER_OWNER
+    if not owner.is_organiser and owner.bots.filter(retired=False).count() >= most:
+        raise InputError(
+            ngettext(
+                "an account may own %(count)d bot: retire yours first",
+                "an account may own %(count)d bots: retire one of yours first",
+                most,
+            )
+            % {"count": most}
+        )
+
+
+def fix_credit(league: League) -> None:
+    entries = list(league.entries.filter(credited__isnull=True).prefetch_related("bot__owners"))
+    for entry in entries:
+        entry.credited = entry.author_ids
+    Entry.objects.bulk_update(entries, ["credited"])
+
+
+def conflict(league: League, name: str, owners: Collection[User]) -> str | None:
+    """Why the league's present entries leave no room for this bot, if they do not."""
+    if name_key(name) in map(name_key, names_in_use(league)):
+        return _("%(league)s already has a bot called %(name)s: choose another name") % {
+            "league": league.name,
+            "name": quoted(name),
+        }
+    return stablemate_conflict(league, owners)
+
+
+def stablemate_conflict(league: League, owners: Collection[User]) -> str | None:
+    """A ladder keeps an owner's bots apart. A tournament cannot, so it takes only one."""
+    theirs = league.entries.filter(bot__owners__in=owners).exclude(state=Entry.State.RETIRED)
+    if barred := theirs.filter(state=Entry.State.DISQUALIFIED).first():
+        return _("%(league)s has disqualified %(bot)s, and takes no other instead") % {
+            "league": league.name,
+            "bot": quoted(barred.bot.name),
+        }
+    if not league.is_ladder and (other := theirs.first()):
+        return _("%(league)s takes one bot from each owner, and has %(bot)s") % {
+            "league": league.name,
+            "bot": quoted(other.bot.name),
+        }
+    return None
+
+
+def _check_daily_cap(league: League, owners: Collection[User]) -> None:
+    """A new bot is a fresh start too, and must not get round the cap on new versions."""
+    today = Version.objects.filter(number=1, created_at__gt=timezone.now() - DAY)
+    theirs = league.entries.filter(bot__owners__in=owners, bot__versions__in=today).distinct()
+    if league.is_ladder and theirs.count() >= league.versions_per_day:
+        cap = league.versions_per_day
+        raise InputError(
+            ngettext(
+                "%(league)s takes %(count)d new bot a day from an owner: improve one that is in",
+                "%(league)s takes %(count)d new bots a day from an owner: improve one that is in",
+                cap,
+            )
+            % {"league": league.name, "count": cap}
+        )
+
+
+def _check_entries(
+    by: User, name: str, owners: Collection[User], leagues: Sequence[League]
+) -> None:
+    accepting = League.objects.taking_entries_from(by)
+    for league in leagues:
+        if league not in accepting:
+            raise InputError(
+                _(
+                    "%(league)s takes no entry from you: it has started or closed, or it is "
+                    "for those who are invited or who qualify"
+                )
+                % {"league": league.name}
+            )
+        if problem := conflict(league, name, owners):
+            raise InputError(problem)
+        _check_daily_cap(league, owners)

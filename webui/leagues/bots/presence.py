@@ -1,0 +1,138 @@
+"""Finding out whether a bot is there, and keeping what it says."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from arena.wire.channel import HOUSE_BOT_HEADER, Route, bearer
+from arena.wire.describe import (
+    BotUnavailableError,
+    Description,
+    GatewayDownError,
+    NotConnectedError,
+    describe,
+)
+from arena.wire.endpoint import EndpointError, parse_endpoint
+from arena.wire.vetting import ANYWHERE, vet
+from webui.leagues.bots.dial_out import gateway_route
+from webui.leagues.locks import changing_leagues
+from webui.leagues.models import Bot, Entry, League
+
+PROBE_EVERY = timedelta(seconds=15)
+"""So that a ladder with nothing to play still notices a new version."""
+SOONEST_PROBE, LATEST_PROBE = timedelta(seconds=2), timedelta(minutes=2)
+
+
+@dataclass(frozen=True)
+class Contact:
+    route: Route
+    description: Description
+
+
+def contact(bot: Bot, claim_codes: Collection[str]) -> Contact:
+    """Vet, dial and check the claim, every time: a name may come to point anywhere.
+
+    Raises `BotUnavailableError`. It uses no database, so it may run in any thread.
+    """
+    try:
+        if bot.house:
+            house = vet(parse_endpoint(settings.HOUSE_ADDRESS), ANYWHERE)
+            route = Route(house, ((HOUSE_BOT_HEADER, bot.house),))
+        elif bot.dials_out:
+            route = gateway_route(bot)
+        else:
+            allowed = ANYWHERE if bot.listed_in_id else settings.ALLOW_NETWORKS
+            route = Route(vet(parse_endpoint(bot.endpoint), allowed), (bearer(bot.secret),))
+    except EndpointError as error:
+        raise BotUnavailableError(str(error)) from None
+    description = describe(route)
+    if bot.needs_claim and description.claim_code not in claim_codes:
+        raise BotUnavailableError(
+            f"{route} answers, but not with your claim code: "
+            f"restart it with --claim {min(claim_codes)}"
+        )
+    return Contact(route, description)
+
+
+def attempt_contact(bot: Bot) -> Contact | BotUnavailableError:
+    """For a bot whose owners have been prefetched."""
+    codes = [owner.claim_code for owner in bot.owners.all()] if bot.needs_claim else []
+    try:
+        return contact(bot, codes)
+    except BotUnavailableError as error:
+        return error
+
+
+def is_our_failure(bot: Bot, outcome: object) -> bool:
+    return isinstance(outcome, BotUnavailableError if bot.house else GatewayDownError)
+
+
+def is_as_last_heard(bot: Bot, outcome: Contact | BotUnavailableError) -> bool:
+    if not isinstance(outcome, Contact) or bot.paused_at or not bot.described_at:
+        return False
+    said = outcome.description
+    heard = bot.current_version.label, bot.games, bot.max_matches
+    return heard == (said.label, sorted(said.games), said.max_matches)
+
+
+def note_contact(bot: Bot, outcome: Contact | BotUnavailableError) -> None:
+    """Pause the bot, or resume it and follow its label. `bot` is brought up to date."""
+    dialled = bot.endpoint
+    with changing_leagues():
+        bot.refresh_from_db()
+        if bot.endpoint != dialled:
+            return
+        if isinstance(outcome, Contact):
+            _note_present(bot, outcome.description)
+        elif not is_our_failure(bot, outcome):
+            _note_absent(bot, outcome)
+
+
+def _note_present(bot: Bot, said: Description) -> None:
+    version, games = bot.current_version, sorted(said.games)
+    news = bot.paused_at or said.label != version.label or games != bot.games
+    if said.label != version.label:
+        if version.is_used:
+            bot.start_version(said.label)
+        else:
+            version.label = said.label
+            version.save(update_fields=["label"])
+    bot.entries.filter(frozen=None, seed__isnull=False).update(frozen=bot.current_version)
+    bot.games, bot.max_matches = games, said.max_matches
+    bot.paused_at, bot.paused_reason = None, ""
+    bot.described_at = timezone.now()
+    bot.probe_at = bot.described_at + PROBE_EVERY
+    bot.save()
+    if news:
+        bot.touch_leagues()
+
+
+def _note_absent(bot: Bot, error: BotUnavailableError) -> None:
+    now = timezone.now()
+    if bot.paused_at is None:
+        bot.paused_at = now
+        bot.touch_leagues()
+    # A bot that fails its trial is hung up on, and its owner needs the cause, not that effect.
+    is_old_news = (
+        isinstance(error, NotConnectedError) and bot.paused_reason and not bot.described_at
+    )
+    if not is_old_news:
+        bot.paused_reason = str(error)
+    bot.probe_at = now + min(max((now - bot.paused_at) / 10, SOONEST_PROBE), LATEST_PROBE)
+    bot.save()
+
+
+def take_bots_to_probe(leagues: QuerySet[League], most: int) -> list[Bot]:
+    """Those that are due. Each is put off at once, so that another scheduler leaves it alone."""
+    unfinished = leagues.exclude(state=League.State.FINISHED)
+    playing = Entry.objects.filter(league__in=unfinished, state=Entry.State.ACTIVE).values("bot")
+    due = Bot.objects.filter(pk__in=playing, house="", probe_at__lte=timezone.now())
+    bots = list(due.order_by("probe_at").prefetch_related("owners")[:most])
+    if bots:
+        taken = Bot.objects.filter(pk__in=[bot.pk for bot in bots])
+        taken.update(probe_at=timezone.now() + PROBE_EVERY)
+    return bots

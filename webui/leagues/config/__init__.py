@@ -1,0 +1,1 @@
+"""A league's settings: the spec, the file, and applying them."""

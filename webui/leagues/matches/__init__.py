@@ -1,0 +1,1 @@
+"""A match from the queue to its stored result: leases, roll call, recording and pruning."""

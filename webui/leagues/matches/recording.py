@@ -1,0 +1,47 @@
+"""Storing a match that has been played."""
+
+import hashlib
+
+from arena.match.referee import PlayedMatch
+from arena.match.tally import tally
+from arena.wire.log import encode_log
+from webui.leagues.locks import changing_leagues
+from webui.leagues.matches.excuses import excuse_lost_connections
+from webui.leagues.matches.leases import Lease
+from webui.leagues.models import Bot, League, Match, MatchLog, Notebook, Participation
+
+SLOW_AFTER = 10.0
+"""Seconds charged in one match. A bot that hangs until the usual bank is spent is slow too."""
+
+
+def record(lease: Lease, played: PlayedMatch) -> None:
+    """The log and the result together, and only for the holder of the lease: so exactly once."""
+    header, data = played.log.header, encode_log(played.log)
+    seats = list(Participation.objects.filter(match=lease.match_id).select_related("bot"))
+    for seat, entrant, own in zip(seats, header.entrants, tally(header), strict=True):
+        seat.points, seat.wins, seat.draws, seat.losses = (
+            own.points,
+            own.wins,
+            own.draws,
+            own.losses,
+        )
+        seat.absent, seat.forfeits = own.absent, own.forfeits
+        seat.fault = max(own.faults, key=own.faults.__getitem__, default="")
+        seat.decisions, seat.seconds = entrant.decisions, entrant.seconds
+    with changing_leagues():
+        lease.close(Match.State.DONE, games=len(header.results))
+        League.objects.filter(matches=lease.match_id).touch()
+        MatchLog.objects.create(
+            match_id=lease.match_id, data=data, sha256=hashlib.sha256(data).hexdigest()
+        )
+        for seat in seats:
+            seat.save()
+            is_slow = seat.seconds > SLOW_AFTER
+            if not seat.absent and is_slow != seat.bot.slow:
+                Bot.objects.filter(pk=seat.bot_id).update(slow=is_slow)
+        excuse_lost_connections(lease.match_id, header)
+        Notebook.objects.bulk_create(
+            Notebook(participation=seats[entrant], notes=[note._asdict() for note in notes])
+            for entrant, notes in played.notes.items()
+            if notes
+        )

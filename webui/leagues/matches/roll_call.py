@@ -1,0 +1,129 @@
+"""Just before the deal: who has come, and what follows if somebody has not."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+from django.db.models import prefetch_related_objects
+from django.utils import timezone
+
+from arena.match.plan import Plan
+from arena.match.player import Absentee
+from arena.match.record import Entrant
+from arena.wire.describe import BotUnavailableError
+from arena.wire.remote import RemoteBot
+from webui.leagues.bots.presence import (
+    Contact,
+    attempt_contact,
+    is_as_last_heard,
+    is_our_failure,
+    note_contact,
+)
+from webui.leagues.bots.readiness import Allowances, obstacle
+from webui.leagues.locks import changing_leagues
+from webui.leagues.matches.leases import Lease
+from webui.leagues.models import Entry, League, Match, Participation
+
+ASK_AGAIN_AFTER = timedelta(seconds=2)
+
+
+def call_roll(lease: Lease) -> tuple[Plan, list[RemoteBot | Absentee]] | None:
+    """The entrants, with their versions pinned; or None, having dealt with the match otherwise."""
+    entries = _entries(lease.match_id)[1]
+    prefetch_related_objects([e.bot for e in entries if e.bot.needs_claim], "owners")
+    with ThreadPoolExecutor(len(entries)) as dialling:
+        outcomes = list(dialling.map(_contact_if_active, entries))
+    for entry, outcome in zip(entries, outcomes, strict=True):
+        if is_our_failure(entry.bot, outcome):
+            awaited = "house bots" if entry.bot.house else "gateway"
+            lease.postpone(ASK_AGAIN_AFTER, f"Waiting for the {awaited}.")
+            return None
+    with changing_leagues():
+        for entry, outcome in zip(entries, outcomes, strict=True):
+            if outcome is not None and _is_news(entry, outcome):
+                note_contact(entry.bot, outcome)
+        # An owner or an organiser may have acted while the bots were being called.
+        seats, entries = _entries(lease.match_id)
+        match = seats[0].match
+        contacts = [_if_ready(match, *pair) for pair in zip(entries, outcomes, strict=True)]
+        missing = [entry for entry, reached in zip(entries, contacts, strict=True) if not reached]
+        if missing and not _goes_ahead_without(match, lease, missing):
+            return None
+        lease.begin_attempt()
+        entrants = [_seat(*each) for each in zip(seats, entries, contacts, strict=True)]
+    return match.league.new_plan(), entrants
+
+
+def _entries(match_id: int) -> tuple[list[Participation], list[Entry]]:
+    """A challenge has no entries, so its bots get ones that are never saved."""
+    seats = list(
+        Participation.objects.filter(match=match_id).select_related("match__league", "bot__version")
+    )
+    match = seats[0].match
+    stored = match.league.entries.filter(bot__in=[seat.bot_id for seat in seats])
+    by_bot = {e.bot_id: e for e in stored.select_related("frozen")} if match.rated else {}
+    entries = [by_bot.get(seat.bot_id) or Entry(league=match.league) for seat in seats]
+    for seat, entry in zip(seats, entries, strict=True):
+        entry.bot = seat.bot
+    return seats, entries
+
+
+def _is_news(entry: Entry, outcome: Contact | BotUnavailableError) -> bool:
+    awaits_freezing = entry.seed is not None and entry.frozen_id is None
+    return awaits_freezing or not is_as_last_heard(entry.bot, outcome)
+
+
+def _contact_if_active(entry: Entry) -> Contact | BotUnavailableError | None:
+    return attempt_contact(entry.bot) if entry.is_active and not entry.bot.retired else None
+
+
+def _if_ready(match: Match, entry: Entry, outcome: object) -> Contact | None:
+    if not isinstance(outcome, Contact) or obstacle(entry):
+        return None
+    league = match.league
+    if match.rated and league.is_ladder and entry.version.number > league.versions_per_day:
+        return None if Allowances([entry.bot]).out_of_versions(entry) else outcome
+    return outcome
+
+
+def _goes_ahead_without(match: Match, lease: Lease, missing: Sequence[Entry]) -> bool:
+    league = match.league
+    names = ", ".join(entry.bot.name for entry in missing)
+    if not match.round:
+        lease.close(Match.State.CANCELLED, remark=f"{names} could not play. Nothing is rated.")
+        league.touch()
+        return False
+    if (grace_left := max(_grace_left(league, entry) for entry in missing)) > timedelta():
+        lease.postpone(min(grace_left, ASK_AGAIN_AFTER), f"Waiting for {names}.")
+        return False
+    if league.seating.sides - len(missing) > 1:
+        return True
+    lease.close(Match.State.WALKOVER, remark=f"{names} did not play.")
+    match.participations.filter(bot__in=[entry.bot for entry in missing]).update(absent=True)
+    match.participations.update(version=None)
+    league.touch()
+    return False
+
+
+def _grace_left(league: League, entry: Entry) -> timedelta:
+    """One absence has one grace, however many matches it spans. Only playing ends it."""
+    if entry.bot.retired or not entry.is_active:
+        return timedelta()
+    now = timezone.now()
+    if entry.absent_since is None:
+        entry.absent_since = now
+        entry.save(update_fields=["absent_since"])
+    return max(entry.absent_since, league.released_at or now) + league.grace - now
+
+
+def _seat(seat: Participation, entry: Entry, reached: Contact | None) -> RemoteBot | Absentee:
+    bot, version = entry.bot, entry.version
+    seat.version = version if reached else None
+    seat.save(update_fields=["version"])
+    entrant = Entrant(bot.name, version.label, version.pk)
+    if reached is None:
+        return Absentee(entrant)
+    if entry.absent_since:
+        entry.absent_since = None
+        entry.save(update_fields=["absent_since"])
+    return RemoteBot(reached.route, entrant, reached.description.max_batch, is_ours=bool(bot.house))

@@ -1,0 +1,1 @@
+"""Rosters, and who may see, enter and manage a league."""

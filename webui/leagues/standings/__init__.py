@@ -1,0 +1,1 @@
+"""What counts, and all that is drawn from it: tables, marks, exports and the audit."""

@@ -1,0 +1,111 @@
+"""A league's data as files."""
+
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import IO
+
+from django.db.models import Sum
+
+from arena.match.tally import tally
+from arena.sheets import write_sheet
+from arena.wire.log import SUFFIX, decode_header
+from webui.leagues.members.roster import member_link
+from webui.leagues.models import League, MatchLog, Member, Participation, Standing, Version
+
+Sheet = Iterator[bytes]
+_FIGURES = ("rank", "bot", "rating", "low", "high", "games", "score", "points", "status")
+
+
+def _figures(row: Standing) -> list[object]:
+    """A bot with no game has only the prior for a rating, which must not pass for a mark."""
+    ratings = [round(value, 1) if row.games else None for value in (row.rating, row.low, row.high)]
+    status = "never played" if row.rank and not row.games else row.status
+    points = None if row.points is None else round(row.points, 3)
+    return [row.rank, row.bot.name, *ratings, row.games, round(row.score, 4), points, status]
+
+
+def standings_sheet(league: League) -> Sheet:
+    rows = league.standings.select_related("bot", "version")
+    return write_sheet(
+        [*_FIGURES, "version", "provisional", "group"],
+        (
+            [*_figures(row), row.version.number, "yes" if row.provisional else "no", row.group]
+            for row in rows
+        ),
+    )
+
+
+def results_sheet(league: League) -> Sheet:
+    """One row for each side of each game that counts: what `arena rate` reads."""
+    return write_sheet(["match", "game", "side", "bot", "place"], _result_rows(league))
+
+
+def _result_rows(league: League) -> Iterator[Sequence[object]]:
+    logs = MatchLog.objects.filter(match__in=league.matches.counting()).order_by("match")
+    names = _version_names(league)
+    for log in logs.iterator(50):
+        header = decode_header(bytes(log.data))
+        absent = [own.absent for own in tally(header)]
+        for result in header.results:
+            for side, (entrant, place) in enumerate(
+                zip(result.entrants, result.places, strict=True)
+            ):
+                if not absent[entrant]:
+                    bot = header.entrants[entrant]
+                    yield log.pk, result.number, side, names.get(bot.version_id, bot.name), place
+
+
+def _version_names(league: League) -> dict[int, str]:
+    """`Heron`, or `Heron v2` where several of its versions have played."""
+    played = Participation.objects.filter(match__league=league, match__rated=True).values("version")
+    versions = list(Version.objects.filter(pk__in=played).select_related("bot"))
+    counts = Counter(version.bot_id for version in versions)
+    names = {v.pk: v.bot.name + f" v{v.number}" * (counts[v.bot_id] > 1) for v in versions}
+    uses = Counter(name.casefold() for name in names.values())
+    return {pk: name + f" #{pk}" * (uses[name.casefold()] > 1) for pk, name in names.items()}
+
+
+def grades_sheet(league: League) -> Sheet:
+    """One row for each member, with their best bot. Absentees have a status and no figures."""
+    entries = list(league.entries.select_related("bot").prefetch_related("bot__owners"))
+    authors = {entry.bot_id: entry.author_ids for entry in entries}
+    entered = {author: entry.bot.name for entry in entries for author in authors[entry.bot_id]}
+    best: dict[int | None, Standing] = {}
+    for row in league.standings.select_related("bot"):
+        for author in authors.get(row.bot_id, ()):
+            best.setdefault(author, row)
+    seats = Participation.objects.filter(match__in=league.matches.counting()).order_by()
+    forfeits = dict(seats.values_list("version").annotate(Sum("forfeits")))
+
+    def figures(member: Member) -> list[object]:
+        if row := best.get(member.user_id):
+            return [*_figures(row), forfeits.get(row.version_id, 0)]
+        bot = entered.get(member.user_id) if member.user_id else None
+        status = "never played" if bot else "no bot" if member.user_id else "never joined"
+        return [None, bot, *[None] * (len(_FIGURES) - 3), status, None]
+
+    return write_sheet(
+        ["name", "id", "pseudonym", *_FIGURES, "forfeits"],
+        ([m.name, m.identifier, m.pseudonym, *figures(m)] for m in league.roster),
+    )
+
+
+def links_sheet(league: League, absolute: Callable[[str], str]) -> Sheet:
+    return write_sheet(
+        ["name", "id", "pseudonym", "link", "email"],
+        (
+            [m.name, m.identifier, m.pseudonym, member_link(m, absolute), m.email]
+            for m in league.roster
+        ),
+    )
+
+
+def write_logs(league: League, file: IO[bytes]) -> None:
+    """A ZIP archive. Logs that do not count, or are pruned, are in folders of their own."""
+    logs = MatchLog.objects.filter(match__league=league).select_related("match").order_by("match")
+    with zipfile.ZipFile(file, "w") as archive:
+        for log in logs.iterator(50):
+            folder = "void/" if log.match.void else "" if log.match.rated else "challenges/"
+            folder += "pruned/" * log.pruned
+            archive.writestr(f"{folder}match-{log.pk}{SUFFIX}", bytes(log.data))
