@@ -20,7 +20,7 @@ from arena.match.plan import Plan
 from arena.match.seed import Seed
 from arena.match.table import Table
 from arena.sdk import Decision
-from arena.wire.decisions import encode_question
+from arena.wire.codec.decisions import encode_question
 
 
 def play(plan: Plan, number: int, names: tuple[str, str], times: list[float]) -> float:

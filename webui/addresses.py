@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http import HttpRequest
 
-from arena.wire.endpoint import Endpoint
+from arena.wire.client.endpoint import Endpoint
 
 
 def absolute(request: HttpRequest, path: str) -> str:

@@ -10,7 +10,7 @@ import environ
 
 from arena.errors import InputError
 from arena.text import quoted
-from arena.wire.vetting import LOOPBACK, Network
+from arena.wire.client.vetting import LOOPBACK, Network
 from webui.guards.policy import POLICY
 
 env = environ.Env()

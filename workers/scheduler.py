@@ -10,7 +10,7 @@ from django.db import Error
 from django.db.models import QuerySet
 from kombu.exceptions import OperationalError
 
-from arena.wire.describe import BotUnavailableError
+from arena.wire.client.describe import BotUnavailableError
 from webui.leagues import health
 from webui.leagues.bots.presence import Contact, attempt_contact, note_contact, take_bots_to_probe
 from webui.leagues.matches import leases

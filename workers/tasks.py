@@ -12,7 +12,7 @@ from django.db import Error, InterfaceError, OperationalError, connection
 
 from arena.bots import greedy
 from arena.match.referee import PlatformError, PlayedMatch
-from arena.wire.remote import play_remotely
+from arena.wire.client.remote import play_remotely
 from webui.leagues.health import note_incident
 from webui.leagues.matches.leases import Lease, LeaseLostError, claim, mark_unsent
 from webui.leagues.matches.recording import record

@@ -5,7 +5,7 @@ import grpc
 from arena.bots import HOUSE_BOTS
 from arena.sdk.service import BotService
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire.channel import HOUSE_BOT_HEADER
+from arena.wire.client.channel import HOUSE_BOT_HEADER
 
 # They share one interpreter, so each match that `search` plays slows every other.
 MATCHES_AT_ONCE = dict.fromkeys(HOUSE_BOTS, 16) | {"search": 2}

@@ -28,12 +28,12 @@ from arena.sdk.answering import Turn
 from arena.sdk.decision import Decision
 from arena.text import clean, counted
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire.channel import MAX_MESSAGE_BYTES
-from arena.wire.decision_file import decode_decision_file, encode_decision_file
-from arena.wire.decisions import decode_answer
-from arena.wire.endpoint import parse_endpoint
-from arena.wire.log import read_log
-from arena.wire.remote import FINISH_TIMEOUT
+from arena.wire.client.channel import MAX_MESSAGE_BYTES
+from arena.wire.client.endpoint import parse_endpoint
+from arena.wire.client.remote import FINISH_TIMEOUT
+from arena.wire.codec.decision_file import decode_decision_file, encode_decision_file
+from arena.wire.codec.decisions import decode_answer
+from arena.wire.logfile.log import read_log
 
 app = typer.Typer()
 

@@ -13,8 +13,8 @@ from arena.kit.starters import LANGUAGES, write_starter
 from arena.sdk.draining import Draining
 from arena.sdk.server import start_server
 from arena.sdk.service import BotService
-from arena.wire.describe import MAX_MATCHES
-from arena.wire.endpoint import Endpoint
+from arena.wire.client.describe import MAX_MATCHES
+from arena.wire.client.endpoint import Endpoint
 
 app = typer.Typer(help="Write a bot, run it, and enter it on a site.")
 app.add_typer(joining.app)

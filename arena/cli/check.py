@@ -21,9 +21,9 @@ from arena.match.player import Question
 from arena.match.record import FaultKind
 from arena.match.seed import Seed
 from arena.text import counted
-from arena.wire.checkup import Checkup, Finding, examine
-from arena.wire.decision_file import encode_decision_file
-from arena.wire.describe import describe
+from arena.wire.client.checkup import Checkup, Finding, examine
+from arena.wire.client.describe import describe
+from arena.wire.codec.decision_file import encode_decision_file
 
 app = typer.Typer()
 

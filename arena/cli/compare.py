@@ -21,7 +21,7 @@ from arena.match.seed import Seed
 from arena.match.tally import tally
 from arena.rating.sequential import BOUND, DEFAULT_MARGIN, SequentialTest, Verdict
 from arena.text import counted
-from arena.wire.mirror import Lane, Mirrored, play_in_lanes
+from arena.wire.client.mirror import Lane, Mirrored, play_in_lanes
 
 app = typer.Typer()
 

@@ -19,8 +19,8 @@ from arena.sdk.forwarding import Forwarding
 from arena.sdk.service import BotService
 from arena.text import clean_line, quoted, suggestion
 from arena.v1.gateway_pb2 import Welcome
-from arena.wire.describe import MAX_MATCHES
-from arena.wire.endpoint import parse_endpoint
+from arena.wire.client.describe import MAX_MATCHES
+from arena.wire.client.endpoint import parse_endpoint
 
 logger = logging.getLogger(__name__)
 

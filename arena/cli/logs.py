@@ -13,7 +13,7 @@ from arena.match.record import Chooser, GameResult, Log
 from arena.match.replay import positions
 from arena.match.verify import VerificationError, verify
 from arena.text import counted
-from arena.wire.log import read_log
+from arena.wire.logfile.log import read_log
 
 app = typer.Typer()
 

@@ -21,8 +21,8 @@ from arena.match.referee import PlayedMatch
 from arena.match.seed import Seed
 from arena.match.tally import Tally, tally
 from arena.text import counted
-from arena.wire.log import encode_log
-from arena.wire.remote import play_remotely
+from arena.wire.client.remote import play_remotely
+from arena.wire.logfile.log import encode_log
 
 app = typer.Typer()
 

@@ -15,11 +15,11 @@ from arena.match.record import Entrant
 from arena.match.seed import Seed
 from arena.sdk.bot import Bot, load_bot
 from arena.text import quoted, suggestion
-from arena.wire.channel import Route
-from arena.wire.describe import Description, describe
-from arena.wire.endpoint import Endpoint, parse_endpoint
-from arena.wire.remote import RemoteBot
-from arena.wire.vetting import ANYWHERE, vet
+from arena.wire.client.channel import Route
+from arena.wire.client.describe import Description, describe
+from arena.wire.client.endpoint import Endpoint, parse_endpoint
+from arena.wire.client.remote import RemoteBot
+from arena.wire.client.vetting import ANYWHERE, vet
 
 LOAD_TIMEOUT = 120
 

@@ -10,7 +10,7 @@ from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_ope
 
 from arena.errors import InputError
 from arena.text import clean_line, quoted
-from arena.wire.endpoint import Endpoint, parse_endpoint
+from arena.wire.client.endpoint import Endpoint, parse_endpoint
 
 READ_TIMEOUT = 5
 WRITE_TIMEOUT = 120

@@ -11,8 +11,8 @@ from arena.games.cards import Cards
 from arena.games.game import Game, Move, Seating, State
 from arena.match.seed import Seed
 from arena.v1 import log_pb2
-from arena.wire.cards import encode_cards
-from arena.wire.codec import codec_for
+from arena.wire.codec.cards import encode_cards
+from arena.wire.codec.families import codec_for
 
 RECKLESSNESS = (0.2, 1.0)
 """The share of moves made at random, in one game each. Good play alone would miss some rules, and

@@ -1,4 +1,4 @@
-"""What is kept of a match. `arena.wire.log` turns it into a file."""
+"""What is kept of a match. `arena.wire.logfile.log` turns it into a file."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field

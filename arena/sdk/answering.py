@@ -16,7 +16,7 @@ from arena.sdk.bot import Bot
 from arena.sdk.decision import Decision
 from arena.text import clean, counted
 from arena.v1 import bot_pb2
-from arena.wire.codec import codec_for
+from arena.wire.codec.families import codec_for
 
 Answers = list[bot_pb2.Answer]
 

@@ -10,7 +10,7 @@ from arena.games.game import Move, Seating
 from arena.match.player import PlayedMove
 from arena.sdk.world import World
 from arena.v1 import bot_pb2
-from arena.wire.codec import codec_for, decode_moves
+from arena.wire.codec.families import codec_for, decode_moves
 
 
 class Decision:

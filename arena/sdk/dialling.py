@@ -15,9 +15,9 @@ from arena.errors import InputError
 from arena.text import clean_line
 from arena.v1 import bot_pb2_grpc, gateway_pb2_grpc
 from arena.v1.gateway_pb2 import DialRequest, DialResponse, Failure, Welcome
-from arena.wire.channel import Route, bearer
-from arena.wire.endpoint import Endpoint, EndpointError
-from arena.wire.vetting import ANYWHERE, vet
+from arena.wire.client.channel import Route, bearer
+from arena.wire.client.endpoint import Endpoint, EndpointError
+from arena.wire.client.vetting import ANYWHERE, vet
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ import grpc
 from arena.sdk.forwarding import Forwarding
 from arena.sdk.service import BotService
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire import describe
+from arena.wire.client import describe
 
 ROLL_CALL = describe.TIMEOUT + 1
 """Seconds from `Describe` to the match that may follow it, when another bot is slow to answer."""

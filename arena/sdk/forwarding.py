@@ -7,7 +7,7 @@ import grpc
 
 from arena.sdk.service import summary
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire.channel import Route
+from arena.wire.client.channel import Route
 
 logger = logging.getLogger(__name__)
 

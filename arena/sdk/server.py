@@ -8,8 +8,8 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire.describe import MAX_MATCHES
-from arena.wire.endpoint import Endpoint
+from arena.wire.client.describe import MAX_MATCHES
+from arena.wire.client.endpoint import Endpoint
 from arena.wire.ports import free_port
 
 SERVICE_NAME = bot_pb2.DESCRIPTOR.services_by_name["BotService"].full_name

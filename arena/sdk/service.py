@@ -10,7 +10,7 @@ from arena.sdk.answering import Answerer
 from arena.sdk.bot import Bot
 from arena.text import clean
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire.channel import bearer
+from arena.wire.client.channel import bearer
 
 logger = logging.getLogger(__name__)
 

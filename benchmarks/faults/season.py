@@ -8,7 +8,7 @@ from math import ceil, comb
 from django.db import Error, connection
 from django.db.models import Max
 
-from arena.wire.log import decode_header
+from arena.wire.logfile.log import decode_header
 from benchmarks.rig.bots import Guest
 from benchmarks.rig.process import wait_for
 from benchmarks.rig.stack import Stack, done, listening_guests, new_league

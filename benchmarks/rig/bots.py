@@ -18,7 +18,7 @@ from arena.sdk.bot import Bot
 from arena.sdk.dialling import stay_connected
 from arena.sdk.server import start_server
 from arena.sdk.service import BotService
-from arena.wire.endpoint import Endpoint
+from arena.wire.client.endpoint import Endpoint
 
 SLEEP_SHARE = 0.99
 

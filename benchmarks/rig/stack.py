@@ -11,10 +11,10 @@ from pathlib import Path
 from django.db import connection
 
 from arena.match.record import Entrant
-from arena.wire.channel import Route
-from arena.wire.endpoint import Endpoint
-from arena.wire.remote import RemoteBot
-from arena.wire.vetting import LOOPBACK, vet
+from arena.wire.client.channel import Route
+from arena.wire.client.endpoint import Endpoint
+from arena.wire.client.remote import RemoteBot
+from arena.wire.client.vetting import LOOPBACK, vet
 from benchmarks.rig.bots import Guest
 from benchmarks.rig.database import open_database
 from benchmarks.rig.process import Process, free_ports

@@ -10,7 +10,7 @@ from hypothesis import given
 from arena.rating.fit import fit
 from arena.rating.results import COLUMNS, read_results
 from arena.sheets import read_sheet, write_sheet
-from arena.wire.endpoint import parse_endpoint
+from arena.wire.client.endpoint import parse_endpoint
 from tests.support.fuzzing import examples, is_storable, or_refused, spoilt_file, spoilt_text
 from webui.leagues.config.league_file import LeagueFile
 from webui.leagues.config.spec import LeagueSpec, read_spec

@@ -14,8 +14,8 @@ from arena.match.replay import plan_of, questions
 from arena.match.verify import VerificationError, verify
 from arena.sdk.decision import Decision
 from arena.v1 import bot_pb2
-from arena.wire.decision_file import decode_decision_file, encode_decision_file
-from arena.wire.log import decode_log, encode_log, pack
+from arena.wire.codec.decision_file import decode_decision_file, encode_decision_file
+from arena.wire.logfile.log import decode_log, encode_log, pack
 from tests.support.fuzzing import examples, or_refused, spoil, spoilt_bytes
 from tests.support.logs import unpack
 from tests.webui.replay.logs import at_random, played

@@ -14,7 +14,7 @@ from arena.games.cassino.listing import legal_moves
 from arena.games.cassino.position import NEW_TURN, Turn
 from arena.games.cassino.puzzle import parse_position
 from arena.games.errors import IllegalMoveError
-from arena.wire.codec import codec_for
+from arena.wire.codec.families import codec_for
 from tests.support.fuzzing import examples, or_refused, spoilt_text
 from tests.support.games import random_play
 

@@ -15,10 +15,10 @@ from arena.match.verify import verify
 from arena.sdk.server import SERVICE_NAME
 from arena.v1 import bot_pb2
 from arena.v1.gateway_pb2 import DialRequest, DialResponse, Failure
-from arena.wire.decisions import encode_question
-from arena.wire.describe import BotUnavailableError, GatewayDownError, describe
-from arena.wire.log import decode_log, encode_log
-from arena.wire.remote import RemoteBot
+from arena.wire.client.describe import BotUnavailableError, GatewayDownError, describe
+from arena.wire.client.remote import RemoteBot
+from arena.wire.codec.decisions import encode_question
+from arena.wire.logfile.log import decode_log, encode_log
 from tests.support import gateways
 from tests.support.bots import ScriptedBot, Served, plan_for, referee
 from tests.support.fuzzing import (

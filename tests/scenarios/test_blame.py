@@ -15,10 +15,9 @@ from arena.match.record import Chooser, Entrant, FaultKind
 from arena.match.verify import verify
 from arena.v1 import bot_pb2
 from arena.v1.gateway_pb2 import DialRequest
-from arena.wire import describe as describing
-from arena.wire import remote
-from arena.wire.decisions import milliseconds
-from arena.wire.log import decode_log
+from arena.wire.client import remote
+from arena.wire.codec.decisions import milliseconds
+from arena.wire.logfile.log import decode_log
 from tests.support.arenas import league_file
 from tests.support.bots import ScriptedBot, first_moves, hang, plan_for, referee
 from tests.support.gateways import play_first_moves

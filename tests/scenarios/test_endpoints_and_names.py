@@ -14,9 +14,9 @@ from arena.rating.results import COLUMNS, read_results
 from arena.sdk.server import start_server
 from arena.sheets import read_sheet, write_sheet
 from arena.v1 import bot_pb2
-from arena.wire.channel import bearer
-from arena.wire.describe import BotUnavailableError, describe
-from arena.wire.log import decode_log
+from arena.wire.client.channel import bearer
+from arena.wire.client.describe import BotUnavailableError, describe
+from arena.wire.logfile.log import decode_log
 from tests.support.bots import ScriptedBot, first_moves
 from webui.accounts.tokens import create_api_token
 from webui.leagues.members import roster

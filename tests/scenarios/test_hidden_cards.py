@@ -12,7 +12,7 @@ from django.db import connection
 
 from arena.bots import greedy
 from arena.match.replay import positions
-from arena.wire.log import decode_header
+from arena.wire.logfile.log import decode_header
 from tests.arena.games.test_conformance import objection, sent
 from tests.support.bots import first_moves
 from tests.support.games import EVERY_GAME, FAMILIES

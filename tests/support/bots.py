@@ -19,10 +19,10 @@ from arena.sdk.bot import Bot
 from arena.sdk.server import start_server
 from arena.sdk.service import BotService
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire.channel import Route
-from arena.wire.endpoint import Endpoint
-from arena.wire.remote import RemoteBot, play_remotely
-from arena.wire.vetting import LOOPBACK, vet
+from arena.wire.client.channel import Route
+from arena.wire.client.endpoint import Endpoint
+from arena.wire.client.remote import RemoteBot, play_remotely
+from arena.wire.client.vetting import LOOPBACK, vet
 from tests.support.programs import ARENA
 
 TWO_LINE_BOT = "def decide(decision):\n    return decision.moves[0]\n"

@@ -15,7 +15,7 @@ from django.db import connection
 
 from arena.v1 import bot_pb2, gateway_pb2_grpc
 from arena.v1.gateway_pb2 import DialRequest
-from arena.wire.channel import bearer
+from arena.wire.client.channel import bearer
 from arena.wire.ports import free_port
 from tests.support.bots import Served, first_moves
 from tests.support.programs import ARENA, eventually

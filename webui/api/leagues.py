@@ -5,7 +5,7 @@ from typing import Any
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from ninja import Body, Query, Router
 
-from arena.wire.log import SUFFIX, decode_header
+from arena.wire.logfile.log import SUFFIX, decode_header
 from webui.api.auth import READER, WRITER
 from webui.api.files import CSV, export_response, log_response, sheet_response
 from webui.api.lists import Listing, Paging

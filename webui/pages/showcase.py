@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import get_language
 
 from arena.errors import InputError
-from arena.wire.log import decode_log
+from arena.wire.logfile.log import decode_log
 from webui.leagues.models import Match, MatchLog
 from webui.replay.frames import replay_of
 from webui.replay.schema import Replay

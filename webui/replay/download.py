@@ -5,7 +5,7 @@ from django.http import Http404, HttpResponse
 from arena.errors import InputError
 from arena.match.record import Log
 from arena.match.replay import plan_of, question_at
-from arena.wire.decision_file import encode_decision_file
+from arena.wire.codec.decision_file import encode_decision_file
 
 
 def decision_download(log: Log, number: int, step: int) -> HttpResponse:

@@ -9,7 +9,7 @@ import typer
 from arena.bots.house import HouseService
 from arena.cli.stopping import wait_for_stop
 from arena.sdk.server import start_server
-from arena.wire.endpoint import Endpoint, parse_endpoint
+from arena.wire.client.endpoint import Endpoint, parse_endpoint
 from arena.wire.ports import free_port
 from workers.commands.options import Host, Port
 from workers.environment import open_arena, set_up_django, write_secret

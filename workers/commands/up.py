@@ -11,8 +11,8 @@ import typer
 
 from arena.cli.logs import LogFile
 from arena.errors import InputError
-from arena.wire.endpoint import Endpoint
-from arena.wire.log import read_log
+from arena.wire.client.endpoint import Endpoint
+from arena.wire.logfile.log import read_log
 from arena.wire.ports import free_port
 from workers.commands.options import Data, Host, Port
 from workers.environment import open_arena, open_arena_with, using_data_folder

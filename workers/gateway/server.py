@@ -9,9 +9,9 @@ import grpc
 from grpc_health.v1 import health, health_pb2_grpc
 
 from arena.v1 import bot_pb2_grpc, gateway_pb2_grpc
-from arena.wire import relay
-from arena.wire.channel import MAX_MESSAGE_BYTES
-from arena.wire.endpoint import Endpoint
+from arena.wire.client import relay
+from arena.wire.client.channel import MAX_MESSAGE_BYTES
+from arena.wire.client.endpoint import Endpoint
 from arena.wire.ports import free_port
 from workers.gateway.services import ForBots, ForWorkers
 from workers.gateway.switchboard import Switchboard

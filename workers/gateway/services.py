@@ -12,8 +12,8 @@ from arena.match.stopwatch import running_stopwatch
 from arena.text import clean
 from arena.v1 import bot_pb2, bot_pb2_grpc, gateway_pb2_grpc
 from arena.v1.gateway_pb2 import DialRequest, DialResponse
-from arena.wire import describe, relay
-from arena.wire.channel import MAX_MESSAGE_BYTES
+from arena.wire.client import describe, relay
+from arena.wire.client.channel import MAX_MESSAGE_BYTES
 from webui.leagues.bots.dial_out import workers_secret
 from workers.gateway.line import Line, LineClosedError
 from workers.gateway.switchboard import DatabaseDownError, Switchboard
@@ -56,7 +56,7 @@ class ForBots(gateway_pb2_grpc.GatewayServiceServicer):
 
 
 class ForWorkers(bot_pb2_grpc.BotServiceServicer):
-    """`arena.wire.relay` says what each status means to the caller."""
+    """`arena.wire.client.relay` says what each status means to the caller."""
 
     def __init__(self, switchboard: Switchboard) -> None:
         self._switchboard = switchboard

@@ -17,9 +17,9 @@ from django.utils.crypto import constant_time_compare
 
 from arena.match.record import Entrant
 from arena.v1.gateway_pb2 import DialResponse, Welcome
-from arena.wire.describe import BotUnavailableError, GatewayDownError, NotConnectedError
-from arena.wire.remote import RemoteBot
-from arena.wire.trial import trial
+from arena.wire.client.describe import BotUnavailableError, GatewayDownError, NotConnectedError
+from arena.wire.client.remote import RemoteBot
+from arena.wire.client.trial import trial
 from webui.leagues.bots import dial_out
 from webui.leagues.bots.presence import contact, note_contact
 from webui.leagues.models import Bot, Service

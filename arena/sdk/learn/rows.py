@@ -9,8 +9,8 @@ from arena.games.game import Move, share_beaten
 from arena.match.record import Chooser, GameResult, Header
 from arena.match.replay import plan_of, questions
 from arena.sdk.decision import Decision
-from arena.wire.decisions import encode_question
-from arena.wire.log import read_log
+from arena.wire.codec.decisions import encode_question
+from arena.wire.logfile.log import read_log
 
 
 class Outcome(NamedTuple):

@@ -12,8 +12,8 @@ from django.db import connection, transaction
 from django.test import Client
 
 from arena.bots import greedy
-from arena.wire.log import encode_log
-from arena.wire.remote import play_remotely
+from arena.wire.client.remote import play_remotely
+from arena.wire.logfile.log import encode_log
 from benchmarks.rig.database import open_database, use_database
 from benchmarks.rig.history import ladder_with
 from benchmarks.rig.stack import Stack, listening_guests, new_league, remote, stack

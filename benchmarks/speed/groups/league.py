@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from arena.bots import greedy
-from arena.wire.log import encode_log
-from arena.wire.remote import play_remotely
+from arena.wire.client.remote import play_remotely
+from arena.wire.logfile.log import encode_log
 from benchmarks.rig.bots import Guest
 from benchmarks.rig.process import wait_for
 from benchmarks.rig.stack import Stack, done, listening_guests, new_league, remote, stack

@@ -14,10 +14,10 @@ from arena.games.game import Seating
 from arena.match.plan import DEFAULT_GAMES, Plan
 from arena.match.seed import Seed
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire.channel import Route
-from arena.wire.endpoint import Endpoint
-from arena.wire.remote import RemoteBot, play_remotely
-from arena.wire.vetting import LOOPBACK, vet
+from arena.wire.client.channel import Route
+from arena.wire.client.endpoint import Endpoint
+from arena.wire.client.remote import RemoteBot, play_remotely
+from arena.wire.client.vetting import LOOPBACK, vet
 from benchmarks.speed.delay import delayed
 from benchmarks.speed.peers import peer
 from benchmarks.speed.row import Row

@@ -10,7 +10,7 @@ from arena.bots import search
 from arena.games import GAMES
 from arena.match import specimens
 from arena.sdk import Decision
-from arena.wire.decisions import encode_question
+from arena.wire.codec.decisions import encode_question
 from tests.support.bots import plan_for
 from tests.support.games import FEWER_TABLES, names_of
 

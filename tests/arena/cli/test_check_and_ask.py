@@ -6,8 +6,8 @@ from arena.games.cassino import VARIANTS
 from arena.match import specimens
 from arena.match.clock import TimeControl
 from arena.match.record import FaultKind
-from arena.wire.checkup import examine
-from arena.wire.log import encode_log
+from arena.wire.client.checkup import examine
+from arena.wire.logfile.log import encode_log
 from tests.support.bots import ScriptedBot, first_moves, hang, plan_for, referee
 from tests.support.programs import arena, arena_json, refusal
 

@@ -2,7 +2,7 @@ import hashlib
 
 import pytest
 
-from arena.wire.log import pack
+from arena.wire.logfile.log import pack
 from tests.support.cassino import allows
 from tests.support.logs import unpack
 from tests.support.programs import arena, arena_json, refusal

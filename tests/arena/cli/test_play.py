@@ -8,7 +8,7 @@ from arena.cli.players import reach
 from arena.errors import InputError
 from arena.games import GAMES
 from arena.v1.bot_pb2 import Answer
-from arena.wire.endpoint import parse_endpoint
+from arena.wire.client.endpoint import parse_endpoint
 from tests.support.bots import TWO_LINE_BOT, ScriptedBot
 from tests.support.programs import ARENA, arena, arena_json, eventually, is_running, refusal
 

@@ -8,8 +8,8 @@ import pytest
 from arena.games.errors import IllegalMoveError
 from arena.match.plan import Plan
 from arena.match.player import Question
-from arena.wire.codec import MAX_MOVE_BYTES, codec_for, decode_moves
-from arena.wire.decisions import encode_question
+from arena.wire.codec.decisions import encode_question
+from arena.wire.codec.families import MAX_MOVE_BYTES, codec_for, decode_moves
 from tests.support.games import FAMILIES, TABLES, names_of, random_play
 
 pytestmark = pytest.mark.parametrize(("game", "seating"), TABLES, ids=names_of(TABLES))

@@ -11,8 +11,8 @@ from arena.games import GAMES
 from arena.kit.starters import write_starter
 from arena.sdk.bot import load_bot
 from arena.sdk.service import BotService
-from arena.wire.channel import bearer
-from arena.wire.describe import BotUnavailableError, describe
+from arena.wire.client.channel import bearer
+from arena.wire.client.describe import BotUnavailableError, describe
 from tests.support.bots import Served, plan_for, referee
 from tests.support.games import EVERY_GAME
 from tests.support.programs import arena, refusal, require

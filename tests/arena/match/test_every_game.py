@@ -5,8 +5,8 @@ import pytest
 from arena.games import GAMES
 from arena.match.replay import positions
 from arena.match.verify import verify
-from arena.wire.describe import BotUnavailableError, describe
-from arena.wire.log import decode_log, encode_log
+from arena.wire.client.describe import BotUnavailableError, describe
+from arena.wire.logfile.log import decode_log, encode_log
 from tests.support.bots import ScriptedBot, plan_for, referee
 
 

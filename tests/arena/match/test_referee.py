@@ -14,7 +14,7 @@ from arena.match.tally import tally
 from arena.match.verify import verify
 from arena.sdk.server import SERVICE_NAME
 from arena.v1 import bot_pb2, cassino_pb2, game_pb2
-from arena.wire.codec import codec_for
+from arena.wire.codec.families import codec_for
 from tests.support.bots import ScriptedBot, Served, first_moves, plan_for, referee
 from tests.support.games import FEWER_TABLES, names_of
 

@@ -6,7 +6,7 @@ from arena.errors import InputError
 from arena.match.replay import positions
 from arena.match.verify import VerificationError, verify
 from arena.v1 import cassino_pb2, game_pb2, log_pb2
-from arena.wire.log import decode_log, encode_log, pack
+from arena.wire.logfile.log import decode_log, encode_log, pack
 from tests.support.bots import ScriptedBot, plan_for, referee
 from tests.support.logs import unpack
 from tests.webui.replay.logs import at_random, played

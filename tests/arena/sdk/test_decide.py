@@ -8,8 +8,8 @@ import pytest
 
 from arena.match.tally import tally
 from arena.sdk import CassinoMove, CassinoView, Decision
-from arena.wire.channel import bearer
-from arena.wire.describe import BotUnavailableError, describe
+from arena.wire.client.channel import bearer
+from arena.wire.client.describe import BotUnavailableError, describe
 from tests.support.bots import TWO_LINE_BOT, ScriptedBot, plan_for, referee
 from tests.support.programs import arena, refusal, require
 

@@ -10,8 +10,8 @@ from arena.bots import HOUSE_BOTS
 from arena.sdk import draining
 from arena.sdk.service import BotService
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire.describe import BotUnavailableError, describe
-from arena.wire.trial import try_out
+from arena.wire.client.describe import BotUnavailableError, describe
+from arena.wire.client.trial import try_out
 from tests.support.bots import TWO_LINE_BOT, ScriptedBot, Served, first_moves, plan_for, referee
 from tests.support.programs import eventually
 

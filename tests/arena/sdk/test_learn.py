@@ -10,8 +10,8 @@ from arena.games import GAMES
 from arena.match.player import Question
 from arena.sdk import Decision
 from arena.sdk.learn import encode, env, read_rows
-from arena.wire.decisions import encode_question
-from arena.wire.log import encode_log
+from arena.wire.codec.decisions import encode_question
+from arena.wire.logfile.log import encode_log
 from tests.support.bots import ScriptedBot, plan_for, referee
 from tests.support.games import FEWER_TABLES, names_of
 

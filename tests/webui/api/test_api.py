@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from arena.match.verify import verify
-from arena.wire.log import decode_log
+from arena.wire.logfile.log import decode_log
 from tests.support.bots import ScriptedBot
 from webui.accounts.tokens import create_api_token
 from webui.leagues.models import Bot, League

@@ -10,8 +10,8 @@ from google.protobuf.json_format import ParseDict
 
 from arena.games.game import Seating
 from arena.v1 import game_pb2, log_pb2
-from arena.wire.cards import decode_cards
-from arena.wire.codec import codec_for
+from arena.wire.codec.cards import decode_cards
+from arena.wire.codec.families import codec_for
 from tests.support.games import EVERY_GAME
 
 

@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from arena.wire.log import decode_header
+from arena.wire.logfile.log import decode_header
 from webui.leagues.matches.pruning import prune_logs
 
 

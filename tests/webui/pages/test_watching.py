@@ -12,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 
 from arena.match.record import FaultKind, GameResult
 from arena.match.tally import tally
-from arena.wire.log import decode_header, encode_log
+from arena.wire.logfile.log import decode_header, encode_log
 from tests.webui.replay.logs import played
 from webui.leagues import demos
 from webui.leagues.models import Bot, Match, MatchLog, Participation

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from arena.match.record import Log
-from arena.wire.log import encode_log
+from arena.wire.logfile.log import encode_log
 from tests.webui.replay.logs import Watch
 
 WATCH = """
 import pathlib, sys
-from arena.wire.log import decode_log
+from arena.wire.logfile.log import decode_log
 from webui.replay.watch import watch
 watch(decode_log(pathlib.Path(sys.argv[1]).read_bytes()), 0, open_browser=False)
 """

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from playwright.sync_api import expect
 
-from arena.wire.decision_file import decode_decision_file
+from arena.wire.codec.decision_file import decode_decision_file
 from tests.support.bots import first_moves
 from tests.webui.replay.logs import played
 

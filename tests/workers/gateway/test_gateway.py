@@ -11,8 +11,8 @@ from arena.errors import InputError
 from arena.match.seed import Seed
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.v1.gateway_pb2 import DialRequest, Failure
-from arena.wire import relay
-from arena.wire.channel import Route, bearer
+from arena.wire.client import relay
+from arena.wire.client.channel import Route, bearer
 from tests.support.bots import ScriptedBot
 from tests.support.games import EVERY_GAME
 from tests.support.gateways import play_first_moves

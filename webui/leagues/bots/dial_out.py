@@ -7,11 +7,11 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from arena.wire.channel import Route, bearer
-from arena.wire.describe import GatewayDownError, NotConnectedError
-from arena.wire.endpoint import EndpointError, parse_endpoint
-from arena.wire.relay import BOT_HEADER
-from arena.wire.vetting import ANYWHERE, vet
+from arena.wire.client.channel import Route, bearer
+from arena.wire.client.describe import GatewayDownError, NotConnectedError
+from arena.wire.client.endpoint import EndpointError, parse_endpoint
+from arena.wire.client.relay import BOT_HEADER
+from arena.wire.client.vetting import ANYWHERE, vet
 from webui.accounts.tokens import row_of
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, League

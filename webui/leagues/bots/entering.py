@@ -10,10 +10,10 @@ from django.utils.translation import ngettext
 from arena.errors import InputError
 from arena.match.record import Entrant
 from arena.text import quoted
-from arena.wire.describe import NotConnectedError
-from arena.wire.endpoint import parse_endpoint
-from arena.wire.remote import RemoteBot
-from arena.wire.trial import try_out
+from arena.wire.client.describe import NotConnectedError
+from arena.wire.client.endpoint import parse_endpoint
+from arena.wire.client.remote import RemoteBot
+from arena.wire.client.trial import try_out
 from webui.accounts.models import User
 from webui.guards.limits import AUDITIONS, SUBMISSIONS
 from webui.leagues.bots.no_shows import names_in_use, retire_no_shows

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from arena.errors import InputError
 from arena.text import quoted
-from arena.wire.endpoint import parse_endpoint
+from arena.wire.client.endpoint import parse_endpoint
 from webui.accounts.models import User
 from webui.accounts.tokens import new_token, token_hash
 from webui.leagues.bots.entering import audition, check_room_for_a_bot, stablemate_conflict

@@ -8,16 +8,16 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from arena.wire.channel import HOUSE_BOT_HEADER, Route, bearer
-from arena.wire.describe import (
+from arena.wire.client.channel import HOUSE_BOT_HEADER, Route, bearer
+from arena.wire.client.describe import (
     BotUnavailableError,
     Description,
     GatewayDownError,
     NotConnectedError,
     describe,
 )
-from arena.wire.endpoint import EndpointError, parse_endpoint
-from arena.wire.vetting import ANYWHERE, vet
+from arena.wire.client.endpoint import EndpointError, parse_endpoint
+from arena.wire.client.vetting import ANYWHERE, vet
 from webui.leagues.bots.dial_out import gateway_route
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, Entry, League

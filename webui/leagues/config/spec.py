@@ -15,7 +15,7 @@ from arena.games import GAMES, find_seating
 from arena.match.clock import TimeControl
 from arena.match.plan import DEFAULT_GAMES, whole_rotations
 from arena.text import clean, clean_line, quoted, suggestion
-from arena.wire.endpoint import parse_endpoint
+from arena.wire.client.endpoint import parse_endpoint
 from webui.leagues.durations import parse_duration, spell_duration
 from webui.leagues.models import Entry, League
 from webui.leagues.models.bot import MAX_NAME_LENGTH

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from arena.wire.log import prune
+from arena.wire.logfile.log import prune
 from webui.leagues.models import League, MatchLog, Notebook
 
 AT_ONCE = 200

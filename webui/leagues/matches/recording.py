@@ -4,7 +4,7 @@ import hashlib
 
 from arena.match.referee import PlayedMatch
 from arena.match.tally import tally
-from arena.wire.log import encode_log
+from arena.wire.logfile.log import encode_log
 from webui.leagues.locks import changing_leagues
 from webui.leagues.matches.excuses import excuse_lost_connections
 from webui.leagues.matches.leases import Lease

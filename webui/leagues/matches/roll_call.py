@@ -10,8 +10,8 @@ from django.utils import timezone
 from arena.match.plan import Plan
 from arena.match.player import Absentee
 from arena.match.record import Entrant
-from arena.wire.describe import BotUnavailableError
-from arena.wire.remote import RemoteBot
+from arena.wire.client.describe import BotUnavailableError
+from arena.wire.client.remote import RemoteBot
 from webui.leagues.bots.presence import (
     Contact,
     attempt_contact,

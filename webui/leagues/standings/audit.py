@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from math import isclose
 
 from arena.match.verify import VerificationError, verify
-from arena.wire.log import LogError, decode_log
+from arena.wire.logfile.log import LogError, decode_log
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League, MatchLog
 from webui.leagues.standings.results import Logbook

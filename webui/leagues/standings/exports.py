@@ -9,7 +9,7 @@ from django.db.models import Sum
 
 from arena.match.tally import tally
 from arena.sheets import write_sheet
-from arena.wire.log import SUFFIX, decode_header
+from arena.wire.logfile.log import SUFFIX, decode_header
 from webui.leagues.members.roster import member_link
 from webui.leagues.models import League, MatchLog, Member, Participation, Standing, Version
 

@@ -13,7 +13,7 @@ from django.db.models.functions import Cast
 from arena.match.tally import tally
 from arena.rating.blocks import Block, block_of
 from arena.rating.formats.tournament import Meeting, Tournament
-from arena.wire.log import decode_header
+from arena.wire.logfile.log import decode_header
 from webui.leagues.models import League, Match, MatchLog, Participation, Version
 
 LOGS_AT_ONCE = 50

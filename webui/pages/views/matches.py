@@ -8,7 +8,7 @@ from django.views.decorators.gzip import gzip_page
 
 from arena.errors import InputError
 from arena.match.record import Log
-from arena.wire.log import decode_header, decode_log
+from arena.wire.logfile.log import decode_header, decode_log
 from webui.accounts.models import User, Visitor
 from webui.leagues.members.access import visible_match
 from webui.leagues.models import Match, MatchLog, Notebook

@@ -3,7 +3,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.v1 import bot_pb2
-from arena.wire import trial
+from arena.wire.client import trial
 from tests.support.bots import ScriptedBot, hang
 from webui.leagues.bots.entering import enter, submit_bot
 from webui.leagues.models import Bot

@@ -1,7 +1,7 @@
 import pytest
 
 from arena.errors import InputError
-from arena.wire.channel import bearer
+from arena.wire.client.channel import bearer
 from tests.support.bots import ScriptedBot, first_moves
 from webui.leagues.bots import entering, owning
 from webui.leagues.bots.presence import attempt_contact, note_contact

@@ -7,7 +7,7 @@ import pytest
 from django.db import Error, connection
 from django.utils import timezone
 
-from arena.wire.log import decode_header
+from arena.wire.logfile.log import decode_header
 from tests.support.bots import ScriptedBot, first_moves, plan_for, referee
 from webui.leagues import locks
 from webui.leagues.health import note_alive

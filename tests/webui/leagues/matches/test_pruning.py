@@ -1,6 +1,6 @@
 import hashlib
 
-from arena.wire.log import decode_log
+from arena.wire.logfile.log import decode_log
 from webui.leagues.matches import pruning
 from webui.leagues.models import League, MatchLog, Notebook
 from webui.leagues.standings.audit import discrepancies, faulty_logs

@@ -6,7 +6,7 @@ import pytest
 
 from arena.errors import InputError
 from arena.match.verify import verify
-from arena.wire.log import decode_log
+from arena.wire.logfile.log import decode_log
 from tests.support.programs import arena_json
 from webui.leagues.bots import owning
 from webui.leagues.members import roster

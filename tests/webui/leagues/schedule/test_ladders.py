@@ -7,7 +7,7 @@ from django.utils import timezone
 from arena.bots import greedy
 from arena.sdk.bot import Bot as SdkBot
 from arena.sdk.service import BotService
-from arena.wire.log import decode_header
+from arena.wire.logfile.log import decode_header
 from tests.support.bots import ScriptedBot, first_moves, hang
 from webui.leagues.bots import owning
 from webui.leagues.bots.readiness import Allowances

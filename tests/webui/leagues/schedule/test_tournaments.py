@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from arena.errors import InputError
 from arena.v1 import bot_pb2
-from arena.wire.log import decode_header
+from arena.wire.logfile.log import decode_header
 from tests.support.bots import ScriptedBot
 from webui.leagues.bots import owning
 from webui.leagues.bots.readiness import obstacle

@@ -3,7 +3,7 @@ import gzip
 import pytest
 import zstandard
 
-from arena.wire.log import (
+from arena.wire.logfile.log import (
     LogError,
     decode_header,
     decode_log,

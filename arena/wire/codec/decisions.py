@@ -7,8 +7,8 @@ from arena.match.plan import Plan
 from arena.match.player import Answer, Question
 from arena.v1 import bot_pb2
 from arena.v1.bot_pb2 import Decision, PlayedMove
-from arena.wire.codec import MAX_MOVE_BYTES, codec_for
-from arena.wire.packing import bytes_field, number_field
+from arena.wire.codec.families import MAX_MOVE_BYTES, codec_for
+from arena.wire.codec.packing import bytes_field, number_field
 
 _GAME = bytes_field(Decision.GAME_FIELD_NUMBER)
 _GAME_NUMBER = number_field(Decision.GAME_NUMBER_FIELD_NUMBER)

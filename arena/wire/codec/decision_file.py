@@ -9,8 +9,8 @@ from arena.match.clock import Clock
 from arena.match.plan import Plan
 from arena.match.player import Question
 from arena.v1 import bot_pb2
-from arena.wire.codec import MAX_MOVE_BYTES, codec_for
-from arena.wire.decisions import encode_question, state_terms
+from arena.wire.codec.decisions import encode_question, state_terms
+from arena.wire.codec.families import MAX_MOVE_BYTES, codec_for
 
 MAX_VIEW_BYTES = 16 * 1024
 MAX_MOVES = 1000

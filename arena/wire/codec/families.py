@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from arena.games.game import Game, Move, View
 from arena.v1 import bot_pb2, game_pb2
-from arena.wire import cassino, crapaud
+from arena.wire.codec import cassino, crapaud
 
 MAX_MOVE_BYTES = 1024
 """Several times the longest legal move, so that no bot can make us work long on one."""

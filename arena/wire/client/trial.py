@@ -12,8 +12,8 @@ from arena.match.stopwatch import running_stopwatch
 from arena.match.table import Table
 from arena.text import clean_line
 from arena.v1 import bot_pb2
-from arena.wire.describe import BotUnavailableError, GatewayDownError
-from arena.wire.remote import RemoteBot, RemotePlayer
+from arena.wire.client.describe import BotUnavailableError, GatewayDownError
+from arena.wire.client.remote import RemoteBot, RemotePlayer
 
 GAMES = 3
 LONGEST_MOVE = 5.0

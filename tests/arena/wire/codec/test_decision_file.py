@@ -3,8 +3,8 @@ import pytest
 from arena.errors import InputError
 from arena.match.replay import plan_of, question_at, questions
 from arena.v1 import bot_pb2
-from arena.wire.decision_file import decode_decision_file, encode_decision_file
-from arena.wire.log import decode_log, encode_log
+from arena.wire.codec.decision_file import decode_decision_file, encode_decision_file
+from arena.wire.logfile.log import decode_log, encode_log
 from tests.support.bots import ScriptedBot, plan_for, referee
 from tests.webui.replay.logs import played
 

@@ -4,7 +4,7 @@ import pytest
 
 from arena.games.cards import PACK
 from arena.v1 import cassino_pb2
-from arena.wire.packing import bytes_field, groups_field, number_field, signed
+from arena.wire.codec.packing import bytes_field, groups_field, number_field, signed
 
 
 @pytest.mark.parametrize("number", [0, 1, 63, 64, 127, 128, 1024, 16_383, 16_384, 2**31 - 1])

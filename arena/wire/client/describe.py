@@ -9,8 +9,8 @@ from arena.errors import InputError
 from arena.games import GAMES
 from arena.text import clean_line
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire import relay
-from arena.wire.channel import Route
+from arena.wire.client import relay
+from arena.wire.client.channel import Route
 
 TIMEOUT = 5.0
 OVERSLEPT = 0.2

@@ -7,10 +7,10 @@ from tests.support.bots import ScriptedBot
 
 ASKS = """
 import sys
-from arena.wire import describe
-from arena.wire.channel import Route
-from arena.wire.endpoint import parse_endpoint
-from arena.wire.vetting import LOOPBACK, vet
+from arena.wire.client import describe
+from arena.wire.client.channel import Route
+from arena.wire.client.endpoint import parse_endpoint
+from arena.wire.client.vetting import LOOPBACK, vet
 describe.TIMEOUT = 1
 print(describe.describe(Route(vet(parse_endpoint(sys.argv[1]), LOOPBACK))).name)
 """

@@ -10,13 +10,13 @@ from arena.games.errors import NotationError
 from arena.games.game import Seating
 from arena.v1 import bot_pb2, cassino_pb2, game_pb2
 from arena.v1.cassino_pb2 import CassinoBuild, CassinoMove, CassinoView
-from arena.wire.cards import (
+from arena.wire.codec.cards import (
     decode_card,
     decode_cards,
     decode_groups,
     decode_optional_card,
 )
-from arena.wire.packing import bytes_field, groups_field, number_field, signed
+from arena.wire.codec.packing import bytes_field, groups_field, number_field, signed
 
 _NUMBERS = {verb: cassino_pb2.CassinoVerb.Value(f"CASSINO_VERB_{verb.name}") for verb in Verb}
 _VERBS = {number: verb for verb, number in _NUMBERS.items()}

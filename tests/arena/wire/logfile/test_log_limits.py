@@ -11,9 +11,8 @@ from arena.match.contestant import MAX_REASON_BYTES
 from arena.match.plan import MAX_GAMES
 from arena.match.record import Fault, FaultKind
 from arena.v1 import log_pb2
-from arena.wire import log as logs
-from arena.wire import log_frame
-from arena.wire.log import LogError, decode_header, decode_log, encode_log, pack, prune
+from arena.wire.logfile import frame
+from arena.wire.logfile.log import LogError, decode_header, decode_log, encode_log, pack, prune
 from tests.support.logs import field, unpack
 from tests.webui.replay.logs import played, preferring
 
@@ -22,7 +21,7 @@ READ_IN_96_MIB = """
 import pathlib, resource, sys
 from arena.errors import InputError
 from arena.match.verify import VerificationError, verify
-from arena.wire.log import read_log
+from arena.wire.logfile.log import read_log
 
 pages = int(pathlib.Path("/proc/self/statm").read_text().split()[0])
 resource.setrlimit(resource.RLIMIT_AS, (pages * resource.getpagesize() + 96 * 2**20,) * 2)
@@ -134,11 +133,11 @@ def test_the_most_repetitive_play_is_within_the_limits():
     assert sum(len(game.steps) for game in log.games) == 240 * rounds
     data = encode_log(log)
     size = len(zstandard.decompress(data))
-    assert size / len(data) < log_frame.MAX_RATIO
+    assert size / len(data) < frame.MAX_RATIO
     assert logs.MAX_STEPS >= 40 * 240
     assert 40 * size / rounds < logs.MAX_GAME_BYTES
     # Each round costs a life, and after seventeen of the eighteen only one player is left.
-    assert (MAX_GAMES + 5) * 17 * size / rounds < log_frame.MAX_BYTES
+    assert (MAX_GAMES + 5) * 17 * size / rounds < frame.MAX_BYTES
 
 
 @pytest.mark.slow
@@ -158,6 +157,6 @@ def test_the_largest_header_is_read_with_its_moves_and_without():
 
 
 def test_a_log_that_could_not_be_read_is_not_written(monkeypatch):
-    monkeypatch.setattr(log_frame, "MAX_BYTES", 1000)
+    monkeypatch.setattr(frame, "MAX_BYTES", 1000)
     with pytest.raises(LogError, match="too long for a log: play fewer games"):
         encode_log(played("cassino", games=2))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
-from arena.wire.endpoint import Endpoint, EndpointError
+from arena.wire.client.endpoint import Endpoint, EndpointError
 
 Address = IPv4Address | IPv6Address
 Network = IPv4Network | IPv6Network

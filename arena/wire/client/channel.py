@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import grpc
 
-from arena.wire.vetting import VettedEndpoint
+from arena.wire.client.vetting import VettedEndpoint
 
 MAX_MESSAGE_BYTES = 2**20
 HOUSE_BOT_HEADER = "arena-house-bot"

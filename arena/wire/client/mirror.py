@@ -13,7 +13,7 @@ from arena.games.game import share_beaten
 from arena.match.plan import Plan
 from arena.match.referee import PlayedMatch
 from arena.match.table import StandIn
-from arena.wire.remote import RemoteBot, play_remotely
+from arena.wire.client.remote import RemoteBot, play_remotely
 
 Lane = Sequence[RemoteBot]
 """A bot for each side, which play one match at a time. The first is the one under test."""

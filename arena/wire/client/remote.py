@@ -14,10 +14,10 @@ from arena.match.referee import PlayedMatch, play_match
 from arena.match.table import StandIn
 from arena.text import counted
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire import relay
-from arena.wire.channel import MAX_MESSAGE_BYTES, Route
-from arena.wire.decisions import decode_answer, milliseconds, pack_question, state_terms
-from arena.wire.results import encode_result
+from arena.wire.client import relay
+from arena.wire.client.channel import MAX_MESSAGE_BYTES, Route
+from arena.wire.codec.decisions import decode_answer, milliseconds, pack_question, state_terms
+from arena.wire.codec.results import encode_result
 
 FINISH_TIMEOUT = 1.0
 _ROOM_FOR_DECISIONS = MAX_MESSAGE_BYTES - 1024

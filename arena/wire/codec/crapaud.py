@@ -6,7 +6,7 @@ from arena.games.crapaud.moves import Move, Verb
 from arena.games.crapaud.view import PlayerView, View
 from arena.games.errors import NotationError
 from arena.v1 import bot_pb2, crapaud_pb2, game_pb2
-from arena.wire.cards import decode_cards, decode_optional_card, encode_card, encode_cards
+from arena.wire.codec.cards import decode_cards, decode_optional_card, encode_card, encode_cards
 
 _NUMBERS = {verb: crapaud_pb2.CrapaudVerb.Value(f"CRAPAUD_VERB_{verb.name}") for verb in Verb}
 _VERBS = {number: verb for verb, number in _NUMBERS.items()}

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from arena.bots import greedy
-from arena.wire.mirror import play_mirrored
+from arena.wire.client.mirror import play_mirrored
 from tests.support.bots import ScriptedBot, plan_for
 
 

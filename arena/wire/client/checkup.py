@@ -12,7 +12,7 @@ from arena.match.record import FaultKind, Note
 from arena.match.stopwatch import Stopwatch, running_stopwatch
 from arena.text import counted
 from arena.v1 import bot_pb2
-from arena.wire.remote import RemoteBot, RemotePlayer
+from arena.wire.client.remote import RemoteBot, RemotePlayer
 
 
 @dataclass(frozen=True)

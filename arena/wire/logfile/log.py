@@ -20,11 +20,19 @@ from arena.match.record import Chooser, Entrant, GameRecord, GameResult, Header,
 from arena.match.seed import Seed
 from arena.text import clean_line, quoted
 from arena.v1 import game_pb2, log_pb2
-from arena.wire.cards import decode_cards, encode_cards
-from arena.wire.codec import MAX_MOVE_BYTES, Codec, codec_for
-from arena.wire.log_frame import DAMAGED, NOT_A_LOG, TOO_LARGE, deflate, fields, inflate, read_frame
-from arena.wire.log_frame import LogError as LogError
-from arena.wire.results import decode_result, encode_result
+from arena.wire.codec.cards import decode_cards, encode_cards
+from arena.wire.codec.families import MAX_MOVE_BYTES, Codec, codec_for
+from arena.wire.codec.results import decode_result, encode_result
+from arena.wire.logfile.frame import (
+    DAMAGED,
+    NOT_A_LOG,
+    TOO_LARGE,
+    deflate,
+    fields,
+    inflate,
+    read_frame,
+)
+from arena.wire.logfile.frame import LogError as LogError
 
 FORMAT_VERSION = 1
 SUFFIX = ".arenalog"

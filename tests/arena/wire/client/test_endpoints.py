@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.wire.endpoint import Endpoint, EndpointError, parse_endpoint
-from arena.wire.vetting import LOOPBACK, vet
+from arena.wire.client.endpoint import Endpoint, EndpointError, parse_endpoint
+from arena.wire.client.vetting import LOOPBACK, vet
 
 PUBLIC, PUBLIC_V6 = "93.184.216.34", "2606:2800:220:1::1"
 

@@ -1,0 +1,1 @@
+"""Calling a bot: its address, its channel, and the referee's `Player` for it."""

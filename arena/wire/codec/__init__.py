@@ -1,0 +1,1 @@
+"""Cards, views, moves, decisions and results, to and from messages."""

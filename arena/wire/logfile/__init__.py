@@ -1,0 +1,1 @@
+"""A match's log as a file."""
