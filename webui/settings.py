@@ -227,7 +227,7 @@ INSTALLED_APPS = [
     "webui.accounts",
     "webui.guards",
     "webui.leagues",
-    "webui.learn",
+    "webui.guide",
     "webui.pages",
     "webui.play",
     "webui.replay",

@@ -10,7 +10,7 @@ urlpatterns = [
     path("metrics", metrics, name="metrics"),
     path("api/v1/", api.urls),
     path("play/", include("webui.play.urls")),
-    path("", include("webui.learn.urls")),
+    path("", include("webui.guide.urls")),
     path("", include("webui.accounts.urls")),
     path("", include("webui.pages.urls")),
 ]

@@ -17,7 +17,7 @@ from webui.leagues.matches import leases
 from webui.leagues.matches.pruning import prune_logs
 from webui.leagues.models import Bot, Incident, League, Service
 from workers.heartbeat import Heartbeat, beat_interval
-from workers.steward import Steward
+from workers.league_scheduler import LeagueScheduler
 from workers.tasks import referee
 
 logger = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ TIDY_EVERY = 60.0
 class Scheduler:
     def __init__(self, leagues: QuerySet[League]) -> None:
         self._leagues = leagues
-        self._stewards: dict[int, Steward] = {}
+        self._league_schedulers: dict[int, LeagueScheduler] = {}
         self._failing: set[int] = set()
         self._dialling = ThreadPoolExecutor(PROBES_AT_ONCE)
         self._probes: dict[Future[Contact | BotUnavailableError], Bot] = {}
@@ -64,7 +64,7 @@ class Scheduler:
 
     def _tend(self, league: League) -> None:
         try:
-            self._stewards.setdefault(league.pk, Steward()).tend(league)
+            self._league_schedulers.setdefault(league.pk, LeagueScheduler()).tend(league)
         except Error:
             raise
         except Exception as error:

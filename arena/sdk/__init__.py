@@ -12,7 +12,7 @@ from arena.games.cassino.view import View as CassinoView
 from arena.games.crapaud.moves import Move as CrapaudMove
 from arena.games.crapaud.view import View as CrapaudView
 from arena.sdk.decision import Decision
-from arena.sdk.hunches import advantage, merit
+from arena.sdk.heuristics import advantage, merit
 from arena.sdk.world import World
 
 __all__ = [

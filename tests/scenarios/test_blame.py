@@ -15,6 +15,7 @@ from arena.match.record import Chooser, Entrant, FaultKind
 from arena.match.verify import verify
 from arena.v1 import bot_pb2
 from arena.v1.gateway_pb2 import DialRequest
+from arena.wire.client import describe as describing
 from arena.wire.client import remote
 from arena.wire.codec.decisions import milliseconds
 from arena.wire.logfile.log import decode_log

@@ -12,7 +12,7 @@ from tests.support.programs import eventually
 from webui.leagues import health
 from webui.leagues.matches import leases
 from webui.leagues.models import Incident, League, Match, Service
-from workers import steward, tasks
+from workers import league_scheduler, tasks
 from workers.scheduler import Scheduler
 
 PAIR = {"Greedy": "greedy", "Random": "random"}
@@ -70,9 +70,11 @@ def test_a_league_that_cannot_be_advanced_is_reported_once_and_stops_no_other(
     room, scheduler, monkeypatch
 ):
     room.league(PAIR, name="Broken")
-    healthy, refresh = room.league(PAIR), steward.refresh_standings
+    healthy, refresh = room.league(PAIR), league_scheduler.refresh_standings
     monkeypatch.setattr(
-        steward, "refresh_standings", lambda league: refresh(league) if league == healthy else 1 / 0
+        league_scheduler,
+        "refresh_standings",
+        lambda league: refresh(league) if league == healthy else 1 / 0,
     )
     scheduler.tick()
     scheduler.tick()

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from webui.guards.meters import Places, Rate
+from webui.guards.meters import ConcurrencyLimit, Rate
 
 MINUTE, HOUR = timedelta(minutes=1), timedelta(hours=1)
 
@@ -26,11 +26,11 @@ MAILS = Rate("mails", 3, HOUR, _("too many links have been asked for with that e
 # For each account.
 PASSWORD_CHECKS = Rate("password checks", 10, 15 * MINUTE, _("you have tried that too often"))
 SUBMISSIONS = Rate("submissions", 30, 10 * MINUTE, _("you have submitted bots too often"))
-AUDITIONS = Places(most=6, each=1, cause=_("other endpoints are being checked"))
+TRIALS = ConcurrencyLimit(most=6, each=1, cause=_("other endpoints are being checked"))
 
 # For each account, or else each address.
 DOWNLOADS = Rate("downloads", 60, HOUR, _("you have downloaded whole leagues too often"))
-EXPORTS = Places(most=3, each=2, cause=_("other downloads are being prepared"))
+EXPORTS = ConcurrencyLimit(most=3, each=2, cause=_("other downloads are being prepared"))
 
 # For each bot.
 CHALLENGES = Rate("challenges", 30, HOUR, _("this bot has made too many challenges"))

@@ -55,7 +55,7 @@ class Rate:
                 return
 
 
-class Places:
+class ConcurrencyLimit:
     """For slow work, which must leave this process some threads for its pages."""
 
     def __init__(self, most: int, each: int, cause: "StrPromise") -> None:

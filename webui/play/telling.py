@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from arena.match.record import Chooser
 from webui.play.games import VisitorsGame
-from webui.play.hiding import sentence_heard_by, table_seen_by
 from webui.play.offers import OFFERS, Offer
+from webui.play.redaction import sentence_heard_by, table_seen_by
 from webui.replay.family import Narrator, Scene
 from webui.replay.frames import NARRATORS, Reel
 from webui.replay.outcome import closing_sentence, outcome_of

@@ -14,6 +14,6 @@ def reset_password(username: str, data: Data = None) -> None:
     open_arena(data, create=False)
 
     from webui.accounts.resets import account_named, reset_path
-    from workers import welcome
+    from workers.commands import welcome
 
     typer.echo(welcome.absolute(reset_path(account_named(username))))

@@ -20,7 +20,7 @@ def apply(file: File, data: Data = None) -> None:
     """Create a league from a file, or bring it into line with the file."""
     applied = open_arena_with(file, data)
 
-    from workers import league_desk
+    from workers.commands import league_desk
 
     typer.echo(league_desk.report(applied))
 
@@ -30,7 +30,7 @@ def run(file: File, data: Data = None, as_json: JsonFlag = False) -> None:
     """Apply a file, and play the league to its end with no site."""
     applied = open_arena_with(file, data)
 
-    from workers import league_desk, league_run
+    from workers.commands import league_desk, league_run
 
     typer.echo(league_desk.report(applied), err=True)
     held = league_run.play_to_the_end(applied.league)
@@ -49,7 +49,7 @@ def roster(
     """Add people to a league, and print their one-time links as CSV."""
     open_arena(data, create=False)
 
-    from workers import league_desk
+    from workers.commands import league_desk
 
     league_desk.add_roster(league_desk.find_league(slug), file)
 
@@ -63,7 +63,7 @@ def export(
     """Write the standings, the results, the grades and the logs to a folder."""
     open_arena(data, create=False)
 
-    from workers import league_desk
+    from workers.commands import league_desk
 
     for path in league_desk.export(league_desk.find_league(slug), out or Path(slug)):
         typer.echo(path)
@@ -74,7 +74,7 @@ def audit(slug: Slug, data: Data = None) -> None:
     """Verify every log, and rebuild the standings from them."""
     open_arena(data, create=False)
 
-    from workers import league_desk
+    from workers.commands import league_desk
 
     problems = league_desk.audit(league_desk.find_league(slug))
     typer.echo("\n".join(problems) or "Every log verifies, and the standings equal a rebuild.")

@@ -43,7 +43,7 @@ def migrate() -> None:
     open_arena(None, create=True)
 
     from webui.leagues.demos import add_demos_if_new
-    from workers.welcome import greeting
+    from workers.commands.welcome import greeting
 
     add_demos_if_new()
     typer.echo(greeting())

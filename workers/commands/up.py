@@ -48,7 +48,8 @@ def up(
         open_arena(data, create=True)
 
     from webui.leagues.demos import add_demos_if_new
-    from workers import local, welcome
+    from workers import local
+    from workers.commands import welcome
 
     add_demos_if_new()
     nearby = {4: "127.0.0.1", 6: "::1"}[address.version] if address.is_unspecified else str(address)
@@ -79,7 +80,7 @@ def invite(data: Data = None) -> None:
     """Print a one-time link that makes an organiser."""
     open_arena(data, create=False)
 
-    from workers import welcome
+    from workers.commands import welcome
 
     typer.echo(welcome.organiser_link())
 

@@ -13,8 +13,8 @@ from arena.wire.client import relay
 from arena.wire.client.channel import MAX_MESSAGE_BYTES
 from arena.wire.client.endpoint import Endpoint
 from arena.wire.ports import free_port
+from workers.gateway.registry import Registry
 from workers.gateway.services import ForBots, ForWorkers
-from workers.gateway.switchboard import Switchboard
 
 _ALONE_ON_ITS_PORT = ("grpc.so_reuseport", 0)
 _PUBLIC_OPTIONS = [
@@ -30,7 +30,7 @@ _PUBLIC_OPTIONS = [
 
 
 def run_gateway(public: Endpoint, private: Endpoint) -> None:
-    # An orderly stop would close the lines first, and the workers would take their bots for absent.
+    # An orderly stop would hang up on the bots first, and the workers would take them for absent.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: os._exit(0))
     asyncio.run(_serve(public, private))
@@ -40,13 +40,13 @@ async def _serve(public: Endpoint, private: Endpoint) -> None:
     for_bots = grpc.aio.server(options=_PUBLIC_OPTIONS)
     for_workers = grpc.aio.server(options=[_ALONE_ON_ITS_PORT])
     _bind(for_bots, public, "--port")
-    switchboard = Switchboard(_bind(for_workers, private, "--for-workers").authority)
-    gateway_pb2_grpc.add_GatewayServiceServicer_to_server(ForBots(switchboard), for_bots)
-    bot_pb2_grpc.add_BotServiceServicer_to_server(ForWorkers(switchboard), for_workers)
+    registry = Registry(_bind(for_workers, private, "--for-workers").authority)
+    gateway_pb2_grpc.add_GatewayServiceServicer_to_server(ForBots(registry), for_bots)
+    bot_pb2_grpc.add_BotServiceServicer_to_server(ForWorkers(registry), for_workers)
     health_pb2_grpc.add_HealthServicer_to_server(health.aio.HealthServicer(), for_workers)
     await for_workers.start()
     await for_bots.start()
-    await switchboard.keep_register()
+    await registry.keep_in_step()
 
 
 def _bind(server: grpc.aio.Server, endpoint: Endpoint, option: str) -> Endpoint:

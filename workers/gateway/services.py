@@ -15,8 +15,8 @@ from arena.v1.gateway_pb2 import DialRequest, DialResponse
 from arena.wire.client import describe, relay
 from arena.wire.client.channel import MAX_MESSAGE_BYTES
 from webui.leagues.bots.dial_out import workers_secret
-from workers.gateway.line import Line, LineClosedError
-from workers.gateway.switchboard import DatabaseDownError, Switchboard
+from workers.gateway.connection import Connection, ConnectionClosedError
+from workers.gateway.registry import DatabaseDownError, Registry
 
 Context = grpc.aio.ServicerContext[Any, Any]
 Status = grpc.StatusCode
@@ -26,40 +26,40 @@ _WRONG_TOKEN = "the token is wrong or replaced, or its bot is retired: copy it f
 
 
 class ForBots(gateway_pb2_grpc.GatewayServiceServicer):
-    def __init__(self, switchboard: Switchboard) -> None:
-        self._switchboard = switchboard
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
 
     async def Dial(
         self, request_iterator: AsyncIterator[DialRequest], context: Context
     ) -> AsyncIterator[DialResponse]:
         try:
-            bot = await self._switchboard.identify(_bearer(context))
+            bot = await self._registry.identify(_bearer(context))
         except DatabaseDownError:
             await context.abort(Status.UNAVAILABLE, "the site's database is down")
         if bot is None:
             await context.abort(Status.UNAUTHENTICATED, _WRONG_TOKEN)
-        line = self._switchboard.plug_in(bot)
-        listening = asyncio.create_task(line.listen(request_iterator))
-        admitting = asyncio.create_task(self._switchboard.admit(bot, line))
+        connection = self._registry.connect(bot)
+        listening = asyncio.create_task(connection.listen(request_iterator))
+        admitting = asyncio.create_task(self._registry.admit(bot, connection))
 
         def hang_up(_: object) -> None:
             listening.cancel()
             admitting.cancel()
-            self._switchboard.unplug(bot, line)
+            self._registry.disconnect(bot, connection)
 
         # A `finally` would not do: gRPC abandons a generator whose stream breaks.
         context.add_done_callback(hang_up)  # type: ignore[arg-type]
-        while message := await line.next_to_send():
+        while message := await connection.next_to_send():
             yield message
-        assert line.ending is not None
-        await context.abort(*line.ending)
+        assert connection.ending is not None
+        await context.abort(*connection.ending)
 
 
 class ForWorkers(bot_pb2_grpc.BotServiceServicer):
     """`arena.wire.client.relay` says what each status means to the caller."""
 
-    def __init__(self, switchboard: Switchboard) -> None:
-        self._switchboard = switchboard
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
 
     async def Describe(
         self, request: bot_pb2.DescribeRequest, context: Context
@@ -82,10 +82,10 @@ class ForWorkers(bot_pb2_grpc.BotServiceServicer):
         return (await self._relay(DialResponse(finish=request), context)).finish
 
     async def _relay(self, call: DialResponse, context: Context) -> DialRequest:
-        line = await self._line_for(context)
+        connection = await self._connection_for(context)
         try:
-            reply = await line.call(call)
-        except LineClosedError:
+            reply = await connection.call(call)
+        except ConnectionClosedError:
             await context.abort(relay.ABSENT, "the bot is not connected")
         if reply.HasField("failure"):
             status = _FAILURES.get(reply.failure.code, Status.UNKNOWN)
@@ -97,15 +97,15 @@ class ForWorkers(bot_pb2_grpc.BotServiceServicer):
             await _blame_the_bot(context, Status.RESOURCE_EXHAUSTED, "the reply was too large")
         return reply
 
-    async def _line_for(self, context: Context) -> Line:
+    async def _connection_for(self, context: Context) -> Connection:
         bot_id = _header(context, relay.BOT_HEADER)
-        secret = workers_secret(self._switchboard.address, bot_id)
+        secret = workers_secret(self._registry.address, bot_id)
         if not constant_time_compare(_bearer(context), secret):
             await context.abort(Status.UNAUTHENTICATED, "this port is for the site's workers")
-        line = self._switchboard.lines.get(int(bot_id))
-        if line is None:
+        connection = self._registry.connections.get(int(bot_id))
+        if connection is None:
             await context.abort(Status.UNAVAILABLE, "the bot dialled a gateway that has stopped")
-        return line
+        return connection
 
 
 async def _blame_the_bot(context: Context, status: Status, details: str) -> NoReturn:

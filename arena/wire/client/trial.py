@@ -21,13 +21,13 @@ LONGEST_MOVE = 5.0
 BANK = 5.0
 
 
-def try_out(bot: RemoteBot, plan: Plan) -> None:
+def run_trial(bot: RemoteBot, plan: Plan) -> None:
     """Raises `BotUnavailableError`, with the reason, unless the bot makes one legal move."""
-    asyncio.run(trial(bot, plan))
+    asyncio.run(run_trial_async(bot, plan))
 
 
-async def trial(bot: RemoteBot, plan: Plan) -> None:
-    """`try_out`, for a caller that has an event loop."""
+async def run_trial_async(bot: RemoteBot, plan: Plan) -> None:
+    """`run_trial`, for a caller that has an event loop."""
     control = plan.time_control
     slow_league = control.move_time > LONGEST_MOVE
     hurried = replace(control, move_time=min(control.move_time, LONGEST_MOVE), bank=BANK)

@@ -11,7 +11,7 @@ from arena.sdk import draining
 from arena.sdk.service import BotService
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client.describe import BotUnavailableError, describe
-from arena.wire.client.trial import try_out
+from arena.wire.client.trial import run_trial
 from tests.support.bots import TWO_LINE_BOT, ScriptedBot, Served, first_moves, plan_for, referee
 from tests.support.programs import eventually
 
@@ -74,7 +74,7 @@ def test_it_waits_for_a_match_that_may_start_or_go_on_but_not_for_ever(serve, mo
 
 def test_it_does_not_wait_for_a_trial_or_for_a_stranger(serve):
     open_to_all = draining.Draining(BotService(HOUSE_BOTS["random"]))
-    try_out(serve(open_to_all).as_bot(), plan_for())
+    run_trial(serve(open_to_all).as_bot(), plan_for())
     guarded = draining.Draining(BotService(HOUSE_BOTS["random"], secret="ours"))
     with pytest.raises(grpc.RpcError):
         start_a_match(serve(guarded))

@@ -12,7 +12,7 @@ from tests.support.bots import ScriptedBot
 from webui.accounts.models import User
 from webui.accounts.tokens import create_api_token, invite_organiser
 from webui.guards import limits
-from webui.guards.meters import Places, Rate, TooFastError
+from webui.guards.meters import ConcurrencyLimit, Rate, TooFastError
 from webui.guards.models import Tally
 from webui.guards.visitors import address_of
 from webui.leagues.bots import owning
@@ -66,7 +66,7 @@ def test_threads_that_race_for_a_rate_get_exactly_its_share(transactional_db):
 
 
 def test_places_are_shared_out_and_are_given_back_after_a_failure():
-    places = Places(most=2, each=1, cause="busy")
+    places = ConcurrencyLimit(most=2, each=1, cause="busy")
     with places.taken_by("ann"):
         with pytest.raises(TooFastError), places.taken_by("ann"):
             pass
@@ -159,7 +159,7 @@ def test_failed_submissions_count_and_page_and_api_share_the_count(room, client,
 def test_an_owner_whose_endpoint_is_being_checked_cannot_take_a_second_thread(room, serve):
     league, ann = room.league(), room.user("ann")
     endpoint = serve(ScriptedBot(claim_code=ann.claim_code)).endpoint
-    with limits.AUDITIONS.taken_by(ann.pk):
+    with limits.TRIALS.taken_by(ann.pk):
         with pytest.raises(TooFastError, match="try again in a moment"):
             submit_bot(ann, "Heron", endpoint, [league])
         room.enter(room.user("bob"), "Pike", league)

@@ -15,8 +15,8 @@ from webui.guards.models import Tally
 from webui.leagues.models import Match
 from webui.play import limits
 from webui.play.games import OPPONENTS, VisitorsGame
-from webui.play.hiding import table_seen_by
 from webui.play.models import Sitting
+from webui.play.redaction import table_seen_by
 from webui.replay.frames import NARRATORS
 
 pytestmark = pytest.mark.django_db

@@ -13,9 +13,9 @@ from arena.text import quoted
 from arena.wire.client.describe import NotConnectedError
 from arena.wire.client.endpoint import parse_endpoint
 from arena.wire.client.remote import RemoteBot
-from arena.wire.client.trial import try_out
+from arena.wire.client.trial import run_trial
 from webui.accounts.models import User
-from webui.guards.limits import AUDITIONS, SUBMISSIONS
+from webui.guards.limits import SUBMISSIONS, TRIALS
 from webui.leagues.bots.no_shows import names_in_use, retire_no_shows
 from webui.leagues.bots.presence import Contact, contact, note_contact
 from webui.leagues.bots.readiness import DAY
@@ -39,7 +39,7 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
     _check_entries(owner, draft.name, [owner], leagues)
     if draft.dials_out:
         SUBMISSIONS.count(owner.pk)
-    reached = NotConnectedError() if draft.dials_out else audition(draft, [owner], leagues)
+    reached = NotConnectedError() if draft.dials_out else put_on_trial(draft, [owner], leagues)
     with changing_leagues():
         check_room_for_a_bot(owner)
         _check_entries(owner, draft.name, [owner], leagues)
@@ -52,7 +52,7 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
 
 def enter(owner: User, bot: Bot, league: League) -> None:
     """Enter a bot that the site already knows."""
-    reached = audition(bot, _checked_owners(owner, bot, league), [league])
+    reached = put_on_trial(bot, _checked_owners(owner, bot, league), [league])
     with changing_leagues():
         _checked_owners(owner, bot, league)
         league.entries.create(bot=bot)
@@ -61,7 +61,7 @@ def enter(owner: User, bot: Bot, league: League) -> None:
 
 
 def _checked_owners(by: User, bot: Bot, league: League) -> list[User]:
-    """Read afresh, since a bot can make its audition last while it is retired or changes hands."""
+    """Read afresh, since a bot can make its trial last while it is retired or changes hands."""
     if Bot.objects.filter(pk=bot.pk, retired=True).exists():
         raise InputError(
             _("%(bot)s is retired: submit it again as a new bot") % {"bot": quoted(bot.name)}
@@ -76,16 +76,16 @@ def _checked_owners(by: User, bot: Bot, league: League) -> list[User]:
     return owners
 
 
-def audition(bot: Bot, owners: Collection[User], leagues: Iterable[League]) -> Contact:
+def put_on_trial(bot: Bot, owners: Collection[User], leagues: Iterable[League]) -> Contact:
     """Raises `BotUnavailableError` unless the bot is its owners', and can move in each game."""
     answerable = min(owner.pk for owner in owners)
-    with AUDITIONS.taken_by(answerable):
+    with TRIALS.taken_by(answerable):
         SUBMISSIONS.count(answerable)
         reached = contact(bot, [owner.claim_code for owner in owners])
         player = RemoteBot(reached.route, Entrant(bot.name), reached.description.max_batch)
         for league in {league.game: league for league in leagues}.values():
             reached.description.require_game(league.game)
-            try_out(player, league.new_plan())
+            run_trial(player, league.new_plan())
     return reached
 
 

@@ -8,7 +8,7 @@ from arena.text import quoted
 from arena.wire.client.endpoint import parse_endpoint
 from webui.accounts.models import User
 from webui.accounts.tokens import new_token, token_hash
-from webui.leagues.bots.entering import audition, check_room_for_a_bot, stablemate_conflict
+from webui.leagues.bots.entering import check_room_for_a_bot, put_on_trial, stablemate_conflict
 from webui.leagues.bots.presence import note_contact
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, Entry, League
@@ -20,7 +20,7 @@ MAX_MATCHES_PER_DAY = 100_000
 def change_endpoint(bot: Bot, endpoint: str) -> None:
     """The new one is checked as on submission. The rating carries on if the label is the same."""
     moved = Bot(name=bot.name, salt=bot.salt, endpoint=str(parse_endpoint(endpoint)))
-    reached = audition(moved, list(bot.owners.all()), _current_leagues(bot))
+    reached = put_on_trial(moved, list(bot.owners.all()), _current_leagues(bot))
     with changing_leagues():
         bot.endpoint = moved.endpoint
         bot.save(update_fields=["endpoint"])

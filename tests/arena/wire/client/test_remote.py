@@ -10,7 +10,7 @@ from arena.games.cards import PACK, spell
 from arena.games.game import Seating
 from arena.match.player import Question
 from arena.v1 import bot_pb2_grpc
-from arena.wire.client import describe
+from arena.wire.client import describe as describing
 from arena.wire.client.describe import BotUnavailableError, describe
 from arena.wire.client.remote import RemotePlayer
 from tests.support.bots import ScriptedBot, hang, plan_for

@@ -12,6 +12,7 @@ from arena.match.plan import MAX_GAMES
 from arena.match.record import Fault, FaultKind
 from arena.v1 import log_pb2
 from arena.wire.logfile import frame
+from arena.wire.logfile import log as logs
 from arena.wire.logfile.log import LogError, decode_header, decode_log, encode_log, pack, prune
 from tests.support.logs import field, unpack
 from tests.webui.replay.logs import played, preferring

@@ -147,11 +147,11 @@ def test_a_shared_bot_takes_no_outsider_into_a_private_league(room, bot):
     entering.enter(author, bot, private)
 
 
-def test_a_rival_who_becomes_an_owner_during_the_audition_is_noticed(room, bot, monkeypatch):
+def test_a_rival_who_becomes_an_owner_during_the_trial_is_noticed(room, bot, monkeypatch):
     cup, rival = room.league(name="Final", format="swiss"), room.user("rival")
     room.enter(rival, "Otter", cup)
     author, token = bot.owners.get(), owning.invite_co_owner(bot)
-    monkeypatch.setattr(entering, "try_out", lambda *_: owning.accept_co_ownership(rival, token))
+    monkeypatch.setattr(entering, "run_trial", lambda *_: owning.accept_co_ownership(rival, token))
     with pytest.raises(InputError, match="one bot from each owner"):
         entering.enter(author, bot, cup)
 

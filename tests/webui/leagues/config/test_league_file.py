@@ -25,7 +25,7 @@ house = "greedy"
 name = "Héron"
 endpoint = "heron:50051"
 """
-EXAMPLES = sorted((Path(__file__).parents[3] / "examples").glob("*.toml"))
+EXAMPLES = sorted((Path(__file__).parents[4] / "examples").glob("*.toml"))
 
 
 def read(text):

@@ -11,7 +11,8 @@ from arena.wire.logfile.log import decode_header
 from tests.support.bots import ScriptedBot, first_moves, plan_for, referee
 from webui.leagues import locks
 from webui.leagues.health import note_alive
-from webui.leagues.matches import leases, queue, recording
+from webui.leagues.matches import leases, recording
+from webui.leagues.matches import queue as turns
 from webui.leagues.matches.leases import LeaseLostError, claim, requeue_lapsed, startable
 from webui.leagues.matches.recording import record
 from webui.leagues.models import Bot, League, Match, MatchLog, Service
@@ -102,7 +103,7 @@ def test_a_busy_league_cannot_starve_another_of_its_bots(room, serve):
 
 
 def test_a_long_queue_in_one_league_hides_no_match_of_another(room, dead_bot, monkeypatch):
-    monkeypatch.setattr(queue, "LOOK_AHEAD", 2)
+    monkeypatch.setattr(turns, "LOOK_AHEAD", 2)
     long = room.league({"Heron": dead_bot, "Greedy": "greedy"}, name="Long")
     first, *_ = [queue(long) for _ in range(3)]
     other = queue(room.league(PAIR))
@@ -143,7 +144,7 @@ def test_slow_matches_do_not_keep_later_rounds_from_being_drawn(room, monkeypatc
     Bot.objects.filter(name="Slow").update(slow=True)
     for _ in range(9):
         room.tick(league)
-    assert league.matches.exclude(queue.IS_SLOW).count() == 2
+    assert league.matches.exclude(turns.IS_SLOW).count() == 2
     assert league.matches.count() < 15
 
 

@@ -1,0 +1,49 @@
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from arena.games import GAMES
+from webui.accounts.models import User
+from webui.addresses import site_url
+from webui.guide.books import RULEBOOKS
+from webui.guide.wheel import own_wheel
+from webui.leagues.models import League
+from webui.replay.words import common_words
+
+
+def games(request: HttpRequest) -> HttpResponse:
+    books = [(game, RULEBOOKS[game.id]) for game in GAMES.values()]
+    return render(request, "guide/games.html", {"books": books, "words": common_words()})
+
+
+def rules(request: HttpRequest, game_id: str) -> HttpResponse:
+    if game_id not in GAMES:
+        raise Http404
+    context = {
+        "game": GAMES[game_id],
+        "book": RULEBOOKS[game_id],
+        "leagues": League.objects.visible_to(request.user).filter(game=game_id),
+        "words": common_words(),
+    }
+    return render(request, "guide/rules.html", context)
+
+
+def write_a_bot(request: HttpRequest) -> HttpResponse:
+    """Its commands name the first ladder that the visitor could enter."""
+    if isinstance(request.user, User):
+        leagues = League.objects.taking_entries_from(request.user)
+    else:
+        leagues = League.objects.filter(access=League.Access.OPEN)
+    ladder = next((league for league in leagues if league.is_ladder and league.takes_entries), None)
+    opponents = " ".join(["greedy"] * (ladder.seating.sides - 1 if ladder else 1))
+    context = {"site": site_url(request), "ladder": ladder, "opponents": opponents}
+    return render(request, "guide/write_a_bot.html", context)
+
+
+@never_cache
+def wheel(request: HttpRequest, name: str) -> FileResponse:
+    """Under its real name, from which pip reads its version."""
+    file = own_wheel()
+    if file is None or file.name != name:
+        raise Http404
+    return FileResponse(file.open("rb"), as_attachment=True)

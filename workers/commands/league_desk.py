@@ -1,0 +1,90 @@
+"""The terminal's side of the operations on leagues: files in, files and tables out."""
+
+import sys
+from pathlib import Path
+
+from arena.cli.output import print_json, print_table, progress_bar
+from arena.errors import InputError
+from arena.sheets import MAX_BYTES
+from arena.text import counted, quoted, suggestion
+from webui.api.schemas import StandingOut
+from webui.leagues.config.applying import Applied
+from webui.leagues.config.estimate import estimate
+from webui.leagues.members.roster import import_roster
+from webui.leagues.models import League, Match
+from webui.leagues.standings import exports
+from webui.leagues.standings.audit import discrepancies, faulty_logs
+from webui.leagues.standings.table import refresh_standings
+from workers.commands.welcome import absolute
+
+
+def find_league(slug: str) -> League:
+    leagues = {league.slug: league for league in League.objects.all()}
+    if slug.lower() not in leagues:
+        cure = suggestion(slug, leagues) if leagues else "apply its file first"
+        raise InputError(f"there is no league {quoted(slug)}: {cure}")
+    return leagues[slug.lower()]
+
+
+def report(applied: Applied) -> str:
+    league = applied.league
+    outcome = "created" if applied.created else ", ".join(applied.changes) or "nothing to change"
+    return f"{league.name} ({league.slug}): {outcome}.\n{estimate(league)}"
+
+
+def print_standings(league: League, *, as_json: bool) -> None:
+    rows = [StandingOut.of(row) for row in league.standings.select_related("bot", "version")]
+    if as_json:
+        print_json({"standings": [row.model_dump() for row in rows]})
+        return
+    print_table(
+        ["Rank", "Bot", *["Points"] * (not league.is_ladder), "Rating", "Low", "High", "Games"],
+        (
+            [
+                row.rank or row.status,
+                row.bot,
+                *([] if league.is_ladder else [round(row.points or 0, 2)]),
+                *map(round, (row.rating, row.low, row.high, row.games)),
+            ]
+            for row in rows
+        ),
+    )
+
+
+def add_roster(league: League, path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            added = import_roster(league, file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise InputError(f"cannot read {path} ({error.strerror}): check the path") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    sys.stderr.write(f"Added {counted(added, 'member')} to {league.name}.\n")
+    sys.stdout.buffer.writelines(exports.links_sheet(league, absolute))
+
+
+def export(league: League, folder: Path) -> list[Path]:
+    refresh_standings(league)
+    sheets = {
+        "standings.csv": exports.standings_sheet(league),
+        "results.csv": exports.results_sheet(league),
+    }
+    if league.roster.exists():
+        sheets["grades.csv"] = exports.grades_sheet(league)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, sheet in sheets.items():
+            with (folder / name).open("wb") as file:
+                file.writelines(sheet)
+        with (folder / "logs.zip").open("wb") as file:
+            exports.write_logs(league, file)
+    except OSError as error:
+        raise InputError(f"cannot write to {folder} ({error.strerror}): choose --out") from None
+    return [folder / name for name in (*sheets, "logs.zip")]
+
+
+def audit(league: League) -> list[str]:
+    logs = league.matches.filter(state=Match.State.DONE).count()
+    with progress_bar("Verifying", logs) as show_progress:
+        problems = list(faulty_logs(league, show_progress))
+    return problems or discrepancies(league)
