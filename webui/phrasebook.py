@@ -9,6 +9,9 @@ from functools import cache
 
 from django.utils.translation import gettext, gettext_noop
 
+from arena.messages import Message
+from webui import wording
+
 PHRASES = (
     # A league's record.
     gettext_noop("Paused the league"),
@@ -87,6 +90,8 @@ _NEXT_CHANGE = re.compile(r", (?=(?:changed|added|retired) )")
 
 
 def translated(text: str) -> str:
+    if isinstance(text, Message):
+        return wording.translated(text)
     for phrase in PHRASES:
         if found := _pattern(phrase).fullmatch(text):
             return gettext(phrase) % found.groupdict()
