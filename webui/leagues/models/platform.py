@@ -45,6 +45,9 @@ class Incident(models.Model):
         ATTEMPT_FAILED = "attempt-failed", _("We failed during a match")
         BROKER_DOWN = "broker-down", _("The broker was down")
         LEAGUE_FAILED = "league-failed", _("A league could not be advanced")
+        DUTY_FAILED = "duty-failed", _("One of the scheduler's duties failed")
+        LOG_UNREADABLE = "log-unreadable", _("A stored log cannot be read")
+        OVERLOADED = "overloaded", _("A worker's machine was overloaded")
 
     at = models.DateTimeField(auto_now_add=True, db_index=True)
     kind = models.CharField(max_length=20, choices=Kind)
