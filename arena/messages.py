@@ -27,7 +27,7 @@ class Phrase:
         if PHRASES.setdefault(self.code, self) != self:
             raise ValueError(f"two phrases have the code {self.code}")
 
-    def __call__(self, **params: Value) -> "Message":
+    def __call__(self, /, **params: Value) -> "Message":
         text = self.plural if self.plural and params["count"] != 1 else self.text
         return Message(filled(text, params), self.code, params)
 

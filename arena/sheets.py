@@ -15,6 +15,7 @@ from itertools import chain, islice
 from numbers import Number
 
 from arena.errors import InputError
+from arena.messages import Phrase
 from arena.text import quoted
 
 MAX_BYTES = 64 * 2**20
@@ -47,6 +48,34 @@ _NO_SEPARATOR = "\x1f"
 # Apostrophes of the text's own are matched too, so that ours can always be told from them.
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@])")
 
+_TOO_LARGE = Phrase("file-too-large", "the file is larger than %(most)s MiB: split it")
+_EMPTY = Phrase("sheet-empty", "the file is empty: give it a line of headings and some rows")
+_TOO_MANY_LINES = Phrase("sheet-too-many-lines", "the file has more than 1,048,576 lines: split it")
+_LONG_LINE = Phrase(
+    "sheet-line-too-long",
+    "line %(line)s is longer than 50,000 characters: put each row on a line of its own",
+)
+_NO_HEADINGS = Phrase(
+    "sheet-no-headings", 'no headings were found: put the line "%(headings)s" above the first row'
+)
+_SAME_HEADING = Phrase(
+    "sheet-same-heading", "line %(line)s: two columns are %(heading)s: rename one"
+)
+_MISSPELT = Phrase(
+    "sheet-unknown-heading", 'line %(line)s: unknown heading %(heading)s: did you mean "%(name)s"?'
+)
+_NO_COLUMN = Phrase("sheet-no-column", 'line %(line)s: there is no "%(name)s" column: add one')
+_SPARE_CELLS = Phrase(
+    "sheet-spare-cells",
+    "line %(line)s: there are %(cells)s cells under %(headings)s headings: put double quotes "
+    "round a cell that holds %(separator)s",
+)
+_OPEN_QUOTE = Phrase(
+    "sheet-open-quote",
+    "line %(line)s: a cell opens with a double quote and does not end with one: close it, and "
+    "double any quote inside it",
+)
+
 
 @dataclass(frozen=True)
 class Row:
@@ -59,7 +88,7 @@ class Row:
 def decode_text(data: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1252 as text, with every line ending turned into a line feed."""
     if len(data) > MAX_BYTES:
-        raise InputError(f"the file is larger than {MAX_BYTES >> 20} MiB: split it")
+        raise InputError(_TOO_LARGE(most=MAX_BYTES >> 20))
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise InputError(f"this is {kind}: {_SAVE_AS_TEXT}")
@@ -117,16 +146,13 @@ class _Header:
 
 def _lines(text: str) -> list[str]:
     if not text.strip():
-        raise InputError("the file is empty: give it a line of headings and some rows")
+        raise InputError(_EMPTY())
     if text.count("\n") > MAX_LINES:
-        raise InputError(f"the file has more than {MAX_LINES:,} lines: split it")
+        raise InputError(_TOO_MANY_LINES())
     lines = list(io.StringIO(text))
     for number, line in enumerate(lines, start=1):
         if len(line) > MAX_LINE_LENGTH:
-            raise InputError(
-                f"line {number} is longer than {MAX_LINE_LENGTH:,} characters:"
-                " put each row on a line of its own"
-            )
+            raise InputError(_LONG_LINE(line=number))
     return lines
 
 
@@ -159,9 +185,7 @@ def _find_header(lines: list[str], names: Mapping[str, str], required: Collectio
         if near_misses(best := max(candidates, key=near_misses)):
             return best
     wanted = ",".join(name for name in dict.fromkeys(names.values()) if name in required)
-    raise InputError(
-        f'no headings were found: put the line "{wanted or ",".join(names)}" above the first row'
-    )
+    raise InputError(_NO_HEADINGS(headings=wanted or ",".join(names)))
 
 
 def _nearest(wanted: str, headings: Sequence[str], likeness: float) -> str | None:
@@ -178,7 +202,7 @@ def _place_columns(header: _Header, names: Mapping[str, str]) -> dict[str, int]:
             places[name] = keys.index(key)
             if keys.count(key) > 1:
                 heading = quoted(header.headings[places[name]])
-                raise InputError(f"line {header.line}: two columns are {heading}: rename one")
+                raise InputError(_SAME_HEADING(line=header.line, heading=heading))
     return places
 
 
@@ -195,11 +219,10 @@ def _check_spelling(
         for spelling in (name, *columns[name]):
             if heading := _nearest(spelling, spare, likeness):
                 raise InputError(
-                    f"line {header.line}: unknown heading {quoted(heading)}:"
-                    f' did you mean "{spelling}"?'
+                    _MISSPELT(line=header.line, heading=quoted(heading), name=spelling)
                 )
         if name in required:
-            raise InputError(f'line {header.line}: there is no "{name}" column: add one')
+            raise InputError(_NO_COLUMN(line=header.line, name=name))
 
 
 def _rows(lines: list[str], header: _Header, places: Mapping[str, int | None]) -> Iterator[Row]:
@@ -214,8 +237,9 @@ def _rows(lines: list[str], header: _Header, places: Mapping[str, int | None]) -
         for texts in reader:
             if any(map(str.strip, texts[width:])):
                 raise InputError(
-                    f"line {line}: there are {len(texts)} cells under {width} headings:"
-                    f" put double quotes round a cell that holds {separator!r}"
+                    _SPARE_CELLS(
+                        line=line, cells=len(texts), headings=width, separator=repr(separator)
+                    )
                 )
             cells = {
                 name: "" if place is None or place >= len(texts) else _restored(texts[place])
@@ -226,10 +250,7 @@ def _rows(lines: list[str], header: _Header, places: Mapping[str, int | None]) -
                 yield Row(line, cells)
             line = header.line + reader.line_num + 1
     except csv.Error:
-        raise InputError(
-            f"line {line}: a cell opens with a double quote and does not end with one:"
-            " close it, and double any quote inside it"
-        ) from None
+        raise InputError(_OPEN_QUOTE(line=line)) from None
 
 
 def _restored(text: str) -> str:

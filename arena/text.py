@@ -4,9 +4,14 @@ import difflib
 import re
 from collections.abc import Iterable
 
+from arena.messages import Message, Phrase
+
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 # Control characters, lone surrogates and the marks that reorder what follows them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+_NEAREST = Phrase("did-you-mean", 'did you mean "%(word)s"?')
+_CHOICES = Phrase("choose-from", "choose from %(words)s")
 
 
 def clean(text: str, max_bytes: int) -> str:
@@ -26,11 +31,11 @@ def quoted(text: str) -> str:
     return f'"{line}"' if len(line) <= 60 else f'"{line[:60]}..."'
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str]) -> Message:
     """The cure for a misspelt `word`: the nearest right one, or else all of them."""
     choices = list(known)
     nearest = difflib.get_close_matches(word.lower()[:100], choices, n=1)
-    return f'did you mean "{nearest[0]}"?' if nearest else f"choose from {', '.join(choices)}"
+    return _NEAREST(word=nearest[0]) if nearest else _CHOICES(words=choices)
 
 
 def counted(number: int, noun: str) -> str:

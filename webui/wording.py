@@ -18,7 +18,7 @@ def translated(text: str) -> str:
         else:
             words = gettext(phrase.text)
         return filled(words, text.params, _spelt)
-    except (KeyError, TypeError):
+    except (KeyError, TypeError, ValueError):
         # A log can come from anywhere, and its parameters may not be this phrase's.
         return str(text)
 

@@ -4,6 +4,7 @@ from bisect import insort
 from collections.abc import Iterable
 
 from arena.games.errors import NotationError
+from arena.messages import Phrase
 from arena.text import quoted
 
 RANKS = "A23456789TJQK"
@@ -12,6 +13,10 @@ ACE, JACK, KING = 1, 11, 13
 
 # The last entry is the invisible mark that phones put after a suit's symbol.
 _SPELLINGS = str.maketrans({"♣": "C", "♦": "D", "♥": "H", "♠": "S", "\ufe0f": None})
+_NOT_A_CARD = Phrase(
+    "not-a-card",
+    "%(text)s is not a card: write a rank (%(ranks)s) and a suit (%(suits)s), as in 8S",
+)
 
 
 class Card(int):
@@ -51,9 +56,7 @@ def parse_card(text: str) -> Card:
     """Read `TD`, `10d` or `10♦`."""
     name = text.strip().upper().translate(_SPELLINGS).replace("10", "T")
     if name not in _BY_NAME:
-        raise NotationError(
-            f"{quoted(text)} is not a card: write a rank ({RANKS}) and a suit ({SUITS}), as in 8S"
-        )
+        raise NotationError(_NOT_A_CARD(text=quoted(text), ranks=RANKS, suits=SUITS))
     return _BY_NAME[name]
 
 

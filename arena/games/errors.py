@@ -1,6 +1,10 @@
 """What cannot be read, and what can be read but not played."""
 
 from arena.errors import InputError
+from arena.messages import Message, Phrase, Value
+
+_LONGEST_NOTATION = 120
+"""A bot may name a build of a thousand cards, and the objection goes into the log."""
 
 
 class NotationError(InputError):
@@ -9,3 +13,29 @@ class NotationError(InputError):
 
 class IllegalMoveError(InputError):
     """A well-formed move that the rules forbid here."""
+
+
+class Objection:
+    """Why a move is illegal, not yet in words: a lister only asks whether there is one."""
+
+    __slots__ = ("_phrase", "_things")
+
+    def __init__(self, phrase: Phrase, **things: object) -> None:
+        self._phrase, self._things = phrase, things
+
+    def message(self) -> Message:
+        return self._phrase(**{gap: _written(thing) for gap, thing in self._things.items()})
+
+
+def illegal(phrase: Phrase, **things: object) -> IllegalMoveError:
+    return IllegalMoveError(Objection(phrase, **things).message())
+
+
+def _written(thing: object) -> Value:
+    """Cards, builds and moves go in their notation. A card is an `int` too, but no number."""
+    if isinstance(thing, Objection):
+        return thing.message()
+    if isinstance(thing, Message) or type(thing) is int:
+        return thing
+    text = str(thing)
+    return text if len(text) <= _LONGEST_NOTATION else f"{text[:_LONGEST_NOTATION]}..."

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 
 from arena.games.errors import IllegalMoveError
 from arena.games.game import Move
+from arena.match import reasons
 from arena.match.clock import Clock, TimeControl
 from arena.match.player import Answer, Call, CallFailedError, ConnectionLostError, Player, Question
 from arena.match.record import Entrant, FaultKind, Note
 from arena.match.stopwatch import Stopwatch
-from arena.text import clean, clean_line, counted
+from arena.text import clean
 
 RETRY_PAUSE = 0.1
 MAX_NOTE_BYTES = 1024
 MAX_NOTES_BYTES = 64 * 1024
-MAX_REASON_BYTES = 400
 
 
 @dataclass(slots=True)
@@ -110,7 +110,7 @@ class Contestant:
             if detail and count > 1:
                 detail = f"In a call of {count} decisions, any of which may be the cause: {detail}"
             self._keep(call.questions[0], detail, is_error=True)
-            return {q.game_number: Blame(FaultKind.ERROR, str(reply)) for q in call.questions}
+            return {q.game_number: Blame(FaultKind.ERROR, reply.reason) for q in call.questions}
         by_turn = {(answer.game_number, answer.step): answer for answer in reply}
         share = round(seconds / len(call.questions), 6)
         return {
@@ -119,38 +119,40 @@ class Contestant:
         }
 
     def _blame_for_lateness(self, count: int) -> Blame:
-        bank = f"its {self._clock.control.bank:g} s time bank"
+        bank = _rounded(self._clock.control.bank, digits=6)
         if self._disconnected:
-            reason = f"lost its connection, and had not answered when {bank} ran out"
-            return Blame(FaultKind.CONNECTION_LOST, reason)
-        return Blame(
-            FaultKind.TIMEOUT,
-            f"ran out of time: it was allowed {self._clock.allowed(count):.3g} s for "
-            f"{counted(count, 'decision')}, and had not answered when {bank} ran out",
-        )
+            return Blame(FaultKind.CONNECTION_LOST, reasons.CONNECTION_LOST(bank=bank))
+        allowed = _rounded(self._clock.allowed(count), digits=3)
+        reason = reasons.OUT_OF_TIME(allowed=allowed, count=count, bank=bank)
+        return Blame(FaultKind.TIMEOUT, reason)
 
     def _judge(self, question: Question, answer: Answer | None, seconds: float) -> Chosen | Blame:
         if answer is None:
-            reason = "gave no answer: each must repeat its decision's game_number and step"
-            return Blame(FaultKind.NO_ANSWER, reason)
+            return Blame(FaultKind.NO_ANSWER, reasons.NO_ANSWER())
         if answer.note:
             self._keep(question, answer.note, is_error=False)
         if answer.error is not None:
             self._keep(question, answer.error, is_error=True)
-            return Blame(FaultKind.ERROR, "reported an error instead of a move")
+            return Blame(FaultKind.ERROR, reasons.REPORTED_ERROR())
         try:
             move = chosen_move(question, answer)
         except IllegalMoveError as objection:
-            reason = clean_line(f"made an illegal move: {objection}", MAX_REASON_BYTES)
+            reason = reasons.ILLEGAL_MOVE(objection=objection.message)
             return Blame(FaultKind.ILLEGAL_MOVE, reason)
         if move is None:
-            return Blame(FaultKind.NO_ANSWER, "sent an empty answer: set its index or its move")
+            return Blame(FaultKind.NO_ANSWER, reasons.EMPTY_ANSWER())
         return Chosen(move, seconds)
 
     def _keep(self, question: Question, text: str, *, is_error: bool) -> None:
         if text and (text := clean(text, min(MAX_NOTE_BYTES, self._room[is_error]))):
             self._room[is_error] -= len(text.encode())
             self.notes.append(Note(question.game_number, question.step, text, is_error))
+
+
+def _rounded(seconds: float, digits: int) -> float:
+    """A whole number comes as an `int`, so that it reads 10 and not 10.0."""
+    rounded = float(f"{seconds:.{digits}g}")
+    return int(rounded) if rounded.is_integer() else rounded
 
 
 def chosen_move(question: Question, answer: Answer) -> Move | None:
@@ -160,5 +162,5 @@ def chosen_move(question: Question, answer: Answer) -> Move | None:
     if answer.index is None:
         return None if answer.move is None else question.view.judge(answer.move)
     if answer.index >= len(moves):
-        raise IllegalMoveError(f"index {answer.index}, of moves numbered 0 to {len(moves) - 1}")
+        raise IllegalMoveError(reasons.NO_SUCH_INDEX(index=answer.index, last=len(moves) - 1))
     return moves[answer.index]

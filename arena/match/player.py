@@ -50,6 +50,7 @@ class CallFailedError(Exception):
 
     def __init__(self, reason: str, private_detail: str = "") -> None:
         super().__init__(reason)
+        self.reason = reason
         self.private_detail = private_detail
 
 

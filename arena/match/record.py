@@ -33,7 +33,7 @@ class Fault(NamedTuple):
     """The step that was about to be played, from 1."""
     kind: FaultKind
     reason: str
-    """In our words alone, because a log is public."""
+    """In our words alone, because a log is public. A `Message`, unless the log has no code."""
 
 
 class Step(NamedTuple):

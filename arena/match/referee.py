@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from arena.match import reasons
 from arena.match.contestant import Blame, Chosen, Contestant, Verdicts
 from arena.match.plan import Plan
 from arena.match.player import Absentee, Player, Question
@@ -40,7 +41,7 @@ async def play_match(
     present = {i: player for i, player in enumerate(players) if not isinstance(player, Absentee)}
     for table in tables.values():
         for entrant in sorted(set(range(len(players))) - set(present)):
-            table.forfeit(entrant, FaultKind.ABSENT, "was absent")
+            table.forfeit(entrant, FaultKind.ABSENT, reasons.ABSENT())
     async with running_stopwatch(pulses) as stopwatch:
         contestants = {i: Contestant(p, plan.time_control, stopwatch) for i, p in present.items()}
         while in_play := [table for table in tables.values() if table.waiting_for is not None]:

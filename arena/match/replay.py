@@ -8,8 +8,17 @@ from arena.games.game import Move, State
 from arena.match.plan import Plan
 from arena.match.player import PlayedMove, Question
 from arena.match.record import Chooser, FaultKind, Header, Log
+from arena.messages import Phrase
 
-_ALTERED = "the log has been altered, and arena verify will say how"
+_OUT_OF_TURN = Phrase(
+    "log-out-of-turn",
+    "game %(game)s has a move out of turn: the log has been altered, and arena verify will say how",
+)
+_UNFOLLOWABLE = Phrase(
+    "log-cannot-be-followed",
+    "game %(game)s cannot be followed at step %(step)s: the log has been altered, and arena "
+    "verify will say how",
+)
 
 
 def positions(log: Log, game_number: int) -> list[State[Move]]:
@@ -28,12 +37,10 @@ def positions(log: Log, game_number: int) -> list[State[Move]]:
         states.append(log.header.game.start(log.header.seating, recorded))
         for step in record.steps:
             if step.seat != states[-1].to_play:
-                raise InputError(f"game {game_number} has a move out of turn: {_ALTERED}")
+                raise InputError(_OUT_OF_TURN(game=game_number))
             states.append(states[-1].play(step.move, recorded))
     except (LookupError, ValueError):
-        raise InputError(
-            f"game {game_number} cannot be followed at step {len(states)}: {_ALTERED}"
-        ) from None
+        raise InputError(_UNFOLLOWABLE(game=game_number, step=len(states))) from None
     return states
 
 

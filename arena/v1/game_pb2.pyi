@@ -185,6 +185,8 @@ class Fault(_message.Message):
     STEP_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    PARAMS_FIELD_NUMBER: _builtins.int
     side: _builtins.int
     """The side."""
     step: _builtins.int
@@ -193,6 +195,14 @@ class Fault(_message.Message):
     """The kind of fault, for programs."""
     reason: _builtins.str
     """The fault in words, for people. It quotes nothing that the bot wrote."""
+    code: _builtins.str
+    """Names the sentence in `reason`, so that it can be put into another language. Only a log has
+    it, and not every log: without it, show `reason`.
+    """
+    @_builtins.property
+    def params(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReasonParam]:
+        """What fills the gaps of that sentence."""
+
     def __init__(
         self,
         *,
@@ -200,11 +210,83 @@ class Fault(_message.Message):
         step: _builtins.int = ...,
         kind: Global___FaultKind.ValueType = ...,
         reason: _builtins.str = ...,
+        code: _builtins.str = ...,
+        params: _abc.Iterable[Global___ReasonParam] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "reason", b"reason", "side", b"side", "step", b"step"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "kind", b"kind", "params", b"params", "reason", b"reason", "side", b"side", "step", b"step"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Fault: _TypeAlias = Fault  # noqa: Y015
+
+@_typing.final
+class ReasonParam(_message.Message):
+    """What fills one gap of a sentence."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    INTEGER_FIELD_NUMBER: _builtins.int
+    REAL_FIELD_NUMBER: _builtins.int
+    CLAUSE_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The gap's name."""
+    text: _builtins.str
+    """Text that is the same in every language, such as a card or a move in notation."""
+    integer: _builtins.int
+    """A whole number."""
+    real: _builtins.float
+    """Any other number."""
+    @_builtins.property
+    def clause(self) -> Global___ReasonClause:
+        """Words that have a code of their own."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        text: _builtins.str = ...,
+        integer: _builtins.int = ...,
+        real: _builtins.float = ...,
+        clause: Global___ReasonClause | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clause", b"clause", "integer", b"integer", "real", b"real", "text", b"text", "value", b"value"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clause", b"clause", "integer", b"integer", "name", b"name", "real", b"real", "text", b"text", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_value: _TypeAlias = _typing.Literal["text", "integer", "real", "clause"]  # noqa: Y015
+    _WhichOneofArgType_value: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_value) -> _WhichOneofReturnType_value | None: ...
+
+Global___ReasonParam: _TypeAlias = ReasonParam  # noqa: Y015
+
+@_typing.final
+class ReasonClause(_message.Message):
+    """A sentence within a sentence."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CODE_FIELD_NUMBER: _builtins.int
+    PARAMS_FIELD_NUMBER: _builtins.int
+    code: _builtins.str
+    """Names it."""
+    @_builtins.property
+    def params(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReasonParam]:
+        """What fills its gaps."""
+
+    def __init__(
+        self,
+        *,
+        code: _builtins.str = ...,
+        params: _abc.Iterable[Global___ReasonParam] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "params", b"params"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReasonClause: _TypeAlias = ReasonClause  # noqa: Y015

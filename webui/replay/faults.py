@@ -1,8 +1,11 @@
-"""Why a game was forfeited, in the reader's language. A log gives its reasons in English."""
+"""Why a game was forfeited, in the reader's language."""
 
-from django.utils.translation import get_language, gettext_lazy
+from django.utils.translation import get_language, gettext, gettext_lazy
 
+from arena.match.reasons import KINDS
 from arena.match.record import FaultKind
+from arena.messages import Message
+from webui.wording import translated
 
 TITLES = {
     FaultKind.ILLEGAL_MOVE: gettext_lazy("Illegal move"),
@@ -22,13 +25,19 @@ _OPENINGS = {
 
 
 def kind_of(reason: str) -> FaultKind:
-    """For a match's rows, which keep the referee's words alone."""
+    """A row of 0.1.0 has the referee's words alone, with no code."""
+    if isinstance(reason, Message) and reason.code in KINDS:
+        return KINDS[reason.code]
     kinds = (kind for kind, openings in _OPENINGS.items() if reason.startswith(openings))
     return next(kinds, FaultKind.ERROR)
 
 
 def explained(kind: FaultKind, reason: str) -> str:
-    """A clause. Outside English it gives the kind, and then the referee's own words."""
+    """A clause. Outside English it gives the kind first, since an old reason stays in English."""
     if (get_language() or "en").startswith("en"):
         return f"it {reason}."
-    return f"{TITLES[kind].lower()} (“it {reason}”)."
+    if isinstance(reason, Message):
+        words = gettext("it %(reason)s") % {"reason": translated(reason)}
+    else:
+        words = f"“it {reason}”"
+    return f"{TITLES[kind].lower()} ({words})."

@@ -23,6 +23,7 @@ from webui.guards.policy import POLICY
 from webui.replay.download import decision_download
 from webui.replay.frames import replay_of
 from webui.replay.outcome import winners_of
+from webui.wording import translated
 
 HOST = "127.0.0.1"
 
@@ -103,6 +104,6 @@ def _page(request: HttpRequest, log: Log) -> HttpResponse:
         try:
             context["replay"] = replay_of(log, int(number)) | {"decisions": f"/decisions/{number}/"}
         except InputError as error:
-            context["problem"] = error
+            context["problem"] = translated(error.message)
     status = 200 if "replay" in context else 404
     return render(request, "replay/watch.html", context, status=status)

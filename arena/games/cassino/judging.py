@@ -1,10 +1,12 @@
 """Checking one move. A move names its groups, so they are not searched for."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 
 from arena.games.cards import Card, spell
+from arena.games.cassino import objections
 from arena.games.cassino.builds import Build, spell_group
 from arena.games.cassino.duties import compulsory_sweeps, leftover_objection, trail_objection
 from arena.games.cassino.groups import Sums
@@ -12,14 +14,15 @@ from arena.games.cassino.moves import Move, Verb
 from arena.games.cassino.owning import building_objection, guard_objection
 from arena.games.cassino.position import Position
 from arena.games.cassino.values import Values
-from arena.games.errors import IllegalMoveError
+from arena.games.errors import IllegalMoveError, Objection, illegal
+from arena.messages import Message
 
 
 def judge(position: Position, move: Move) -> Move:
     """`move`, with its builds written as they stand on the table."""
     _check_turn(position, move)
     if (move.value or move.raised) and move.verb is not Verb.BUILD:
-        raise IllegalMoveError(f"a {move.verb} announces no value: only a build does")
+        raise illegal(objections.NEEDLESS_VALUE, verb=move.verb)
     _check_loose_cards(position, move)
     lifted = _standing_builds(position, move)
     if lifted:
@@ -31,63 +34,62 @@ def judge(position: Position, move: Move) -> Move:
     elif move.card and move.verb is Verb.TAKE:
         _check_take(position, move, move.card, lifted)
     elif move.groups or move.builds:
-        what = f"trailing {move.card}" if move.card else "ending the turn"
-        raise IllegalMoveError(f"{what} touches no other card")
+        if move.card:
+            raise illegal(objections.TRAIL_WITH_TABLE, card=move.card)
+        raise illegal(objections.END_WITH_TABLE)
     elif move.card:
         _refuse(trail_objection(position, move.card, Sums(position.loose, position.variant.values)))
     if (sweeps := compulsory_sweeps(position)) and move not in sweeps:
-        raise IllegalMoveError(f'a player who can sweep must sweep, as with "{sweeps[0]}"')
+        raise illegal(objections.MUST_SWEEP, move=sweeps[0])
     return move
 
 
-def _refuse(objection: str | None) -> None:
+def _refuse(objection: Objection | None) -> None:
     if objection:
-        raise IllegalMoveError(objection)
+        raise IllegalMoveError(objection.message())
 
 
 def _check_turn(position: Position, move: Move) -> None:
     if move.card:
         _check_hand_card(position, move, move.card)
     elif not position.variant.table_steps:
-        raise IllegalMoveError(f"a turn of {position.variant.id} is one card from the hand")
+        raise illegal(objections.ONE_CARD, game=position.variant.id)
     elif move.verb is Verb.END_TURN and not position.turn.card_played:
-        raise IllegalMoveError("the turn cannot end before a card is played from the hand")
+        raise illegal(objections.EARLY_END)
     elif move.verb in (Verb.TRAIL, Verb.TAKE) or move.raised:
-        raise IllegalMoveError("only a card from the hand can trail, take or raise")
+        raise illegal(objections.NEEDS_HAND_CARD)
 
 
 def _check_hand_card(position: Position, move: Move, card: Card) -> None:
     if move.verb is Verb.END_TURN:
-        raise IllegalMoveError("ending the turn plays no card")
+        raise illegal(objections.END_WITH_CARD)
     if position.turn.card_played:
-        raise IllegalMoveError("this turn's hand card is played: make a table step, or end turn")
+        raise illegal(objections.CARD_PLAYED)
     if card not in position.hand:
-        raise IllegalMoveError(f"{card} is not in the hand, which is {spell(position.hand)}")
+        raise illegal(objections.NOT_IN_HAND, card=card, hand=spell(position.hand))
     for build in position.builds_of(position.turn.must_take):
         if move.verb is not Verb.TAKE or not any(map(build.answers_to, move.builds)):
             name = build.named_by(position.seat)
-            raise IllegalMoveError(f"you added to {name}, so your hand card must take it")
+            raise illegal(objections.MUST_TAKE_FED, build=name)
 
 
 def _check_loose_cards(position: Position, move: Move) -> None:
     if not move.groups:
         return
     if not all(move.groups):
-        raise IllegalMoveError("a group is empty: each needs at least one card")
+        raise illegal(objections.EMPTY_GROUP)
     tops = position.pile_tops
     usable = position.loose + tops if _may_use_pile_tops(move) else position.loose
     for card in Counter(move.loose_cards) - Counter(usable):
         if card in usable or (card == move.card and position.variant.packs == 1):
-            raise IllegalMoveError(f"{card} is used twice: no card counts in two groups")
+            raise illegal(objections.USED_TWICE, card=card)
         if any(card in build.cards for build in position.builds):
-            raise IllegalMoveError(f"{card} is in a build, which goes whole and joins no sum")
+            raise illegal(objections.IN_A_BUILD, card=card)
         if card in tops:
-            raise IllegalMoveError(
-                f"{card} is on a pile: it can only be added to a build, or to a loose card"
-            )
+            raise illegal(objections.ON_A_PILE, card=card)
         if position.variant.table_steps and any(card in pile for pile in position.piles):
-            raise IllegalMoveError(f"{card} is not the top card of an opponent's pile")
-        raise IllegalMoveError(f"{card} is not on the table")
+            raise illegal(objections.NOT_PILE_TOP, card=card)
+        raise illegal(objections.NOT_ON_TABLE, card=card)
 
 
 def _may_use_pile_tops(move: Move) -> bool:
@@ -100,7 +102,7 @@ def _standing_builds(position: Position, move: Move) -> list[Build]:
     for name in move.lifted_builds:
         build = next((build for build in position.builds if build.answers_to(name)), None)
         if build is None or build in found:
-            raise IllegalMoveError(f"{name} is not on the table, or is named twice")
+            raise illegal(objections.NO_SUCH_BUILD, build=name)
         found.append(build)
     return found
 
@@ -108,18 +110,14 @@ def _standing_builds(position: Position, move: Move) -> list[Build]:
 def _check_take(position: Position, move: Move, card: Card, taken: Sequence[Build]) -> None:
     values = position.variant.values
     if not move.groups and not move.builds:
-        raise IllegalMoveError(f"{card} takes nothing: name what it takes, or trail it")
+        raise illegal(objections.TAKES_NOTHING, card=card)
     if not values.in_hand[card]:
         if [other.rank for other in move.table_cards] != [card.rank]:
-            raise IllegalMoveError(f"{card} takes exactly one picture of its own rank")
+            raise illegal(objections.PICTURE_TAKES_ONE, card=card)
         return
     misfits = {value: _misfit(move, value, values) for value in values.in_hand[card]}
     if all(misfits.values()):
-        reasons = (
-            f"{f'as {value}, ' if len(misfits) > 1 else ''}{card} cannot take {misfit}"
-            for value, misfit in misfits.items()
-        )
-        raise IllegalMoveError("; ".join(reasons))
+        raise IllegalMoveError(_cannot_take(card, misfits))
     leftovers = [
         leftover_objection(position, move, card, value, taken)
         for value, misfit in misfits.items()
@@ -130,56 +128,62 @@ def _check_take(position: Position, move: Move, card: Card, taken: Sequence[Buil
     _refuse(guard_objection(position, card, taken))
 
 
-def _misfit(move: Move, value: int, values: Values) -> str | None:
+def _cannot_take(card: Card, misfits: Mapping[int, Objection | None]) -> Message:
+    phrase = objections.CANNOT_TAKE_AS if len(misfits) > 1 else objections.CANNOT_TAKE
+    reasons = (
+        Objection(phrase, value=value, card=card, misfit=misfit).message()
+        for value, misfit in misfits.items()
+    )
+    return reduce(lambda a, b: objections.NEITHER_WAY(first=a, second=b), reasons)
+
+
+def _misfit(move: Move, value: int, values: Values) -> Objection | None:
     """The first group or build of `move` that is not worth `value`, and why."""
     for group in move.groups:
         if objection := values.objection(group, value):
-            return f"{spell_group(group)}: {objection}"
+            return Objection(objections.MISFIT_GROUP, group=spell_group(group), reason=objection)
     for build in move.builds:
         if build.value != value:
-            return f"{build}: that build is worth {build.value}"
+            return Objection(objections.MISFIT_BUILD, build=build, value=build.value)
     return None
 
 
 def _check_build(position: Position, move: Move, lifted: Sequence[Build]) -> None:
     variant, rules = position.variant, position.variant.building
     if rules is None:
-        raise IllegalMoveError(f"there are no builds in {variant.id}: take, or trail")
+        raise illegal(objections.NO_BUILDS, game=variant.id)
     if not 1 <= move.value <= rules.highest:
-        raise IllegalMoveError(f"a build is worth 1 to {rules.highest}, not {move.value}")
+        raise illegal(objections.BUILD_RANGE, highest=rules.highest, value=move.value)
     if len(lifted) > 1:
-        raise IllegalMoveError("builds never merge: join one at most")
+        raise illegal(objections.BUILDS_MERGE)
     if move.card is None:
         _check_table_step(position, move)
     elif move.raised:
         _check_raise(move.card, lifted[0], move.value, variant.values)
     elif not any(move.card in group for group in move.groups):
-        raise IllegalMoveError(f"{move.card} is played, so it must be in one of the groups")
+        raise illegal(objections.CARD_IN_NO_GROUP, card=move.card)
     elif not move.table_cards:
-        raise IllegalMoveError(f"{move.card} alone is no build: add cards from the table")
+        raise illegal(objections.LONE_HAND_CARD, card=move.card)
     if misfit := _misfit(move, move.value, variant.values):
-        raise IllegalMoveError(f"a build of {move.value} cannot hold {misfit}")
+        raise illegal(objections.CANNOT_HOLD, value=move.value, misfit=misfit)
     onto = lifted[0] if lifted else None
     _refuse(building_objection(position, rules, move.card, move.value, onto))
 
 
 def _check_raise(card: Card, build: Build, value: int, values: Values) -> None:
     if card not in values.in_sum:
-        raise IllegalMoveError(f"{card} raises nothing: it is a picture, and has no value")
+        raise illegal(objections.PICTURE_RAISES, card=card)
     if (total := build.value + values.in_sum[card]) != value:
-        raise IllegalMoveError(f"{card} raises a build of {build.value} to {total}, not {value}")
+        raise illegal(objections.WRONG_RAISE, card=card, old=build.value, total=total, value=value)
 
 
 def _check_table_step(position: Position, move: Move) -> None:
     groups = move.groups
     if move.builds:
         if len(groups) != 1:
-            raise IllegalMoveError("a table step adds exactly one group to a build")
+            raise illegal(objections.STEP_ADDS_ONE)
     elif len(groups) == 1:
         if len(groups[0]) == 1:
-            raise IllegalMoveError(f"{groups[0][0]} alone is no build: add a group to it")
+            raise illegal(objections.LONE_TABLE_CARD, card=groups[0][0])
     elif len(groups) != 2 or not any(len(g) == 1 and g[0] in position.loose for g in groups):
-        raise IllegalMoveError(
-            "a table step makes a single build of loose cards, "
-            "or adds one group to a loose card or to a build"
-        )
+        raise illegal(objections.STEP_SHAPE)

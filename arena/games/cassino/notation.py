@@ -6,6 +6,7 @@ from arena.games.cards import Card, Cards, parse_card, parse_cards
 from arena.games.cassino.builds import Group, NamedBuild
 from arena.games.cassino.moves import END_TURN, Move, Verb
 from arena.games.errors import NotationError
+from arena.messages import Phrase
 from arena.text import quoted
 
 MAX_LENGTH = 1000
@@ -24,6 +25,26 @@ _RAISE = re.compile(
 _BUILD_IN_SUM = re.compile(r"\+ ?\[|\] ?\+")
 _BUILD = re.compile(r"\[ ?(?P<value>[0-9]{1,2}) ?(?P<own>\*?) ?:(?P<groups>.+)\]")
 
+_NOT_A_MOVE = Phrase(
+    "cassino-not-a-move",
+    '%(text)s is not a Cassino move: write it like "trail 8S", "take 8S: 8H, 6D+2C" or "build 8'
+    ' with 3S: 3S+5H"',
+)
+_TOO_LONG = Phrase(
+    "cassino-notation-too-long", "%(text)s is too long: the limit is %(longest)s characters"
+)
+_SUMS_A_BUILD = Phrase(
+    "cassino-build-in-sum",
+    '%(text)s counts a build in a sum: only the played card, alone, can raise one, as in "build'
+    ' 9 with 2S: 2S+[7:3C+4C]"',
+)
+_STRAY_BRACKET = Phrase(
+    "cassino-stray-bracket", "%(text)s has a stray bracket: a build is [8:5H+3C]"
+)
+_NOT_A_BUILD = Phrase(
+    "cassino-not-a-build", "%(text)s is not a build: write [8:5H+3C], or [8*:5H+3C] for your own"
+)
+
 
 def parse_move(text: str) -> Move:
     tidy = _tidy(text)
@@ -31,10 +52,7 @@ def parse_move(text: str) -> Move:
         return END_TURN
     found = _MOVE.fullmatch(tidy)
     if not found:
-        raise NotationError(
-            f"{quoted(text)} is not a Cassino move: write it like "
-            '"trail 8S", "take 8S: 8H, 6D+2C" or "build 8 with 3S: 3S+5H"'
-        )
+        raise NotationError(_NOT_A_MOVE(text=quoted(text)))
     if found["trailed"]:
         return Move(Verb.TRAIL, parse_card(found["trailed"]))
     if found["taker"]:
@@ -54,7 +72,7 @@ def parse_table(text: str) -> tuple[Cards, tuple[NamedBuild, ...]]:
 
 def _tidy(text: str) -> str:
     if len(text) > MAX_LENGTH:
-        raise NotationError(f"{quoted(text)} is too long: the limit is {MAX_LENGTH} characters")
+        raise NotationError(_TOO_LONG(text=quoted(text), longest=MAX_LENGTH))
     return " ".join(text.lower().split())
 
 
@@ -68,13 +86,10 @@ def _split_off_raise(text: str, played: Card | None) -> tuple[str, NamedBuild | 
 
 def _split_off_builds(text: str) -> tuple[str, tuple[NamedBuild, ...]]:
     if _BUILD_IN_SUM.search(text):
-        raise NotationError(
-            f"{quoted(text.strip().upper())} counts a build in a sum: only the played card, alone, "
-            'can raise one, as in "build 9 with 2S: 2S+[7:3C+4C]"'
-        )
+        raise NotationError(_SUMS_A_BUILD(text=quoted(text.strip().upper())))
     rest = _BRACKETS.sub(",", text)
     if "[" in rest or "]" in rest:
-        raise NotationError(f"{quoted(text.upper())} has a stray bracket: a build is [8:5H+3C]")
+        raise NotationError(_STRAY_BRACKET(text=quoted(text.upper())))
     return rest, tuple(map(_parse_build, _BRACKETS.findall(text)))
 
 
@@ -82,9 +97,7 @@ def _parse_build(text: str) -> NamedBuild:
     found = _BUILD.fullmatch(text)
     groups = _parse_groups(found["groups"]) if found else ()
     if not found or not groups:
-        raise NotationError(
-            f"{quoted(text.upper())} is not a build: write [8:5H+3C], or [8*:5H+3C] for your own"
-        )
+        raise NotationError(_NOT_A_BUILD(text=quoted(text.upper())))
     return NamedBuild(int(found["value"]), groups, own=bool(found["own"]))
 
 

@@ -3,14 +3,22 @@
 from collections.abc import Sequence
 
 from arena.games.cards import Card, without
+from arena.games.cassino import objections
 from arena.games.cassino.builds import Build
 from arena.games.cassino.position import Position
 from arena.games.cassino.variant import Building, Whose
+from arena.games.errors import Objection
+
+_WHOSE = {
+    Whose.OWN: objections.OWN_BUILD(),
+    Whose.PARTNERS: objections.PARTNERS_BUILD(),
+    Whose.OPPONENTS: objections.OPPONENTS_BUILD(),
+}
 
 
 def guard_objection(
     position: Position, played: Card | None, lifted: Sequence[Build] = (), value: int = 0
-) -> str | None:
+) -> Objection | None:
     """Why the hand will not do once `played` has left it, `lifted` are gone and `value` stands."""
     owed: dict[int, Build] = {}
     for build in position.builds:
@@ -22,23 +30,23 @@ def guard_objection(
     hand = without(position.hand, played) if played else position.hand
     values = position.variant.values
     if value and values.unguarded(hand, [value]):
-        return f"building {value} needs a card of that value kept in hand"
+        return Objection(objections.NO_GUARD, value=value)
     if not owed:
         return None
     if lacking := values.unguarded(hand, owed):
         name = owed[lacking].named_by(position.seat)
-        return f"{played} is the last guard of {name}, so it must take it"
+        return Objection(objections.LAST_GUARD, card=played, build=name)
     if value and value not in owed and values.unguarded(hand, [*owed, value]):
-        return f"building {value} needs a card of its own: one card cannot guard two values"
+        return Objection(objections.SHARED_GUARD, value=value)
     return None
 
 
 def building_objection(
     position: Position, rules: Building, played: Card | None, value: int, onto: Build | None
-) -> str | None:
+) -> Objection | None:
     """Why the seat may not make a build of `value`: a new one, or by joining or raising `onto`."""
     if played in rules.never_with:
-        return f"{played} may take or trail, but never builds from the hand"
+        return Objection(objections.NEVER_BUILDS, card=played)
     if onto and not played and position.whose(onto) is Whose.OPPONENTS:
         return _feeding_objection(position, onto)
     if onto and (objection := _touching_objection(position, rules, value, onto)):
@@ -47,31 +55,36 @@ def building_objection(
         if other is onto:
             continue
         if rules.one_of_each_value and other.value == value:
-            return f"{other.named_by(position.seat)} stands: a value has one build at most"
+            return Objection(objections.VALUE_STANDS, build=other.named_by(position.seat))
         if other.owner == position.seat and position.is_now(rules.one_for_each_owner):
-            return f"you own {other.named_by(position.seat)}, and may not own a second build"
+            return Objection(objections.SECOND_BUILD, build=other.named_by(position.seat))
     return guard_objection(position, played, [onto] if onto else [], value)
 
 
-def _touching_objection(position: Position, rules: Building, value: int, onto: Build) -> str | None:
+def _touching_objection(
+    position: Position, rules: Building, value: int, onto: Build
+) -> Objection | None:
     whose, name = position.whose(onto), onto.named_by(position.seat)
     if onto.value == value:
-        joins = whose in rules.may_join
-        return None if joins else f"{name} is {whose} build, which a hand card may not join"
+        if whose in rules.may_join:
+            return None
+        return Objection(objections.MAY_NOT_JOIN, build=name, whose=_WHOSE[whose])
     if not rules.may_raise:
-        return f"{name} keeps its value: there is no raising in {position.variant.id}"
+        return Objection(objections.NO_RAISING, build=name, game=position.variant.id)
     if len(onto.groups) > 1:
-        return f"{name} is a multiple build, which never changes its value"
-    return None if whose in rules.may_raise else f"{name} is {whose} build, which you may not raise"
+        return Objection(objections.RAISES_MULTIPLE, build=name)
+    if whose in rules.may_raise:
+        return None
+    return Objection(objections.MAY_NOT_RAISE, build=name, whose=_WHOSE[whose])
 
 
-def _feeding_objection(position: Position, build: Build) -> str | None:
+def _feeding_objection(position: Position, build: Build) -> Objection | None:
     """A table step may add to an opponent's build, which the hand card must then take."""
     name = build.named_by(position.seat)
     if position.turn.card_played:
-        return f"{name} is an opponent's build: you may add to it only before your hand card"
+        return Objection(objections.FEEDS_LATE, build=name)
     if position.turn.must_take not in (0, build.value):
-        return "you have added to another opponent's build: one in a turn is the limit"
+        return Objection(objections.FEEDS_TWO)
     if guard_objection(position, None, value=build.value):
-        return f"adding to {name} needs a card to take it with, besides your own builds' guards"
+        return Objection(objections.FEEDS_UNGUARDED, build=name)
     return None

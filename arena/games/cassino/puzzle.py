@@ -81,7 +81,7 @@ def _check_build(variant: Variant, build: NamedBuild) -> None:
         raise NotationError(f"{build} is no build: it needs at least two cards")
     for group in build.groups:
         if objection := variant.values.objection(group, build.value):
-            raise NotationError(f"{build} cannot hold {spell_group(group)}: {objection}")
+            raise NotationError(f"{build} cannot hold {spell_group(group)}: {objection.message()}")
 
 
 def _check_owners(position: Position) -> None:

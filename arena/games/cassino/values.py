@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from arena.games.cards import ACE, PACK, Card, Cards, parse_card
+from arena.games.cassino import objections
+from arena.games.errors import Objection
 
 BIG_CASSINO = parse_card("TD")
 LITTLE_CASSINO = parse_card("2S")
@@ -38,15 +40,15 @@ class Values:
     def held_as(self, cards: Iterable[Card], *values: int) -> "Values":
         return replace(self, in_hand={**self.in_hand, **dict.fromkeys(cards, values)})
 
-    def objection(self, group: Cards, value: int) -> str | None:
+    def objection(self, group: Cards, value: int) -> Objection | None:
         """Why `group` is not a group of `value`, if it is not."""
         for card in group:
             if card not in self.in_sum:
-                return f"{card} is a picture, and has no value"
+                return Objection(objections.PICTURE_IN_GROUP, card=card)
         total = sum(self.in_sum[card] for card in group)
         if total == value or (len(group) == 1 and self.alone.get(group[0]) == value):
             return None
-        return f"that group sums to {total}"
+        return Objection(objections.WRONG_SUM, total=total)
 
     def unguarded(self, hand: Cards, owed: Iterable[int]) -> int | None:
         """The first of `owed` that is left without a card of its own, if any is."""

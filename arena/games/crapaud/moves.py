@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from arena.games.cards import PACK, Card, parse_card
 from arena.games.errors import NotationError
+from arena.messages import Phrase
 from arena.text import quoted
 
 
@@ -50,14 +51,16 @@ _MOVE = re.compile(
     r"|(?P<verb>take|discard) (?P<card>[^ ,]+))"
     r"(?P<claim> ?, ?claim)?"
 )
+_NOT_A_MOVE = Phrase(
+    "crapaud-not-a-move",
+    "%(text)s is not a Crapaud move: write take 8S, take stock, take discard, take nothing, "
+    'discard 8S or keep, the last two with ", claim" if you wish',
+)
 
 
 def parse_move(text: str) -> Move:
     found = _MOVE.fullmatch(" ".join(text.lower().split()))
     if not found:
-        raise NotationError(
-            f"{quoted(text)} is not a Crapaud move: write take 8S, take stock, take discard, "
-            'take nothing, discard 8S or keep, the last two with ", claim" if you wish'
-        )
+        raise NotationError(_NOT_A_MOVE(text=quoted(text)))
     card = parse_card(found["card"]) if found["card"] else None
     return Move(Verb(found["plain"] or found["verb"]), card, claim=bool(found["claim"]))

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from arena.games.cards import Card, Cards, spell, without
+from arena.games.crapaud import objections
 from arena.games.crapaud.listing import legal_discards, legal_takes
 from arena.games.crapaud.moves import Move, Verb
 from arena.games.crapaud.toad import totals
-from arena.games.errors import IllegalMoveError
+from arena.games.errors import illegal
 from arena.games.game import LegalMoves
+from arena.messages import Message
 
 
 # Neither is frozen, which would treble the cost of making one. Each caller gets its own, and what
@@ -58,23 +60,26 @@ class View:
 
     def judge(self, move: Move) -> Move:
         if move not in self.legal_moves().moves:
-            raise IllegalMoveError(f'"{move}" is not allowed: {self._objection(move)}')
+            raise illegal(objections.NOT_ALLOWED, move=move, reason=self._objection(move))
         return move
 
-    def _objection(self, move: Move) -> str:
+    def _objection(self, move: Move) -> Message:
         if move.verb.ends_turn and not self.must_discard:
-            return 'a turn begins with a take, or with "take nothing"'
+            return objections.TAKE_FIRST()
         if self.must_discard and not move.verb.ends_turn:
-            return "the take is made, so now discard or keep"
+            return objections.ALREADY_TAKEN()
         if move.verb.names_a_card != (move.card is not None):
-            return "it must name a card" if move.card is None else "it cannot name a card"
+            return objections.NEEDS_CARD() if move.card is None else objections.NEEDLESS_CARD()
         if move.claim and not move.verb.ends_turn:
-            return "a claim goes with the discard, not with the take"
+            return objections.EARLY_CLAIM()
+        table, hand = self.table_text(), spell(self.hand)
         return {
-            Verb.TAKE_FACE_UP: f"the face-up cards are {self.table_text() or 'all gone'}",
-            Verb.TAKE_STOCK: "the stock is empty, with no discards to refill it",
-            Verb.TAKE_DISCARD: "there is no discard",
-            Verb.DISCARD: f"the hand is {spell(self.hand) or 'empty'}",
+            Verb.TAKE_FACE_UP: objections.NOT_FACE_UP(cards=table)
+            if table
+            else objections.NONE_FACE_UP(),
+            Verb.TAKE_STOCK: objections.NO_STOCK(),
+            Verb.TAKE_DISCARD: objections.NO_DISCARD(),
+            Verb.DISCARD: objections.NOT_IN_HAND(cards=hand) if hand else objections.EMPTY_HAND(),
         }[move.verb]
 
     def table_text(self) -> str:

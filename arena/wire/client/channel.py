@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 
 import grpc
 
+from arena.messages import Phrase
 from arena.wire.client.vetting import VettedEndpoint
 
 MAX_MESSAGE_BYTES = 2**20
 HOUSE_BOT_HEADER = "arena-house-bot"
 """Names the bot that a call is for, where all the house bots share an address."""
+
+_THE_BOT = Phrase("the-bot", "the bot")
 
 Metadata = tuple[tuple[str, str], ...]
 
@@ -26,8 +29,13 @@ class Route:
     relayed: bool = False
     """Whether the address is that of a gateway of ours, which the bot has dialled."""
 
+    @property
+    def name(self) -> str:
+        """For a message's gap. A gateway's address would mean nothing to the bot's author."""
+        return _THE_BOT() if self.relayed else str(self.vetted.endpoint)
+
     def __str__(self) -> str:
-        return "the bot" if self.relayed else str(self.vetted.endpoint)
+        return str(self.name)
 
     def open(self, *more_options: tuple[str, int]) -> grpc.Channel:
         options = [*self._options, *more_options]

@@ -7,6 +7,7 @@ import grpc
 
 from arena.errors import InputError
 from arena.games import GAMES
+from arena.messages import Message, Phrase
 from arena.text import clean_line
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client import relay
@@ -17,39 +18,60 @@ OVERSLEPT = 0.2
 MAX_MATCHES = 64
 MAX_TEXT_BYTES = 60
 
-# What answered may be anybody's server, so its own words are not passed on.
-_EXPLANATIONS = {
-    grpc.StatusCode.UNAVAILABLE: (
-        "cannot be reached: start the bot, open its port, and write grpcs:// if it uses TLS"
-    ),
-    grpc.StatusCode.DEADLINE_EXCEEDED: (
-        f"did not answer Describe within {TIMEOUT:g} s: restart the bot, and check its firewall"
-    ),
-    grpc.StatusCode.UNIMPLEMENTED: "is not a bot: it must serve arena.v1.BotService",
-    grpc.StatusCode.UNAUTHENTICATED: (
-        "refused our secret: restart the bot with its newest secret, or with none"
-    ),
-}
-_NO_TLS = (
-    "cannot be reached over TLS: start the bot, open its port and check its certificate, "
-    "or leave out the scheme if it has no TLS"
+_UNREACHABLE = Phrase(
+    "bot-unreachable",
+    "%(address)s cannot be reached: start the bot, open its port, and write grpcs:// if it uses"
+    " TLS",
+)
+_UNREACHABLE_OVER_TLS = Phrase(
+    "bot-unreachable-over-tls",
+    "%(address)s cannot be reached over TLS: start the bot, open its port and check its "
+    "certificate, or leave out the scheme if it has no TLS",
+)
+_SILENT = Phrase(
+    "describe-timed-out",
+    "%(address)s did not answer Describe within %(seconds)s s: restart the bot, and check its "
+    "firewall",
+)
+_NOT_A_BOT = Phrase("not-a-bot", "%(address)s is not a bot: it must serve arena.v1.BotService")
+_REFUSED_SECRET = Phrase(
+    "bot-refused-secret",
+    "%(address)s refused our secret: restart the bot with its newest secret, or with none",
+)
+_FAILED = Phrase(
+    "describe-failed", "%(address)s answered Describe with %(status)s: look in the bot's own log"
+)
+_STOPPING = Phrase(
+    "bot-stopping", "%(address)s is stopping, and takes no new match: start it again"
+)
+_GATEWAY_DOWN = Phrase("gateway-down", "the site's gateway is not answering: try again in a minute")
+_NOT_CONNECTED = Phrase(
+    "bot-not-connected", "the bot is not connected: start it with arena bot connect"
+)
+_GAME_NOT_PLAYED = Phrase(
+    "game-not-played", "the bot does not play %(game)s: add that to the games that it lists"
 )
 
 
 class BotUnavailableError(InputError):
-    """The bot cannot play now."""
+    """The bot cannot play now. The message is for its owners, and `public` for anybody else."""
+
+    def __init__(self, message: str, public: str | None = None) -> None:
+        super().__init__(message)
+        self.public = public or message
+        """The same reason, without any of the bot's own words."""
 
 
 class GatewayDownError(BotUnavailableError):
     """We cannot tell whether the bot is there, and the fault is ours."""
 
     def __init__(self) -> None:
-        super().__init__("the site's gateway is not answering: try again in a minute")
+        super().__init__(_GATEWAY_DOWN())
 
 
 class NotConnectedError(BotUnavailableError):
     def __init__(self) -> None:
-        super().__init__("the bot is not connected: start it with arena bot connect")
+        super().__init__(_NOT_CONNECTED())
 
 
 @dataclass(frozen=True)
@@ -65,9 +87,7 @@ class Description:
 
     def require_game(self, game_id: str) -> None:
         if game_id not in self.games:
-            raise BotUnavailableError(
-                f"the bot does not play {game_id}: add that to the games that it lists"
-            )
+            raise BotUnavailableError(_GAME_NOT_PLAYED(game=game_id))
 
 
 def describe(route: Route) -> Description:
@@ -76,7 +96,7 @@ def describe(route: Route) -> Description:
     except grpc.RpcError as error:
         raise _explained(route, error) from None
     if reply.draining:
-        raise BotUnavailableError(f"{route} is stopping, and takes no new match: start it again")
+        raise BotUnavailableError(_STOPPING(address=route.name))
     return Description(
         name=clean_line(reply.name, MAX_TEXT_BYTES),
         label=clean_line(reply.label, MAX_TEXT_BYTES),
@@ -107,7 +127,19 @@ def _ask(route: Route, *, may_ask_again: bool = True) -> bot_pb2.DescribeRespons
 def _explained(route: Route, error: grpc.RpcError) -> BotUnavailableError:
     if route.relayed and not relay.is_from_the_bot(error.trailing_metadata()):
         return NotConnectedError() if error.code() is relay.ABSENT else GatewayDownError()
-    if error.code() is grpc.StatusCode.UNAVAILABLE and route.vetted.endpoint.tls:
-        return BotUnavailableError(f"{route} {_NO_TLS}")
-    fallback = f"answered Describe with {error.code().name}: look in the bot's own log"
-    return BotUnavailableError(f"{route} {_EXPLANATIONS.get(error.code(), fallback)}")
+    return BotUnavailableError(_explanation(route, error.code()))
+
+
+def _explanation(route: Route, status: grpc.StatusCode) -> Message:
+    """What answered may be anybody's server, so its own words are not passed on."""
+    match status:
+        case grpc.StatusCode.UNAVAILABLE:
+            phrase = _UNREACHABLE_OVER_TLS if route.vetted.endpoint.tls else _UNREACHABLE
+            return phrase(address=route.name)
+        case grpc.StatusCode.DEADLINE_EXCEEDED:
+            return _SILENT(address=route.name, seconds=round(TIMEOUT))
+        case grpc.StatusCode.UNIMPLEMENTED:
+            return _NOT_A_BOT(address=route.name)
+        case grpc.StatusCode.UNAUTHENTICATED:
+            return _REFUSED_SECRET(address=route.name)
+    return _FAILED(address=route.name, status=status.name)

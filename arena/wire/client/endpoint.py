@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ipaddress import IPv6Address
 
 from arena.errors import InputError
+from arena.messages import Phrase, Value
 from arena.text import quoted
 
 MAX_LENGTH = 280
@@ -18,6 +19,27 @@ _ENDPOINT = re.compile(
     r"(?: ?: ?(?P<port>[0-9]+))?/*"
 )
 _HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?")
+
+_TOO_LONG = Phrase(
+    "endpoint-too-long",
+    "the endpoint %(endpoint)s is too long: the limit is %(longest)s characters",
+)
+_MALFORMED = Phrase(
+    "endpoint-malformed",
+    "the endpoint %(endpoint)s is not a host and a port: write bots.example.org:50051 or "
+    "[::1]:50051",
+)
+_UNKNOWN_SCHEME = Phrase(
+    "endpoint-unknown-scheme",
+    "the endpoint %(endpoint)s has an unknown scheme: leave it out, or write grpcs:// for TLS",
+)
+_NO_PORT = Phrase(
+    "endpoint-no-port", "the endpoint %(endpoint)s has no port: add it, as in %(example)s"
+)
+_IMPOSSIBLE_PORT = Phrase(
+    "endpoint-impossible-port",
+    "the endpoint %(endpoint)s has an impossible port: ports run from 1 to 65535",
+)
 
 
 class EndpointError(InputError):
@@ -39,23 +61,23 @@ class Endpoint:
 
 
 def parse_endpoint(text: str) -> Endpoint:
-    def refusal(problem: str) -> EndpointError:
-        return EndpointError(f"the endpoint {quoted(text)} {problem}")
+    def refusal(phrase: Phrase, **params: Value) -> EndpointError:
+        return EndpointError(phrase(endpoint=quoted(text), **params))
 
     if len(text) > MAX_LENGTH:
-        raise refusal(f"is too long: the limit is {MAX_LENGTH} characters")
+        raise refusal(_TOO_LONG, longest=MAX_LENGTH)
     found = _ENDPOINT.fullmatch(text.strip().lower())
     host = _host(found["ipv6"], found["name"]) if found else None
     if not found or not host:
-        raise refusal("is not a host and a port: write bots.example.org:50051 or [::1]:50051")
+        raise refusal(_MALFORMED)
     tls = _SCHEMES_WITH_TLS.get(found["scheme"] or "grpc")
     if tls is None:
-        raise refusal("has an unknown scheme: leave it out, or write grpcs:// for TLS")
+        raise refusal(_UNKNOWN_SCHEME)
     if not found["port"] and not tls:
-        raise refusal(f"has no port: add it, as in {Endpoint(host, 50051)}")
+        raise refusal(_NO_PORT, example=str(Endpoint(host, 50051)))
     port = int(found["port"] or 443)
     if not 1 <= port <= 65535:
-        raise refusal("has an impossible port: ports run from 1 to 65535")
+        raise refusal(_IMPOSSIBLE_PORT)
     return Endpoint(host, port, tls)
 
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import grpc
 
+from arena.match import reasons
 from arena.match.clock import Terms
 from arena.match.plan import Plan
 from arena.match.player import Absentee, Answer, CallFailedError, ConnectionLostError, Question
 from arena.match.record import Entrant, Header
 from arena.match.referee import PlayedMatch, play_match
 from arena.match.table import StandIn
-from arena.text import counted
+from arena.messages import Message
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client import relay
 from arena.wire.client.channel import MAX_MESSAGE_BYTES, Route
@@ -25,6 +26,12 @@ _FRAMING = 4
 """The most bytes that a decision takes in a request, besides its own."""
 _MAX_BATCH = 512
 """So that a reply with a full note on every answer still fits in a message."""
+_HINTS = {
+    grpc.StatusCode.UNKNOWN: reasons.CATCH_IT,
+    grpc.StatusCode.UNIMPLEMENTED: reasons.IMPLEMENT_DECIDE,
+    grpc.StatusCode.RESOURCE_EXHAUSTED: reasons.REPLY_TOO_LARGE,
+    grpc.StatusCode.UNAUTHENTICATED: reasons.REFUSED_SECRET,
+}
 
 
 @dataclass(frozen=True)
@@ -64,7 +71,7 @@ class RemotePlayer:
             raise self._failure(error) from None
         # This is how grpc.aio reports bytes that it could not parse.
         if reply is None:
-            raise CallFailedError("sent a reply that is not a DecideResponse")
+            raise CallFailedError(reasons.UNREADABLE_REPLY())
         return reply
 
     def _failure(self, error: grpc.aio.AioRpcError) -> Exception:
@@ -115,19 +122,16 @@ class _Call:
         state_terms(self._request, terms)
         answers = (await self._player.decide(self._request)).answers
         if len(answers) > len(self.questions):
-            asked = counted(len(self.questions), "decision")
-            raise CallFailedError(f"sent {len(answers)} answers to {asked}: send one for each")
+            raise CallFailedError(
+                reasons.TOO_MANY_ANSWERS(answers=len(answers), count=len(self.questions))
+            )
         return [decode_answer(self._plan.game, answer) for answer in answers[:]]
 
 
-def _reason_for(status: grpc.StatusCode) -> str:
-    hint = {
-        grpc.StatusCode.UNKNOWN: ": if it threw an exception, catch it and answer with `error`",
-        grpc.StatusCode.UNIMPLEMENTED: ": it must implement Decide",
-        grpc.StatusCode.RESOURCE_EXHAUSTED: ": its reply may have been over the limit of 1 MiB",
-        grpc.StatusCode.UNAUTHENTICATED: ": it refused the site's secret",
-    }.get(status, "")
-    return f"failed the call with the gRPC status {status.name}{hint}"
+def _reason_for(status: grpc.StatusCode) -> Message:
+    if hint := _HINTS.get(status):
+        return reasons.CALL_FAILED_WITH_HINT(status=status.name, hint=hint())
+    return reasons.CALL_FAILED(status=status.name)
 
 
 async def play_remotely(

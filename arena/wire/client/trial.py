@@ -10,6 +10,7 @@ from arena.match.player import Question
 from arena.match.referee import PlatformError
 from arena.match.stopwatch import running_stopwatch
 from arena.match.table import Table
+from arena.messages import Phrase
 from arena.text import clean_line
 from arena.v1 import bot_pb2
 from arena.wire.client.describe import BotUnavailableError, GatewayDownError
@@ -19,6 +20,14 @@ GAMES = 3
 LONGEST_MOVE = 5.0
 """Somebody is waiting for the verdict, however slow the league's clock is."""
 BANK = 5.0
+
+_FAILED = Phrase(
+    "trial-failed", "the bot failed every trial move: it %(fault)s. Try it with: %(command)s"
+)
+_FAILED_SAYING = Phrase(
+    "trial-failed-saying",
+    "the bot failed every trial move: it %(fault)s (%(words)s). Try it with: %(command)s",
+)
 
 
 def run_trial(bot: RemoteBot, plan: Plan) -> None:
@@ -40,13 +49,14 @@ async def run_trial_async(bot: RemoteBot, plan: Plan) -> None:
     if contestant.out_of_time and slow_league:
         return
     blame = contestant.out_of_time or next(v for v in verdicts if isinstance(v, Blame))
-    errors = (note.text.strip().splitlines() for note in contestant.notes if note.is_error)
-    detail = "".join(f" ({clean_line(line, 300)})" for line in next(errors, [])[-1:])
     player = "PLAYER" if bot.route.relayed else bot.route
-    raise BotUnavailableError(
-        f"the bot failed every trial move: it {blame.reason}{detail}. "
-        f"Try it with: arena play {plan.game.id} {player} random"
-    )
+    command = f"arena play {plan.game.id} {player} random"
+    message = public = _FAILED(fault=blame.reason, command=command)
+    errors = (note.text.strip().splitlines() for note in contestant.notes if note.is_error)
+    if lines := next(errors, []):
+        words = clean_line(lines[-1], 300)
+        message = _FAILED_SAYING(fault=blame.reason, words=words, command=command)
+    raise BotUnavailableError(message, public)
 
 
 async def _ask(bot: RemoteBot, plan: Plan) -> tuple[Contestant, list[Chosen | Blame]]:

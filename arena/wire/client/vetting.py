@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
+from arena.messages import Phrase
 from arena.wire.client.endpoint import Endpoint, EndpointError
 
 Address = IPv4Address | IPv6Address
@@ -22,6 +23,13 @@ _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 # Some versions of Python take most of this block for global.
 _PROTOCOL_ASSIGNMENTS = IPv4Network("192.0.0.0/24")
+
+_UNKNOWN_HOST = Phrase("unknown-host", "no address is known for %(host)s: check its spelling")
+_NOT_PUBLIC = Phrase(
+    "host-not-public",
+    "%(host)s is not a public address: dial out with arena bot connect, or ask the organiser to"
+    " add its network to ARENA_ALLOW_NETWORKS",
+)
 
 
 @dataclass(frozen=True)
@@ -52,13 +60,10 @@ def vet(
     """Every address of the endpoint must be public, or in one of the `allowed` networks."""
     addresses = tuple(dict.fromkeys(resolve(endpoint.host)))
     if not addresses:
-        raise EndpointError(f"no address is known for {endpoint.host}: check its spelling")
+        raise EndpointError(_UNKNOWN_HOST(host=endpoint.host))
     for address in map(_unwrapped, addresses):
         if not _is_public(address) and not any(address in network for network in allowed):
-            raise EndpointError(
-                f"{endpoint.host} is not a public address: dial out with arena bot connect, "
-                "or ask the organiser to add its network to ARENA_ALLOW_NETWORKS"
-            )
+            raise EndpointError(_NOT_PUBLIC(host=endpoint.host))
     return VettedEndpoint(endpoint, addresses)
 
 

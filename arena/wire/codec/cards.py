@@ -5,12 +5,17 @@ from typing import cast
 
 from arena.games.cards import PACK, Card, Cards
 from arena.games.errors import NotationError
+from arena.messages import Phrase
 from arena.v1 import cards_pb2
+
+_NO_SUCH_CARD = Phrase(
+    "no-such-card-number", "%(number)s is not a card: cards are numbered 4 to 55"
+)
 
 
 class _ByNumber(dict[int, Card]):
     def __missing__(self, number: int) -> Card:
-        raise NotationError(f"{number} is not a card: cards are numbered 4 to 55")
+        raise NotationError(_NO_SUCH_CARD(number=number))
 
 
 _BY_NUMBER = _ByNumber({int(card): card for card in PACK})

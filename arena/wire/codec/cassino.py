@@ -8,6 +8,7 @@ from arena.games.cassino.scoring import Sweep
 from arena.games.cassino.view import View
 from arena.games.errors import NotationError
 from arena.games.game import Seating
+from arena.messages import Phrase
 from arena.v1 import bot_pb2, cassino_pb2, game_pb2
 from arena.v1.cassino_pb2 import CassinoBuild, CassinoMove, CassinoView
 from arena.wire.codec.cards import (
@@ -17,6 +18,8 @@ from arena.wire.codec.cards import (
     decode_optional_card,
 )
 from arena.wire.codec.packing import bytes_field, groups_field, number_field, signed
+
+_NO_VERB = Phrase("cassino-no-verb", "the move is not a Cassino move with a verb")
 
 _NUMBERS = {verb: cassino_pb2.CassinoVerb.Value(f"CASSINO_VERB_{verb.name}") for verb in Verb}
 _VERBS = {number: verb for verb, number in _NUMBERS.items()}
@@ -74,7 +77,7 @@ def decode_move(message: game_pb2.Move) -> Move:
     move = message.cassino
     verb = _VERBS.get(move.verb)
     if verb is None:
-        raise NotationError("the move is not a Cassino move with a verb")
+        raise NotationError(_NO_VERB())
     builds = move.builds
     return new_move(
         verb,

@@ -5,8 +5,11 @@ from functools import cache
 from arena.games.crapaud.moves import Move, Verb
 from arena.games.crapaud.view import PlayerView, View
 from arena.games.errors import NotationError
+from arena.messages import Phrase
 from arena.v1 import bot_pb2, crapaud_pb2, game_pb2
 from arena.wire.codec.cards import decode_cards, decode_optional_card, encode_card, encode_cards
+
+_NO_VERB = Phrase("crapaud-no-verb", "the move is not a Crapaud move with a verb")
 
 _NUMBERS = {verb: crapaud_pb2.CrapaudVerb.Value(f"CRAPAUD_VERB_{verb.name}") for verb in Verb}
 _VERBS = {number: verb for verb, number in _NUMBERS.items()}
@@ -25,7 +28,7 @@ def pack_move(move: Move) -> bytes:
 def decode_move(message: game_pb2.Move) -> Move:
     move = message.crapaud
     if move.verb not in _VERBS:
-        raise NotationError("the move is not a Crapaud move with a verb")
+        raise NotationError(_NO_VERB())
     return Move(_VERBS[move.verb], decode_optional_card(move.card), move.claim)
 
 

@@ -2,6 +2,7 @@
 
 from arena.games.errors import NotationError
 from arena.games.game import Game, Move
+from arena.match import reasons
 from arena.match.clock import Terms
 from arena.match.plan import Plan
 from arena.match.player import Answer, Question
@@ -66,10 +67,10 @@ def decode_answer(game: Game[Move], message: bot_pb2.Answer) -> Answer:
         case "error":
             return Answer(*turn, error=message.error, note=note)
         case "move" if message.move.ByteSize() > MAX_MOVE_BYTES:
-            return Answer(*turn, unreadable=f"a move is at most {MAX_MOVE_BYTES} bytes", note=note)
+            return Answer(*turn, unreadable=reasons.MOVE_TOO_LARGE(most=MAX_MOVE_BYTES), note=note)
         case "move":
             try:
                 return Answer(*turn, move=codec_for(game).decode_move(message.move), note=note)
             except NotationError as error:
-                return Answer(*turn, unreadable=str(error), note=note)
+                return Answer(*turn, unreadable=error.message, note=note)
     return Answer(*turn, note=note)

@@ -12,6 +12,7 @@ from typing import BinaryIO, NamedTuple
 import zstandard
 
 from arena.errors import InputError
+from arena.messages import Phrase
 
 MAX_BYTES = 2**30
 """Once inflated."""
@@ -20,9 +21,13 @@ ANY_FILE_MAY_HOLD = 32 * 2**20
 MAX_RATIO = 128
 """Real logs inflate about threefold, and no way of playing can compress their shuffles."""
 
-NOT_A_LOG = "this is not a match log: use a file from a match's page, or from arena play --log"
-DAMAGED = "this log is cut short or damaged: download it again"
-TOO_LARGE = "this log inflates to more than any match could: download it again"
+NOT_A_LOG = Phrase(
+    "not-a-log", "this is not a match log: use a file from a match's page, or from arena play --log"
+)
+DAMAGED = Phrase("log-damaged", "this log is cut short or damaged: download it again")
+TOO_LARGE = Phrase(
+    "log-too-large", "this log inflates to more than any match could: download it again"
+)
 
 _PIECE = 2**20
 _VARINT, _DELIMITED = 0, 2
@@ -57,17 +62,17 @@ def read_frame(file: BinaryIO) -> bytes:
 
 def inflate(data: bytes) -> memoryview:
     if not data.startswith(zstandard.FRAME_HEADER):
-        raise LogError(NOT_A_LOG)
+        raise LogError(NOT_A_LOG())
     try:
         # The frame states its size, and inflating stops there.
         size = zstandard.frame_content_size(data)
         if size > _room_in(data):
-            raise LogError(TOO_LARGE)
+            raise LogError(TOO_LARGE())
         if size <= 0:
-            raise LogError(NOT_A_LOG)
+            raise LogError(NOT_A_LOG())
         return memoryview(zstandard.ZstdDecompressor().decompress(data, allow_extra_data=False))
     except zstandard.ZstdError:
-        raise LogError(DAMAGED) from None
+        raise LogError(DAMAGED()) from None
 
 
 def _room_in(data: bytes) -> int:
@@ -91,12 +96,12 @@ def fields(message: memoryview, most: int) -> Iterator[Field]:
         elif kind in _FIXED_SIZES:
             end = content + _FIXED_SIZES[kind]
         else:
-            raise LogError(NOT_A_LOG)
+            raise LogError(NOT_A_LOG())
         if not number or end > len(message):
-            raise LogError(NOT_A_LOG)
+            raise LogError(NOT_A_LOG())
         yield Field(number, message[content:end], message[start:end])
     if end < len(message):
-        raise LogError(TOO_LARGE)
+        raise LogError(TOO_LARGE())
 
 
 def _varint(message: memoryview, start: int) -> tuple[int, int]:
@@ -106,4 +111,4 @@ def _varint(message: memoryview, start: int) -> tuple[int, int]:
         value |= (byte & 0x7F) << 7 * length
         if byte < 0x80:
             return value, start + length + 1
-    raise LogError(NOT_A_LOG)
+    raise LogError(NOT_A_LOG())

@@ -18,6 +18,7 @@ from arena.match.clock import TimeControl
 from arena.match.plan import MAX_GAMES
 from arena.match.record import Chooser, Entrant, GameRecord, GameResult, Header, Log, Shuffled, Step
 from arena.match.seed import Seed
+from arena.messages import Phrase
 from arena.text import clean_line, quoted
 from arena.v1 import game_pb2, log_pb2
 from arena.wire.codec.cards import decode_cards, encode_cards
@@ -46,7 +47,14 @@ _SPARE_FIELDS = 100
 _MOST_FIELDS = MAX_GAMES + _SPARE_FIELDS
 _NUMBERS = {who: log_pb2.Chooser.Value(f"CHOOSER_{who.name}") for who in Chooser}
 _CHOOSERS = {number: who for who, number in _NUMBERS.items()}
-_PRUNED = "the site has pruned this log's moves to save space: its results stand"
+
+_PRUNED = Phrase(
+    "log-pruned", "the site has pruned this log's moves to save space: its results stand"
+)
+_NEWER = Phrase("log-too-new", "this log is in a newer format: upgrade Card Arena to read it")
+_UNKNOWN_GAME = Phrase(
+    "log-of-unknown-game", "this log is of an unknown game, %(game)s: upgrade Card Arena"
+)
 
 
 def encode_log(log: Log) -> bytes:
@@ -62,7 +70,7 @@ def decode_log(data: bytes) -> Log:
     header_bytes, body = _header_and_body(data)
     header = _decode_header(header_bytes)
     if body is None:
-        raise LogError(_PRUNED)
+        raise LogError(_PRUNED())
     games = _contents(body, log_pb2.LogBody.GAMES_FIELD_NUMBER, _MOST_FIELDS)
     _require(len(games) == len(header.results))
     _require(max(map(len, games)) <= MAX_GAME_BYTES, TOO_LARGE)
@@ -128,12 +136,12 @@ def _as_damage() -> Iterator[None]:
     try:
         yield
     except (DecodeError, KeyError, ValueError, NotationError):
-        raise LogError(DAMAGED) from None
+        raise LogError(DAMAGED()) from None
 
 
-def _require(well_formed: bool, complaint: str = DAMAGED) -> None:
+def _require(well_formed: bool, complaint: Phrase = DAMAGED) -> None:
     if not well_formed:
-        raise LogError(complaint)
+        raise LogError(complaint())
 
 
 def _microseconds(seconds: float) -> int:
@@ -167,7 +175,7 @@ def _encode_header(header: Header) -> log_pb2.LogHeader:
             bank_us=_microseconds(control.bank),
             match_time_us=_microseconds(control.match_time),
         ),
-        results=map(encode_result, header.results),
+        results=[encode_result(result, coded=True) for result in header.results],
     )
     message.started_at.FromDatetime(header.started_at)
     return message
@@ -185,11 +193,9 @@ def _decode_header(data: memoryview) -> Header:
     message = log_pb2.LogHeader.FromString(b"".join(others))
     _require(message.format_version > 0, NOT_A_LOG)
     if message.format_version > FORMAT_VERSION:
-        raise LogError("this log is in a newer format: upgrade Card Arena to read it")
+        raise LogError(_NEWER())
     if message.game not in GAMES:
-        raise LogError(
-            f"this log is of an unknown game, {quoted(message.game)}: upgrade Card Arena"
-        )
+        raise LogError(_UNKNOWN_GAME(game=quoted(message.game)))
     seating = Seating(message.seats, message.teams)
     _require(seating in GAMES[message.game].seatings and bool(results))
     _require(len(message.entrants) == seating.sides)

@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 import zstandard
 
-from arena.match.contestant import MAX_REASON_BYTES
 from arena.match.plan import MAX_GAMES
 from arena.match.record import Fault, FaultKind
 from arena.v1 import log_pb2
+from arena.wire.codec.reasons import MAX_FAULT_BYTES
 from arena.wire.logfile import frame
 from arena.wire.logfile import log as logs
 from arena.wire.logfile.log import LogError, decode_header, decode_log, encode_log, pack, prune
@@ -145,7 +145,7 @@ def test_the_most_repetitive_play_is_within_the_limits():
 def test_the_largest_header_is_read_with_its_moves_and_without():
     log = played("crapaud", 6, forfeits={1: 0, 2: 1, 3: 2, 4: 3, 5: 4})
     faults = tuple(
-        Fault(side, 1, FaultKind.ILLEGAL_MOVE, "x" * MAX_REASON_BYTES) for side in range(5)
+        Fault(side, 1, FaultKind.ILLEGAL_MOVE, "x" * MAX_FAULT_BYTES) for side in range(5)
     )
     (first,) = log.header.results
     results = tuple(replace(first, number=n, faults=faults) for n in range(1, MAX_GAMES + 3))
