@@ -1,8 +1,11 @@
 from django.urls import include, path
 
 from webui.api.root import api
-from webui.pages.views.home import health
-from webui.status.views import metrics, status
+from webui.status import failures
+from webui.status.views import health, metrics, status
+
+handler400 = failures.bad_request
+handler500 = failures.server_error
 
 urlpatterns = [
     path("healthz", health),

@@ -30,9 +30,12 @@ def write_secret(path: Path, mode: int = 0o600) -> str:
     """The secret in `path`, which is made up if the file is not there."""
     if not path.exists():
         draft = path.with_name(f"{path.name}.{os.getpid()}")
-        with open(draft, "w", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(secrets.token_urlsafe(48))
-        draft.replace(path)
+        try:
+            with open(draft, "w", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+                file.write(secrets.token_urlsafe(48))
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
     return path.read_text().strip()
 
 
@@ -80,6 +83,7 @@ def using_data_folder() -> Iterator[None]:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         yield
     except OSError as error:
+        _refuse_if_disk_is_full(error)
         raise InputError(f"cannot use {folder} ({error.strerror}): choose another --data") from None
 
 
@@ -90,9 +94,35 @@ def explaining_database() -> Iterator[None]:
     try:
         yield
     except DatabaseError as error:
+        _refuse_if_disk_is_full(error)
         cause = first_line(error)
         where = "the data folder" if connection.vendor == "sqlite" else "ARENA_DATABASE_URL"
         raise InputError(f"the database cannot be used ({cause}): check {where}") from None
+
+
+@contextmanager
+def explaining_full_disk() -> Iterator[None]:
+    """Around a whole command, whose database may run out of room at any write."""
+    try:
+        yield
+    except Exception as error:
+        from django.db import Error
+
+        if isinstance(error, Error):
+            _refuse_if_disk_is_full(error)
+        raise
+
+
+def _refuse_if_disk_is_full(error: Exception) -> None:
+    from django.conf import settings
+    from django.db import connection
+
+    from webui import disk
+
+    if disk.caused(error):
+        is_here = isinstance(error, OSError) or connection.vendor == "sqlite"
+        what = settings.DATA_DIR if is_here else "the database"
+        raise InputError(f"the disk is full: free some space for {what}, and try again") from None
 
 
 def first_line(error: Exception) -> str:

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from django.conf import settings
 from django.db import Error, connection
 
+from webui import disk
 from webui.leagues.health import note_alive
 from webui.leagues.models import Service
 
@@ -23,6 +24,7 @@ class Heartbeat:
         self._due = 0.0
 
     def beat(self) -> None:
+        disk.log_any_change()
         note_alive(self._kind, self._slots)
         if settings.HEARTBEAT_FILE:
             settings.HEARTBEAT_FILE.touch()

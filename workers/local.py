@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from http import HTTPStatus
 
 from arena.wire.ports import free_port
 from workers.supervisor import supervising
@@ -46,6 +47,7 @@ def site_is_up(host: str, port: int) -> bool:
     try:
         with closing(http.client.HTTPConnection(host, port, timeout=2)) as site:
             site.request("GET", "/healthz", headers={"Host": "localhost"})
-            return site.getresponse().status == http.HTTPStatus.OK
+            # A site that is unwell says why on its pages.
+            return site.getresponse().status in (HTTPStatus.OK, HTTPStatus.SERVICE_UNAVAILABLE)
     except (OSError, http.client.HTTPException):
         return False

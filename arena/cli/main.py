@@ -1,5 +1,6 @@
 """Gathers the commands, and turns bad input into one line and exit code 2."""
 
+import errno
 import os
 import sys
 from importlib import import_module
@@ -59,6 +60,12 @@ def main() -> None:
         sys.exit(build_app(arguments[0])(arguments, "arena", standalone_mode=False))
     except InputError as error:
         problem = str(error)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        # Or Python would try again to write what is left of the output, and complain as it ends.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        problem = "the disk is full: free some space, and try again"
     except typer.TyperException as error:
         command = getattr(getattr(error, "ctx", None), "command_path", "arena")
         problem = f"{error.format_message().rstrip('.')}; see {command} --help"

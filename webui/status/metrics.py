@@ -11,6 +11,7 @@ from django.utils import timezone
 from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 
+from webui import disk
 from webui.leagues.models import Incident, League, Match, Service
 from webui.status import survey
 
@@ -38,6 +39,7 @@ class ArenaCollector(Collector):
             | dict(recent.values_list("kind").annotate(Count("pk"))),
         )
         yield Gauge("arena_log_bytes", "The size of the stored logs.", survey.log_bytes())
+        yield Gauge("arena_disk_full", "1 while nothing can be stored.", disk.is_full())
 
 
 def _matches() -> Iterator[Gauge]:

@@ -8,7 +8,8 @@ from django.db.models import Count, Min, Q, QuerySet, Sum
 from django.db.models.functions import Length
 from django.utils import timezone
 
-from webui.leagues.models import Bot, Entry, League, Match, MatchLog, Service
+from webui.leagues.health import OVERLOAD_NOTED_EVERY
+from webui.leagues.models import Bot, Entry, Incident, League, Match, MatchLog, Service
 
 LOG_BYTES_KEPT_FOR = 300
 
@@ -47,6 +48,13 @@ def queues() -> list[Queue]:
 
 def live_services() -> list[Service]:
     return list(Service.objects.alive().order_by("kind", "name"))
+
+
+def overloads() -> list[str]:
+    """A line for each machine that may still be overloaded."""
+    since = timezone.now() - 2 * OVERLOAD_NOTED_EVERY
+    recent = Incident.objects.filter(kind=Incident.Kind.OVERLOADED, at__gt=since)
+    return sorted(set(recent.values_list("detail", flat=True)))
 
 
 def paused_bots() -> QuerySet[Bot]:

@@ -1,11 +1,13 @@
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from prometheus_client import generate_latest
 
+from webui import disk
 from webui.leagues.durations import roughly
 from webui.leagues.members.access import is_organiser, organiser
 from webui.leagues.models import Incident, Match, Service
@@ -17,11 +19,25 @@ EXPOSITION_FORMAT = "text/plain; version=0.0.4; charset=utf-8"
 
 
 @never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    disk.log_any_change()
+    if disk.is_full():
+        return JsonResponse({"status": "the disk is full"}, status=503)
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        return JsonResponse({"status": "the database is down"}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+@never_cache
 @login_required
 def status(request: HttpRequest) -> HttpResponse:
     organiser(request.user)
     queues, services, paused = survey.queues(), survey.live_services(), survey.paused_bots()
     kinds = {service.kind for service in services}
+    disk_is_full = disk.is_full()
     context = {
         "queues": [(queue, queue.oldest_wait and roughly(queue.oldest_wait)) for queue in queues],
         "queued": sum(queue.queued for queue in queues),
@@ -29,7 +45,10 @@ def status(request: HttpRequest) -> HttpResponse:
         "held": Match.objects.filter(state=Match.State.HELD).order_by("pk")[:SHOWN],
         "services": services,
         "slots": sum(service.slots for service in services),
-        "missing": [kind for kind in Service.Kind.values if kind not in kinds],
+        "disk_is_full": disk_is_full,
+        # With no room, a service that is alive cannot write that it is.
+        "missing": [] if disk_is_full else set(Service.Kind.values) - kinds,
+        "overloaded": survey.overloads(),
         "paused": paused.order_by("-paused_at")[:SHOWN],
         "paused_count": paused.count(),
         "incidents": Incident.objects.order_by("-at")[:SHOWN],

@@ -6,6 +6,7 @@ Every `arena` command loads these modules, so they import Django only inside the
 import typer
 
 from workers.commands import accounts, backup, league, service, up
+from workers.environment import explaining_full_disk
 
 app = typer.Typer()
 app.add_typer(up.app)
@@ -13,3 +14,8 @@ app.add_typer(accounts.app)
 app.add_typer(backup.app)
 app.add_typer(league.app, name="league")
 app.add_typer(service.app, name="service")
+
+for _group in (up, accounts, backup, league, service):
+    for _command in _group.app.registered_commands:
+        assert _command.callback is not None
+        _command.callback = explaining_full_disk()(_command.callback)
