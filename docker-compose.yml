@@ -166,6 +166,13 @@ services:
   worker:
     <<: *caller
     command: arena service worker
+    # So it is stopped before them, and hands its matches back instead of seeing them fail.
+    depends_on:
+      migrate: {condition: service_completed_successfully}
+      redis: {condition: service_healthy}
+      postgres: {condition: service_healthy}
+      gateway: {condition: service_started}
+      house: {condition: service_started}
 
   house:
     <<: *arena

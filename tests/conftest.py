@@ -1,8 +1,11 @@
 import gc
+import time
 
 import pytest
 from django.utils import translation
 from hypothesis import settings
+
+from workers import load
 
 pytest_plugins = [
     "tests.support.arenas",
@@ -28,3 +31,9 @@ def in_english():
     """A request leaves its language active in the thread that made it."""
     yield
     translation.deactivate()
+
+
+@pytest.fixture(autouse=True)
+def on_an_idle_machine(monkeypatch):
+    """Other tests load this one, which must not excuse the bots that a test makes late."""
+    monkeypatch.setattr(load, "take_reading", lambda: load.Reading(time.monotonic(), 1, 0, 0))

@@ -16,7 +16,8 @@ from webui.leagues.matches.leases import startable
 from webui.leagues.models import League, Service
 from workers.environment import first_line
 from workers.heartbeat import Heartbeat, at_every_beat, beat_interval, in_passing
-from workers.tasks import referee, stopping
+from workers.stopping import StopOrder, stopping
+from workers.tasks import referee
 
 logger = logging.getLogger(__name__)
 
@@ -49,6 +50,7 @@ def run_celery_worker() -> None:
     heartbeat = Heartbeat(Service.Kind.WORKER, settings.MATCH_SLOTS)
     signals.heartbeat_sent.connect(lambda **_: in_passing(heartbeat.beat), weak=False)
     signals.worker_shutdown.connect(lambda **_: in_passing(note_stopped), weak=False)
+    _hand_matches_back_on_stopping()
     signals.task_prerun.connect(lambda **_: close_old_connections(), weak=False)
     # The collector would write to every object, and so give each slot its own copy of them all.
     signals.worker_before_create_process.connect(lambda **_: gc.freeze(), weak=False)
@@ -57,6 +59,25 @@ def run_celery_worker() -> None:
     beats = f"--heartbeat-interval={max(1, int(beat_interval()))}"
     solitary = ["--without-gossip", "--without-mingle"]
     referee.app.worker_main(["--quiet", "worker", *options, beats, *solitary])
+
+
+def _hand_matches_back_on_stopping() -> None:
+    """Celery would wait for them to end, until whoever stops it loses patience and kills it."""
+    order, celerys_handlers = StopOrder(), []
+
+    # systemd signals the slots too, and Celery's handler would end one in mid-match.
+    def before_match(**_: object) -> None:
+        celerys_handlers.append(signal.signal(signal.SIGTERM, lambda *_: stopping.set()))
+
+    def after_match(**_: object) -> None:
+        signal.signal(signal.SIGTERM, celerys_handlers.pop())
+        if not order.is_given():
+            stopping.clear()
+
+    signals.worker_shutting_down.connect(lambda **_: order.give(), weak=False)
+    signals.worker_process_init.connect(lambda **_: order.obey(), weak=False)
+    signals.task_prerun.connect(before_match, weak=False)
+    signals.task_postrun.connect(after_match, weak=False)
 
 
 def _leagues(slug: str | None) -> QuerySet[League]:

@@ -8,11 +8,10 @@ import logging
 import multiprocessing
 import signal
 import sys
-import threading
-from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
 from workers.environment import set_up_django
+from workers.stopping import StopOrder
 
 logger = logging.getLogger(__name__)
 
@@ -33,33 +32,27 @@ def run_slots(count: int, slug: str | None) -> None:
         slot.start()
         return slot
 
-    order_to_stop, orders = _CONTEXT.Pipe(duplex=False)
+    order_to_stop = StopOrder()
     for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: orders.send("stop"))
+        signal.signal(stop, lambda *_: order_to_stop.give())
     # The collector would write to every object, and so give each slot its own copy of them all.
     gc.freeze()
     slots = [start() for _ in range(count)]
-    while not order_to_stop.poll(PAUSE):
+    while not order_to_stop.is_given(within=PAUSE):
         for number, slot in enumerate(slots):
-            if not slot.is_alive() and not order_to_stop.poll():
+            if not slot.is_alive() and not order_to_stop.is_given():
                 logger.warning("a match slot ended with code %s; restarting it", slot.exitcode)
                 slots[number] = start()
     for slot in slots:
         slot.join()
 
 
-def _run_slot(slug: str | None, order_to_stop: Connection) -> None:
+def _run_slot(slug: str | None, order_to_stop: StopOrder) -> None:
     set_up_django()
 
     from workers.services import run_embedded_slot
-    from workers.tasks import stopping
 
-    def watch() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        # The order is left unread, so that every slot sees it.
-        wait([order_to_stop, parent.sentinel])
-        stopping.set()
-
-    threading.Thread(target=watch, name="lifeline", daemon=True).start()
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    order_to_stop.obey(parent.sentinel)
     run_embedded_slot(slug)

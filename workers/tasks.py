@@ -13,6 +13,7 @@ from django.db import Error, InterfaceError, OperationalError, connection
 from arena.bots import greedy
 from arena.match.referee import PlatformError, PlayedMatch
 from arena.wire.client.remote import play_remotely
+from webui import disk
 from webui.leagues.health import note_incident
 from webui.leagues.matches.leases import Lease, LeaseLostError, claim, mark_unsent
 from webui.leagues.matches.recording import record
@@ -21,19 +22,24 @@ from webui.leagues.models import Incident
 from workers.celery import app
 from workers.environment import first_line
 from workers.heartbeat import at_every_beat
+from workers.load import LoadWatch
+from workers.overload import spoilt_by_overload
+from workers.stopping import stopping
 
 logger = logging.getLogger(__name__)
 
 DEADLINE = timedelta(days=2)
 """Every call has a deadline of its own, so this stops only a match that we have got wrong."""
 RETRY_AFTER = timedelta(seconds=2)
+RETRY_OVERLOADED_AFTER = timedelta(seconds=30)
+STOPPED_TOGETHER = timedelta(seconds=0.5)
+"""The gateway and the house bots may be told to stop this much sooner than we are."""
 STORING_PATIENCE = timedelta(minutes=10)
 """For how long a match that is over waits for the database to come back."""
 
-OUTAGE = (OperationalError, InterfaceError)
+OVERLOADED = "Our machine was overloaded. Nobody is charged, and there is a new deal."
 
-stopping = threading.Event()
-"""Set when this process has been asked to stop. A match under way goes back in the queue."""
+OUTAGE = (OperationalError, InterfaceError)
 
 
 class _StoppingError(Exception):
@@ -44,7 +50,7 @@ class _StoppingError(Exception):
 def referee(match_id: int) -> bool:
     """Whether the match was claimed. Running this twice for one match does no harm."""
     try:
-        lease = claim(match_id)
+        lease = None if stopping.is_set() else claim(match_id)
         if lease is None:
             mark_unsent(match_id)
             return False
@@ -66,11 +72,10 @@ def referee(match_id: int) -> bool:
 
 
 def _give_up(lease: Lease, error: Exception) -> None:
-    # The gateway and the house bots may have been stopped together with us.
-    if isinstance(error, _StoppingError | PlatformError) and stopping.is_set():
+    is_foreseen = isinstance(error, (_StoppingError, PlatformError, *OUTAGE))
+    if is_foreseen and stopping.wait(STOPPED_TOGETHER.total_seconds()):
         lease.hand_back()
         return
-    is_foreseen = isinstance(error, (PlatformError, *OUTAGE))
     # Only the type of another error is kept, since nobody has checked its words for secrets.
     cause = first_line(error) if is_foreseen else type(error).__name__
     trace = None if is_foreseen else error
@@ -80,9 +85,10 @@ def _give_up(lease: Lease, error: Exception) -> None:
 
 
 def _play(lease: Lease) -> None:
-    lost = threading.Event()
+    lost, load = threading.Event(), LoadWatch()
 
     def renew() -> None:
+        load.look()
         if not lease.renew():
             lost.set()
 
@@ -92,7 +98,12 @@ def _play(lease: Lease) -> None:
         plan, entrants = seated
         logger.info("match %d: dealt, and known to the bots as %s", lease.match_id, plan.match_id)
         playing = play_remotely(plan, entrants, greedy.stand_in)
-        _store(lease, asyncio.run(_while_leased(playing, lost)))
+        played = asyncio.run(_while_leased(playing, lost))
+        if spoilt_by_overload(played.log.header, load):
+            logger.warning("match %d: every side ran out of time under overload", lease.match_id)
+            lease.postpone(RETRY_OVERLOADED_AFTER, OVERLOADED)
+            return
+        _store(lease, played)
         logger.info("match %d: done", lease.match_id)
 
 
@@ -117,7 +128,8 @@ def _store(lease: Lease, played: PlayedMatch) -> None:
         try:
             return record(lease, played)
         except OUTAGE as error:
-            if stopping.is_set() or time.monotonic() > give_up_at:
+            # With a full disk, a new deal would fare no better.
+            if stopping.is_set() or (time.monotonic() > give_up_at and not disk.caused(error)):
                 raise
             logger.warning("match %d: cannot be stored yet: %s", lease.match_id, first_line(error))
             connection.close()
