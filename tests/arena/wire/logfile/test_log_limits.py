@@ -3,12 +3,13 @@
 import subprocess
 import sys
 from dataclasses import replace
+from random import Random
 
 import pytest
 import zstandard
 
 from arena.match.plan import MAX_GAMES
-from arena.match.record import Fault, FaultKind
+from arena.match.record import Fault, FaultKind, GameRecord
 from arena.v1 import log_pb2
 from arena.wire.codec.reasons import MAX_FAULT_BYTES
 from arena.wire.logfile import frame
@@ -150,9 +151,11 @@ def test_the_largest_header_is_read_with_its_moves_and_without():
     (first,) = log.header.results
     results = tuple(replace(first, number=n, faults=faults) for n in range(1, MAX_GAMES + 3))
     header = replace(log.header, results=results)
-    data = encode_log(
-        replace(log, header=header, games=(replace(log.games[0], steps=()),) * len(results))
-    )
+    # No two games of a match are dealt alike, and it is the deals that earn a log its room.
+    chance, (deal, *later) = Random(1), log.games[0].shuffles
+    deals = (deal._replace(cards=tuple(chance.sample(deal.cards, 52))) for _ in results)
+    games = tuple(GameRecord((own, *later), steps=()) for own in deals)
+    data = encode_log(replace(log, header=header, games=games))
     assert len(decode_log(data).games) == 10_002
     assert decode_header(prune(data)) == header
 
