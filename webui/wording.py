@@ -1,9 +1,12 @@
-"""Putting a message into the words of its reader's language."""
+"""Putting a message into the words of its reader's language, or into JSON for a program."""
+
+from typing import Any
 
 from django.utils.formats import number_format
 from django.utils.translation import get_language, gettext, ngettext
 
-from arena.messages import PHRASES, Message, filled
+from arena.messages import PHRASES, Message, filled, to_json
+from arena.text import clean_line
 
 
 def translated(text: str) -> str:
@@ -21,6 +24,12 @@ def translated(text: str) -> str:
     except (KeyError, TypeError, ValueError):
         # A log can come from anywhere, and its parameters may not be this phrase's.
         return str(text)
+
+
+def error_json(text: str) -> dict[str, Any]:
+    """An error of the API. Programs match `detail`, so it is English whoever asks."""
+    coded = to_json(text if isinstance(text, Message) else Message(text))
+    return {"detail": clean_line(text, 2000), "code": coded["code"], "params": coded["params"]}
 
 
 def _spelt(value: str | float) -> str:

@@ -1,15 +1,21 @@
-"""The API as a whole, and how its errors read: always `{"detail": one line}`."""
+"""The API as a whole, and how its errors read: one line of English, its code and its parameters."""
 
 from csp.decorators import csp_update
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
-from ninja.errors import AuthenticationError, ValidationError
+from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from arena.errors import InputError
-from arena.text import clean_line
+from arena.messages import Message, Phrase
 from webui.api import bots, leagues, organiser
 from webui.guards.meters import TooFastError
+from webui.wording import error_json
+
+_NO_TOKEN = Phrase("token-required", "this needs a valid token: make one on your account's page")
+_NOT_FOUND = Phrase("not-found", "there is no such thing, or it is private")
+_INVALID_FIELD = Phrase("invalid-field", "%(field)s: %(problem)s")
+_BAD_REQUEST = Phrase("bad-request", "%(problem)s")
 
 api = NinjaAPI(
     title="Card Arena",
@@ -28,15 +34,17 @@ for module in (leagues, bots, organiser):
 def _detail(error: Exception) -> tuple[int, str]:
     match error:
         case AuthenticationError():
-            return 401, "this needs a valid token: make one on your account's page"
-        case PermissionDenied():
-            return 403, str(error)
+            return 401, _NO_TOKEN()
+        case HttpError():
+            return error.status_code, _BAD_REQUEST(problem=error.message)
         case Http404():
-            return 404, "there is no such thing, or it is private"
+            return 404, _NOT_FOUND()
         case ValidationError():
             first = error.errors[0]
-            return 422, f"{first['loc'][-1]}: {first['msg']}"
-    return 422, str(error)
+            return 422, _INVALID_FIELD(field=first["loc"][-1], problem=first["msg"])
+        case InputError():
+            return 422, error.message
+    return 403, next((arg for arg in error.args if isinstance(arg, Message)), str(error))
 
 
 def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
@@ -44,8 +52,8 @@ def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpRes
     if isinstance(error, TooFastError):
         raise error  # LimitsMiddleware answers for the pages and the API alike.
     status, detail = _detail(error)
-    return api.create_response(request, {"detail": clean_line(detail, 2000)}, status=status)
+    return api.create_response(request, error_json(detail), status=status)
 
 
-for kind in (AuthenticationError, PermissionDenied, Http404, ValidationError, InputError):
+for kind in (HttpError, PermissionDenied, Http404, ValidationError, InputError):
     api.add_exception_handler(kind, _refuse)

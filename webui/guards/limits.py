@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from django.conf import settings
-from django.utils.translation import gettext_lazy as _
 
+from arena.messages import Phrase
 from webui.guards.meters import ConcurrencyLimit, Rate
 
 MINUTE, HOUR = timedelta(minutes=1), timedelta(hours=1)
@@ -12,28 +12,39 @@ MINUTE, HOUR = timedelta(minutes=1), timedelta(hours=1)
 BODY_BYTES = 2**20
 UPLOAD_BYTES = 16 * 2**20
 
+_SIGN_INS = Phrase("too-many-sign-ins", "there have been too many sign-ins from here")
+_SIGN_UPS = Phrase("too-many-sign-ups", "too many accounts have been made from here")
+_RESETS = Phrase("too-many-resets", "too many links have been asked for from here")
+_GAMES = Phrase("too-many-games", "too many games have been started from here")
+_MAILS = Phrase("too-many-mails", "too many links have been asked for with that email address")
+_PASSWORD_CHECKS = Phrase("too-many-password-checks", "you have tried that too often")
+_SUBMISSIONS = Phrase("too-many-submissions", "you have submitted bots too often")
+_TRIALS = Phrase("too-many-trials", "other endpoints are being checked")
+_DOWNLOADS = Phrase("too-many-downloads", "you have downloaded whole leagues too often")
+_EXPORTS = Phrase("too-many-exports", "other downloads are being prepared")
+_CHALLENGES = Phrase("too-many-challenges", "this bot has made too many challenges")
+_GAME_REQUESTS = Phrase("too-many-game-requests", "that is faster than anybody plays")
+
 # For each address.
-SIGN_INS = Rate("sign-ins", 300, 10 * MINUTE, _("there have been too many sign-ins from here"))
-SIGN_UPS = Rate(
-    "sign-ups", settings.SIGN_UPS_PER_HOUR, HOUR, _("too many accounts have been made from here")
-)
-RESETS = Rate("resets", 30, HOUR, _("too many links have been asked for from here"))
-GAMES = Rate("games", 120, HOUR, _("too many games have been started from here"))
+SIGN_INS = Rate("sign-ins", 300, 10 * MINUTE, _SIGN_INS())
+SIGN_UPS = Rate("sign-ups", settings.SIGN_UPS_PER_HOUR, HOUR, _SIGN_UPS())
+RESETS = Rate("resets", 30, HOUR, _RESETS())
+GAMES = Rate("games", 120, HOUR, _GAMES())
 
 # For each mailbox, whether or not an account has it.
-MAILS = Rate("mails", 3, HOUR, _("too many links have been asked for with that email address"))
+MAILS = Rate("mails", 3, HOUR, _MAILS())
 
 # For each account.
-PASSWORD_CHECKS = Rate("password checks", 10, 15 * MINUTE, _("you have tried that too often"))
-SUBMISSIONS = Rate("submissions", 30, 10 * MINUTE, _("you have submitted bots too often"))
-TRIALS = ConcurrencyLimit(most=6, each=1, cause=_("other endpoints are being checked"))
+PASSWORD_CHECKS = Rate("password checks", 10, 15 * MINUTE, _PASSWORD_CHECKS())
+SUBMISSIONS = Rate("submissions", 30, 10 * MINUTE, _SUBMISSIONS())
+TRIALS = ConcurrencyLimit(most=6, each=1, cause=_TRIALS())
 
 # For each account, or else each address.
-DOWNLOADS = Rate("downloads", 60, HOUR, _("you have downloaded whole leagues too often"))
-EXPORTS = ConcurrencyLimit(most=3, each=2, cause=_("other downloads are being prepared"))
+DOWNLOADS = Rate("downloads", 60, HOUR, _DOWNLOADS())
+EXPORTS = ConcurrencyLimit(most=3, each=2, cause=_EXPORTS())
 
 # For each bot.
-CHALLENGES = Rate("challenges", 30, HOUR, _("this bot has made too many challenges"))
+CHALLENGES = Rate("challenges", 30, HOUR, _CHALLENGES())
 
 # For each visitor's game.
-GAME_REQUESTS = Rate("game requests", 120, MINUTE, _("that is faster than anybody plays"))
+GAME_REQUESTS = Rate("game requests", 120, MINUTE, _GAME_REQUESTS())

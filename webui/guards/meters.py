@@ -6,29 +6,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from django.db.models import F
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from arena.errors import InputError
+from arena.messages import Phrase
 from webui.guards.models import Tally
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrPromise
 
 _A_MOMENT = 5
 
+_TOO_FAST = Phrase("too-fast", "%(cause)s: %(cure)s")
+_IN_A_MOMENT = Phrase("try-in-a-moment", "try again in a moment")
+_IN_MINUTES = Phrase(
+    "try-in-minutes", "try again in %(count)d minute", "try again in %(count)d minutes"
+)
+
 
 class TooFastError(InputError):
-    def __init__(self, cause: "StrPromise", seconds: int) -> None:
+    def __init__(self, cause: str, seconds: int) -> None:
         minutes = math.ceil(seconds / 60)
-        cure = ngettext("try again in %(count)d minute", "try again in %(count)d minutes", minutes)
-        cure = _("try again in a moment") if seconds <= _A_MOMENT else cure % {"count": minutes}
-        super().__init__(_("%(cause)s: %(cure)s") % {"cause": cause, "cure": cure})
+        cure = _IN_A_MOMENT() if seconds <= _A_MOMENT else _IN_MINUTES(count=minutes)
+        super().__init__(_TOO_FAST(cause=cause, cure=cure))
         self.seconds = seconds
 
 
@@ -37,7 +37,7 @@ class Rate:
     name: str
     most: int
     period: timedelta
-    cause: "StrPromise"
+    cause: str
 
     def count(self, who: object) -> None:
         """Raises `TooFastError` if `who` has had their share. A refusal writes nothing."""
@@ -58,7 +58,7 @@ class Rate:
 class ConcurrencyLimit:
     """For slow work, which must leave this process some threads for its pages."""
 
-    def __init__(self, most: int, each: int, cause: "StrPromise") -> None:
+    def __init__(self, most: int, each: int, cause: str) -> None:
         self.most, self.each, self.cause = most, each, cause
         self._holders: list[object] = []
         self._lock = threading.Lock()

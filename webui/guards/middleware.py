@@ -5,10 +5,16 @@ from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.utils.translation import gettext as _
 
+from arena.messages import Phrase
 from webui.guards import limits
 from webui.guards.meters import TooFastError
+from webui.wording import error_json, translated
+
+_NO_LENGTH = Phrase(
+    "length-required", "the request does not state its size: send it with a Content-Length"
+)
+_TOO_LARGE = Phrase("request-too-large", "the request is larger than %(size)d MiB: send less")
 
 
 class LimitsMiddleware:
@@ -19,19 +25,18 @@ class LimitsMiddleware:
         """Django reads no more than the stated length, so no body is read in order to refuse it."""
         length = request.META.get("CONTENT_LENGTH") or "0"
         if "Transfer-Encoding" in request.headers or not length.isdecimal():
-            reason = _("the request does not state its size: send it with a Content-Length")
-            return _refusal(request, HTTPStatus.LENGTH_REQUIRED, reason)
+            return _refusal(request, HTTPStatus.LENGTH_REQUIRED, _NO_LENGTH())
         is_upload = request.content_type == "multipart/form-data"
         most = limits.UPLOAD_BYTES if is_upload else limits.BODY_BYTES
         if len(length) > 20 or int(length) > most:
-            reason = _("the request is larger than %(size)d MiB: send less") % {"size": most >> 20}
+            reason = _TOO_LARGE(size=most >> 20)
             return _refusal(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, reason)
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, TooFastError):
             return None
-        response = _refusal(request, HTTPStatus.TOO_MANY_REQUESTS, str(error))
+        response = _refusal(request, HTTPStatus.TOO_MANY_REQUESTS, error.message)
         response["Retry-After"] = error.seconds
         return response
 
@@ -39,5 +44,5 @@ class LimitsMiddleware:
 def _refusal(request: HttpRequest, status: HTTPStatus, reason: str) -> HttpResponse:
     # A link to a download leads a browser to the API too.
     if request.path.startswith("/api/") and "text/html" not in request.headers.get("Accept", ""):
-        return JsonResponse({"detail": reason}, status=status)
-    return render(request, "guards/refused.html", {"reason": reason}, status=status)
+        return JsonResponse(error_json(reason), status=status)
+    return render(request, "guards/refused.html", {"reason": translated(reason)}, status=status)

@@ -4,11 +4,10 @@ import re
 from datetime import timedelta
 
 from django.contrib.humanize.templatetags.humanize import intcomma
-from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from arena.messages import Phrase
 from arena.text import quoted, suggestion
-from webui.phrasebook import translated
 
 _SECOND = timedelta(seconds=1)
 _UNITS = {
@@ -22,27 +21,27 @@ _BY_NAME = {name: unit for unit, names in _UNITS.items() for name in names}
 # A comma before exactly three digits may mark thousands, so it is not taken for a decimal one.
 _DURATION = re.compile(r"(?P<number>[0-9]{1,8}(?:\.[0-9]{1,20}|,[0-9]{1,2})?)\s*(?P<unit>[^\W\d]*)")
 
+_NOT_A_DURATION = Phrase(
+    "not-a-duration", '%(value)s is not a duration: write it like "200ms" or "5m"'
+)
+_NO_UNIT = Phrase(
+    "duration-without-unit",
+    '%(number)s has no unit: write "%(number)sms", "%(number)ss" or "%(number)sm"',
+)
+_UNKNOWN_UNIT = Phrase("unknown-unit-of-time", "%(unit)s is not a unit of time: %(cure)s")
+
 
 def parse_duration(value: object) -> timedelta:
     if isinstance(value, timedelta):
         return value
     found = _DURATION.fullmatch(str(value).strip().lower())
     if not found:
-        raise ValueError(
-            _('%(value)s is not a duration: write it like "200ms" or "5m"')
-            % {"value": quoted(str(value))}
-        )
+        raise ValueError(_NOT_A_DURATION(value=quoted(str(value))))
     number, unit = found["number"], found["unit"]
     if not unit:
-        raise ValueError(
-            _('%(number)s has no unit: write "%(number)sms", "%(number)ss" or "%(number)sm"')
-            % {"number": number}
-        )
+        raise ValueError(_NO_UNIT(number=number))
     if unit not in _BY_NAME:
-        raise ValueError(
-            _("%(unit)s is not a unit of time: %(cure)s")
-            % {"unit": quoted(unit), "cure": translated(suggestion(unit, _BY_NAME))}
-        )
+        raise ValueError(_UNKNOWN_UNIT(unit=quoted(unit), cure=suggestion(unit, _BY_NAME)))
     return float(number.replace(",", ".")) * _BY_NAME[unit]
 
 

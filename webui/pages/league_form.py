@@ -18,6 +18,7 @@ from webui.leagues.config.applying import apply_spec
 from webui.leagues.config.spec import LeagueSpec, ListedBot, SpecError, read_spec
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League
+from webui.wording import translated
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrPromise
@@ -137,7 +138,7 @@ class LeagueForm(forms.Form):
                     )
                 return apply_spec(spec, by).league
         except SpecError as error:
-            self.add_error(str(error.place[0]), str(error))
+            self.add_error(str(error.place[0]), translated(error.message))
             return None
 
 

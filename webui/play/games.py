@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from random import Random
 
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from arena.bots import greedy
@@ -14,6 +13,7 @@ from arena.match.plan import Plan
 from arena.match.player import Question
 from arena.match.seed import Seed
 from arena.match.table import StandIn, Table
+from arena.messages import Phrase
 from webui.play import limits
 from webui.play.models import Sitting
 
@@ -27,6 +27,7 @@ OPPONENT_CHOICES = {
     "greedy": gettext_lazy("Greedy, which grabs the best it can see"),
     "random": gettext_lazy("Random, which plays anything legal"),
 }
+_STALE = Phrase("stale-move", "the game has moved on since this page was drawn: reload it")
 
 
 class StaleMoveError(InputError):
@@ -59,7 +60,7 @@ class VisitorsGame:
             unchanged = Sitting.objects.filter(pk=self.sitting.pk, moves=before)
             if unchanged.update(moves=self.sitting.moves):
                 return
-        raise StaleMoveError(_("the game has moved on since this page was drawn: reload it"))
+        raise StaleMoveError(_STALE())
 
     def let_bots_play(self) -> None:
         choose = OPPONENTS[self.sitting.opponent]

@@ -14,6 +14,7 @@ from webui.play.forms import TableForm
 from webui.play.games import StaleMoveError, resume, sit_down
 from webui.play.telling import turn_of
 from webui.typed_numbers import number_in
+from webui.wording import translated
 
 
 def lobby(request: HttpRequest) -> HttpResponse:
@@ -44,10 +45,11 @@ def move(request: HttpRequest, token: str) -> HttpResponse:
             raise Http404
         game.move(number_in(request.POST, "step"), request.POST.get("move", ""))
     except TooFastError as error:
-        return JsonResponse({"refusal": str(error)}, status=429)
+        return JsonResponse({"refusal": translated(error.message)}, status=429)
     except StaleMoveError as error:
-        return JsonResponse({"refusal": str(error)}, status=409)
+        return JsonResponse({"refusal": translated(error.message)}, status=409)
     except InputError as error:
         # A wrong guess at a move is part of the game, not a failed request.
-        return JsonResponse({"refusal": _("The referee says: %(reason)s") % {"reason": error}})
+        reason = translated(error.message)
+        return JsonResponse({"refusal": _("The referee says: %(reason)s") % {"reason": reason}})
     return JsonResponse(turn_of(game))

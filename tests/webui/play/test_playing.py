@@ -154,3 +154,20 @@ def test_a_game_does_not_outlive_its_rules(client):
     address = sit(client).url
     Sitting.objects.update(rules_version=0)
     assert "The table has been cleared" in client.get(address).text
+
+
+@pytest.mark.parametrize(
+    ("game", "move", "english", "french"),
+    [
+        ("cassino", "end turn", "one card from the hand", "une carte de la main"),
+        ("cassino", "trail 1X", "is not a card", "n’est pas une carte"),
+        ("crapaud", "keep", "a turn begins with a take", "un tour commence par une prise"),
+    ],
+)
+def test_a_move_is_refused_in_the_visitors_language(client, game, move, english, french):
+    address = sit(client, game).url
+    sent = {"step": turn_at(client, address)["step"], "move": move}
+    assert english in client.post(f"{address}move/", sent).json()["refusal"]
+    refusal = client.post(f"{address}move/", sent, headers={"Accept-Language": "fr"}).json()
+    assert french in refusal["refusal"]
+    assert english not in refusal["refusal"]

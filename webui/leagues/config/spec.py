@@ -6,7 +6,6 @@ from typing import Annotated, Any, Self
 
 import pydantic
 from django.utils.text import slugify
-from django.utils.translation import gettext as _
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
 
 from arena.bots import HOUSE_BOTS
@@ -16,11 +15,11 @@ from arena.match.clock import TimeControl
 from arena.match.plan import DEFAULT_GAMES, whole_rotations
 from arena.text import clean, clean_line, quoted, suggestion
 from arena.wire.client.endpoint import parse_endpoint
+from webui.leagues.config import problems
 from webui.leagues.durations import parse_duration, spell_duration
 from webui.leagues.models import Entry, League
 from webui.leagues.models.bot import MAX_NAME_LENGTH
 from webui.leagues.names import name_key, tidy_name
-from webui.phrasebook import translated
 
 KNOCKOUT_GAMES = 256
 MAX_GAMES_PER_MATCH = 2000
@@ -40,14 +39,8 @@ def _word(kind: str, known: Collection[str]) -> Any:
     def check(value: object) -> str:
         word = "-".join(str(value).lower().replace("_", " ").split())
         if word not in known:
-            raise ValueError(
-                _("there is no %(kind)s %(value)s: %(cure)s")
-                % {
-                    "kind": kind,
-                    "value": quoted(str(value)),
-                    "cure": translated(suggestion(word, known)),
-                }
-            )
+            cure = suggestion(word, known)
+            raise ValueError(problems.UNKNOWN_WORD(kind=kind, value=quoted(str(value)), cure=cure))
         return word
 
     return BeforeValidator(check)
@@ -58,7 +51,7 @@ def _checked(check: Callable[[str], object]) -> AfterValidator:
         try:
             return str(check(text))
         except InputError as error:
-            raise ValueError(translated(str(error))) from None
+            raise ValueError(error.message) from None
 
     return AfterValidator(validate)
 
@@ -66,10 +59,7 @@ def _checked(check: Callable[[str], object]) -> AfterValidator:
 def _between(shortest: str, longest: str) -> AfterValidator:
     def check(duration: timedelta) -> timedelta:
         if not parse_duration(shortest) <= duration <= parse_duration(longest):
-            raise ValueError(
-                _("it must be from %(shortest)s to %(longest)s")
-                % {"shortest": shortest, "longest": longest}
-            )
+            raise ValueError(problems.OUT_OF_RANGE(shortest=shortest, longest=longest))
         return duration
 
     return AfterValidator(check)
@@ -77,29 +67,20 @@ def _between(shortest: str, longest: str) -> AfterValidator:
 
 def _not_a_truth(value: object) -> object:
     if isinstance(value, bool):
-        raise ValueError(_("it should be a number"))
+        raise ValueError(problems.NOT_A_NUMBER())
     return value
 
 
 def _moment(value: object) -> datetime:
-    example = _("write it like 2027-03-01T18:00:00+01:00, or end it with Z for UTC")
+    example = problems.MOMENT_EXAMPLE()
     try:
         moment = value if isinstance(value, datetime) else datetime.fromisoformat(str(value))
     except ValueError:
-        raise ValueError(
-            _("%(value)s is not a date and time: %(example)s")
-            % {"value": quoted(str(value)), "example": example}
-        ) from None
+        raise ValueError(problems.NOT_A_MOMENT(value=quoted(str(value)), example=example)) from None
     if moment.tzinfo is None:
-        raise ValueError(
-            _("%(value)s has no time zone: %(example)s")
-            % {"value": clean_line(str(value), 60), "example": example}
-        )
+        raise ValueError(problems.NO_TIME_ZONE(value=clean_line(str(value), 60), example=example))
     if not 2000 <= moment.year <= 2999:
-        raise ValueError(
-            _("the year %(year)s cannot be meant: %(example)s")
-            % {"year": moment.year, "example": example}
-        )
+        raise ValueError(problems.UNLIKELY_YEAR(year=moment.year, example=example))
     return moment.astimezone(UTC)
 
 
@@ -116,7 +97,7 @@ Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,59}$")]
 
 class ListedBot(pydantic.BaseModel, extra="forbid"):
     name: Annotated[str, _checked(lambda text: tidy_name(text, MAX_NAME_LENGTH))]
-    house: Annotated[str, _word("house bot", HOUSE_BOTS)] | None = None
+    house: Annotated[str, _word(problems.HOUSE_BOT(), HOUSE_BOTS)] | None = None
     endpoint: Annotated[str, _checked(parse_endpoint)] | None = None
     reference: bool = False
 
@@ -194,37 +175,17 @@ def _explained(error: Mapping[str, Any]) -> SpecError:
     key = next(str(part) for part in reversed(("settings", *place)) if isinstance(part, str))
     if error["type"] == "extra_forbidden":
         if len(place) > 1 and key in LeagueSpec.model_fields:
-            return SpecError(
-                place,
-                _("%(key)s belongs to the league: move it above the first [[bots]]") % {"key": key},
-            )
+            return SpecError(place, problems.MISPLACED_KEY(key=key))
         keys = (ListedBot if len(place) > 1 else LeagueSpec).model_fields
-        return SpecError(
-            place,
-            _("there is no key %(key)s: %(cure)s")
-            % {"key": quoted(key), "cure": translated(suggestion(key, keys))},
-        )
-    limit = next(iter(error.get("ctx", {}).values()), None)
-    problem = {
-        "missing": _("this is required: add it"),
-        "greater_than_equal": _("it should be greater than or equal to %(limit)s")
-        % {"limit": limit},
-        "less_than_equal": _("it should be less than or equal to %(limit)s") % {"limit": limit},
-        "string_pattern_mismatch": _("use up to 60 lower-case letters, digits and hyphens"),
-        "list_type": "give each bot a table of its own, headed [[bots]]",
-        "model_type": "give each bot a table of its own, headed [[bots]]",
-        "string_type": "put the value in quotes",
-    }.get(error["type"], error["msg"].removeprefix("Value error, ").replace("Input", "it"))
-    return SpecError(place, _("%(key)s: %(problem)s") % {"key": key, "problem": problem})
+        return SpecError(place, problems.UNKNOWN_KEY(key=quoted(key), cure=suggestion(key, keys)))
+    return SpecError(place, problems.OF_KEY(key=key, problem=problems.problem_in(error)))
 
 
 def _fill_in(spec: LeagueSpec) -> None:
     given = set(spec.model_fields_set)
     spec.slug = spec.slug or slugify(spec.name)[:60].strip("-_")
     if not spec.slug:
-        raise SpecError(
-            ("name",), _('the name gives no web address: add one, as slug = "autumn-cup"')
-        )
+        raise SpecError(("name",), problems.NO_SLUG())
     if spec.teams and "players" not in given:
         spec.players = 4
     if spec.format == League.Format.KNOCKOUT and "games_per_match" not in given:
@@ -232,53 +193,36 @@ def _fill_in(spec: LeagueSpec) -> None:
     try:
         seating = find_seating(GAMES[spec.game], spec.players, teams=spec.teams)
     except InputError as error:
-        raise SpecError(
-            ("players" if "players" in given else "teams",), translated(str(error))
-        ) from None
+        raise SpecError(("players" if "players" in given else "teams",), error.message) from None
     spec.games_per_match = whole_rotations(spec.games_per_match, seating)
 
 
 def _check_schedule(spec: LeagueSpec) -> None:
     if spec.opens and spec.closes and spec.closes <= spec.opens:
-        raise SpecError(("closes",), _("the league closes before it opens: make closes later"))
+        raise SpecError(("closes",), problems.CLOSES_FIRST())
     meaningless = {
         League.Format.LADDER.value: ("rounds", "wait_between_rounds", "seed_from"),
         League.Format.KNOCKOUT.value: ("rounds",),
     }
     for key in meaningless.get(spec.format, ()):
         if getattr(spec, key):
-            raise SpecError(
-                (key,),
-                _("%(key)s means nothing in a %(format)s: remove it")
-                % {"key": key, "format": spec.format},
-            )
+            raise SpecError((key,), problems.MEANINGLESS(key=key, format=spec.format))
     if spec.lost_connections_per_day and spec.format != League.Format.LADDER:
-        problem = _(
-            "only a ladder voids matches for lost connections: remove lost_connections_per_day"
-        )
-        raise SpecError(("lost_connections_per_day",), problem)
+        raise SpecError(("lost_connections_per_day",), problems.EXCUSES_NEED_LADDER())
     if spec.qualifiers and not spec.seed_from:
-        raise SpecError(("qualifiers",), _("qualifiers come from a ladder: name it in seed_from"))
+        raise SpecError(("qualifiers",), problems.QUALIFIERS_NEED_LADDER())
 
 
 def _check_bots(spec: LeagueSpec) -> None:
     names: set[str] = set()
     for number, bot in enumerate(spec.bots):
         if bool(bot.house) == bool(bot.endpoint):
-            problem = _("%(bot)s needs either house or endpoint: give exactly one") % {
-                "bot": quoted(bot.name)
-            }
-            raise SpecError(("bots", number), problem)
+            raise SpecError(("bots", number), problems.HOUSE_OR_ENDPOINT(bot=quoted(bot.name)))
         if name_key(bot.name) in names:
-            problem = _("two bots are called %(bot)s: rename one") % {"bot": quoted(bot.name)}
-            raise SpecError(("bots", number, "name"), problem)
+            raise SpecError(("bots", number, "name"), problems.LISTED_TWICE(bot=quoted(bot.name)))
         if bot.reference and spec.format != League.Format.GAUNTLET:
-            problem = _("only a gauntlet has reference bots: remove reference")
-            raise SpecError(("bots", number, "reference"), problem)
+            raise SpecError(("bots", number, "reference"), problems.REFERENCE_NEEDS_GAUNTLET())
         names.add(name_key(bot.name))
     needed = (2 if spec.teams else spec.players) - 1
     if spec.format == League.Format.GAUNTLET and sum(b.reference for b in spec.bots) < needed:
-        problem = _(
-            "this gauntlet needs reference bots: give reference = true to at least %(needed)s"
-        ) % {"needed": needed}
-        raise SpecError(("format",), problem)
+        raise SpecError(("format",), problems.TOO_FEW_REFERENCES(needed=needed))

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from django.utils.translation import gettext as _
-
 from arena.errors import InputError
+from arena.messages import Phrase
 from arena.sheets import Row, read_sheet
 from arena.text import clean_line, quoted
 from webui.leagues.models import Member
@@ -44,22 +43,28 @@ _COLUMNS = {
 # A whole number that a spreadsheet or a data frame has taken for a decimal.
 _POINT_ZERO = re.compile(r"\A([0-9]+)[.,]0\Z")
 
+_NOBODY = Phrase("class-list-empty", "the roster has headings and no people: add a line for each")
+_SAME_PERSON = Phrase(
+    "class-list-same-person",
+    "lines %(first)s and %(line)s look like the same person: delete one, or tell them apart in "
+    "a column headed id",
+)
+_NO_NAME = Phrase("class-list-no-name", "line %(line)s has no name: fill it in, or delete the line")
+_TOO_LONG = Phrase(
+    "class-list-cell-too-long",
+    "line %(line)s: %(text)s is too long: keep to %(longest)s characters",
+)
+
 
 def read_class_list(data: bytes, most: int) -> dict[int, Member]:
     """The first `most` people, unsaved and in no league, by their lines in the file."""
     people = {row.line: _person(row) for row in islice(_rows(data), most)}
     if not people:
-        raise InputError(_("the roster has headings and no people: add a line for each"))
+        raise InputError(_NOBODY())
     lines: dict[tuple[str, str], int] = {}
     for line, person in people.items():
         if (first := lines.setdefault(identity(person), line)) != line:
-            raise InputError(
-                _(
-                    "lines %(first)s and %(line)s look like the same person: delete one, or "
-                    "tell them apart in a column headed id"
-                )
-                % {"first": first, "line": line}
-            )
+            raise InputError(_SAME_PERSON(first=first, line=line))
     return people
 
 
@@ -86,9 +91,7 @@ def _full_name(cells: dict[str, str]) -> str:
 def _person(row: Row) -> Member:
     cells, name = row.cells, _full_name(row.cells)
     if not any(map(str.isalnum, name)):
-        raise InputError(
-            _("line %(line)s has no name: fill it in, or delete the line") % {"line": row.line}
-        )
+        raise InputError(_NO_NAME(line=row.line))
     return Member(
         name=_cell(row, name, 200),
         identifier=_cell(row, _POINT_ZERO.sub(r"\1", cells["id"]) or cells["email"], 200),
@@ -100,10 +103,7 @@ def _person(row: Row) -> Member:
 def _cell(row: Row, text: str, longest: int) -> str:
     text = unicodedata.normalize("NFC", text)
     if len(text) > longest:
-        raise InputError(
-            _("line %(line)s: %(text)s is too long: keep to %(longest)s characters")
-            % {"line": row.line, "text": quoted(text), "longest": longest}
-        )
+        raise InputError(_TOO_LONG(line=row.line, text=quoted(text), longest=longest))
     return clean_line(text, 4 * longest)
 
 
