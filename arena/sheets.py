@@ -3,7 +3,6 @@
 An error here names a line but no file: the caller knows what the file is called.
 """
 
-import codecs
 import csv
 import difflib
 import io
@@ -15,7 +14,7 @@ from itertools import chain, islice
 from numbers import Number
 
 from arena.errors import InputError
-from arena.messages import Phrase
+from arena.messages import Message, Phrase
 from arena.text import quoted
 
 MAX_BYTES = 64 * 2**20
@@ -25,22 +24,8 @@ MAX_LINE_LENGTH = 50_000
 HEADER_WITHIN = 50
 """The header is looked for in this many lines at the top."""
 
-_SIGNATURES = {
-    b"PK\x03\x04": "a workbook (.xlsx, .ods) or another zip file",
-    b"\xd0\xcf\x11\xe0": "an old Office file (.xls, .doc)",
-    b"%PDF-": "a PDF file",
-    b"{\\rtf": "a rich text file",
-    b"\x1f\x8b": "a compressed file",
-}
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_SAVE_AS_TEXT = 'save it as plain text (in a spreadsheet, as "CSV UTF-8")'
+# Left to choose among all encodings, chardet misreads a short file in Windows-1252.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\w"\n ])"?[,;\t ]*$', re.IGNORECASE)
 # No decoded text holds this, so splitting by it leaves each line whole.
@@ -49,6 +34,15 @@ _NO_SEPARATOR = "\x1f"
 _FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@])")
 
 _TOO_LARGE = Phrase("file-too-large", "the file is larger than %(most)s MiB: split it")
+_NOT_TEXT = Phrase(
+    "file-not-text", 'this is %(kind)s: save it as plain text (in a spreadsheet, as "CSV UTF-8")'
+)
+_ZIP = Phrase("zip-file", "a workbook (.xlsx, .ods) or another zip file")
+_PDF = Phrase("pdf-file", "a PDF file")
+_RICH_TEXT = Phrase("rich-text-file", "a rich text file")
+_BINARY = Phrase(
+    "binary-file", "a binary file (an image or an old .xls, say), or text in an unknown encoding"
+)
 _EMPTY = Phrase("sheet-empty", "the file is empty: give it a line of headings and some rows")
 _TOO_MANY_LINES = Phrase("sheet-too-many-lines", "the file has more than 1,048,576 lines: split it")
 _LONG_LINE = Phrase(
@@ -86,21 +80,37 @@ class Row:
 
 
 def decode_text(data: bytes) -> str:
-    """UTF-8, UTF-16 or Windows-1252 as text, with every line ending turned into a line feed."""
+    """Unicode or Windows-1252 as text, with every line ending turned into a line feed."""
     if len(data) > MAX_BYTES:
         raise InputError(_TOO_LARGE(most=MAX_BYTES >> 20))
-    for signature, kind in _SIGNATURES.items():
-        if data.startswith(signature):
-            raise InputError(f"this is {kind}: {_SAVE_AS_TEXT}")
-    for encoding in _likely_encodings(data):
-        try:
-            # Files joined by `copy` keep each one's byte-order mark, and end in Ctrl-Z.
-            text = data.decode(encoding).replace("\ufeff", "").removesuffix("\x1a")
-        except UnicodeDecodeError:
-            continue
-        if not _CONTROL.search(text):
-            return _unfenced(text.replace("\r\n", "\n").replace("\r", "\n"))
-    raise InputError(f"this is a binary file, or text in an unknown encoding: {_SAVE_AS_TEXT}")
+    # Here, because it would add a seventh of a second to the start of every command.
+    import chardet
+
+    # Files joined by `copy` end in Ctrl-Z, and keep each one's byte-order mark.
+    data = data.removesuffix(b"\x1a")
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_BYTES)
+    if found["encoding"] is None:
+        raise InputError(_NOT_TEXT(kind=_kind_of_file(found["mime_type"] or "")))
+    try:
+        text = data.decode(found["encoding"])
+    except UnicodeDecodeError:
+        raise InputError(_NOT_TEXT(kind=_BINARY())) from None
+    return _plain(text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _kind_of_file(mime_type: str) -> Message:
+    if mime_type == "application/pdf":
+        return _PDF()
+    return _ZIP() if re.search("/zip|openxmlformats|opendocument", mime_type) else _BINARY()
+
+
+def _plain(text: str) -> str:
+    """Not all that decodes is plain text: a Mac's editor saves rich text unless it is told."""
+    if text.startswith("{\\rtf"):
+        raise InputError(_NOT_TEXT(kind=_RICH_TEXT()))
+    if _CONTROL.search(text):
+        raise InputError(_NOT_TEXT(kind=_BINARY()))
+    return _unfenced(text)
 
 
 def _unfenced(text: str) -> str:
@@ -108,17 +118,6 @@ def _unfenced(text: str) -> str:
     if text.startswith("```") and (fenced := text.rstrip()).endswith("\n```"):
         return fenced[fenced.index("\n") : -len("```")]
     return text
-
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return (encoding,)
-    start = data[:400]
-    for offset, encoding in enumerate(("utf-16-be", "utf-16-le")):
-        if start[offset::2].count(0) > len(start) / 4:
-            return (encoding,)
-    return ("utf-8", "cp1252")
 
 
 def read_sheet(

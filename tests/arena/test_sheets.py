@@ -1,4 +1,6 @@
 import codecs
+import io
+import zipfile
 from decimal import Decimal
 
 import pytest
@@ -21,6 +23,13 @@ def cells(text):
     return [row.cells for row in rows(text)]
 
 
+def zipped(name):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(name), "<workbook/>")
+    return file.getvalue()
+
+
 def written(*table):
     return b"".join(write_sheet(["name", "email"], table))
 
@@ -33,11 +42,20 @@ def test_text_reads_the_same_however_it_was_saved(encoding, ending):
     assert decode_text(f"Zoë’s €{ending}x{ending}".encode(encoding)) == "Zoë’s €\nx\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_only_accent_may_come_at_the_end_of_a_long_file(encoding):
+    text = "Al\n" * 200_000 + "Zoë\n"
+    assert decode_text(text.encode(encoding)) == text
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"PK\x03\x04\x14\x00", ".xlsx"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", ".xls"),
+        (zipped("xl/workbook.xml"), ".xlsx"),
+        (b"\xff\xd8\xff\xe0\x00\x10JFIF\x00", "image"),
+        (b"name\n" * 100 + b"\x00", "binary"),
         (b"%PDF-1.7", "PDF"),
         (b"{\\rtf1\\ansi name}", "rich text"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "binary"),
