@@ -6,12 +6,9 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib.auth import forms as auth
-from django.db import IntegrityError, transaction
 from django.http import HttpRequest, QueryDict
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from arena.errors import InputError
 from arena.text import clean_line
 from webui.accounts.models import User
 from webui.guards.limits import PASSWORD_CHECKS
@@ -43,14 +40,9 @@ class SignUpForm(auth.UserCreationForm):  # type: ignore[type-arg]
         if not settings.EMAIL_URL:
             del self.fields["email"]
 
-    def create_account(self) -> User:
-        """Hashing the password takes long enough for a second click to pass the same checks."""
-        try:
-            with transaction.atomic():
-                user: User = self.save()
-        except IntegrityError:
-            problem = gettext("that name has just been taken: if you clicked twice, sign in")
-            raise InputError(problem) from None
+    def unsaved_account(self) -> User:
+        """This hashes the password, which is slow. In a transaction it would hold up all others."""
+        user: User = self.save(commit=False)
         return user
 
 

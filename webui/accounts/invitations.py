@@ -3,20 +3,14 @@
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.contrib.auth import login
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from arena.errors import InputError
+from webui.accounts.admission import admit
 from webui.accounts.forms import SignUpForm
-from webui.accounts.models import User
-
-BACKEND = "django.contrib.auth.backends.ModelBackend"
-
-
-def sign_in_as(request: HttpRequest, user: User) -> None:
-    login(request, user, backend=BACKEND)
+from webui.accounts.models import User, signed_in
+from webui.wording import translated
 
 
 def spent_link(request: HttpRequest) -> HttpResponse:
@@ -33,14 +27,9 @@ def invitation_page(
     visitor = request.user
     form = None if isinstance(visitor, User) else SignUpForm(request.POST or None)
     if request.method == "POST" and (form is None or form.is_valid()):
+        user = form.unsaved_account() if form else signed_in(visitor)
         try:
-            with transaction.atomic():
-                user = form.create_account() if form else visitor
-                assert isinstance(user, User)
-                destination = accept(user)
+            return redirect(admit(request, user, accept))
         except InputError as error:
-            messages.error(request, str(error))
-        else:
-            sign_in_as(request, user)
-            return redirect(destination)
+            messages.error(request, translated(error.message))
     return render(request, "accounts/invitation.html", {"headline": headline, "form": form})

@@ -12,13 +12,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from arena.errors import InputError
+from arena.messages import Phrase
 from webui.accounts import resets
+from webui.accounts.admission import BACKEND
 from webui.accounts.forms import EmailForm, MailboxForm, NewPasswordForm, UsernameForm
-from webui.accounts.invitations import BACKEND, spent_link
+from webui.accounts.invitations import spent_link
 from webui.accounts.models import signed_in
 from webui.addresses import absolute
 from webui.guards.limits import RESETS
 from webui.guards.visitors import address_of
+from webui.wording import translated
+
+_ORGANISERS_ACCOUNT = Phrase(
+    "organisers-account", "that is an organiser’s account: use arena reset-password"
+)
 
 
 def _require_mail() -> None:
@@ -61,10 +68,10 @@ def make_link(request: HttpRequest) -> HttpResponse:
         try:
             user = resets.account_named(form.cleaned_data["username"])
             if user.is_organiser:
-                raise InputError(_("that is an organiser’s account: use arena reset-password"))
+                raise InputError(_ORGANISERS_ACCOUNT())
             context |= {"name": user.username, "link": absolute(request, resets.reset_path(user))}
         except InputError as error:
-            messages.error(request, str(error))
+            messages.error(request, translated(error.message))
     return render(request, "accounts/reset_link.html", context)
 
 

@@ -13,11 +13,14 @@ from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from arena.errors import InputError
+from arena.messages import Phrase
 from arena.text import clean_line, quoted
 from webui.accounts.models import User
 from webui.guards.limits import MAILS
 
 logger = logging.getLogger(__name__)
+
+_NO_SUCH_ACCOUNT = Phrase("no-such-account", "no account is called %(name)s: check its spelling")
 
 ACCOUNTS_PER_MAIL = 5
 # If the page waited for the mail server, its speed would tell which addresses have an account.
@@ -28,9 +31,7 @@ def account_named(username: str) -> User:
     name = clean_line(unicodedata.normalize("NFKC", username), 200)
     user = User.objects.filter(username__iexact=name, is_active=True).first()
     if user is None:
-        raise InputError(
-            _("no account is called %(name)s: check its spelling") % {"name": quoted(name)}
-        )
+        raise InputError(_NO_SUCH_ACCOUNT(name=quoted(name)))
     return user
 
 

@@ -6,12 +6,19 @@ import secrets
 from django.db import transaction
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
-from django.utils.translation import gettext as _
 
 from arena.errors import InputError
+from arena.messages import Phrase
 from webui.accounts.models import OrganiserInvitation, User
 
 MAX_API_TOKENS = 20
+
+_LINK_USED = Phrase(
+    "organiser-link-used", "this link has been used: get a new one with arena invite"
+)
+_TOO_MANY_TOKENS = Phrase(
+    "too-many-api-tokens", "you have %(max_api_tokens)s tokens already: revoke one"
+)
 
 
 def new_token() -> str:
@@ -50,17 +57,14 @@ def invites_organiser(token: str) -> bool:
 def become_organiser(user: User, token: str) -> None:
     deleted, _by_model = OrganiserInvitation.objects.filter(token_hash=token_hash(token)).delete()
     if not deleted:
-        raise InputError(_("this link has been used: get a new one with arena invite"))
+        raise InputError(_LINK_USED())
     user.is_organiser = True
     user.save(update_fields=["is_organiser"])
 
 
 def create_api_token(user: User, name: str) -> str:
     if user.api_tokens.count() >= MAX_API_TOKENS:
-        raise InputError(
-            _("you have %(max_api_tokens)s tokens already: revoke one")
-            % {"max_api_tokens": MAX_API_TOKENS}
-        )
+        raise InputError(_TOO_MANY_TOKENS(max_api_tokens=MAX_API_TOKENS))
     token = new_token()
     user.api_tokens.create(name=name, token_hash=token_hash(token))
     return token

@@ -13,11 +13,13 @@ from django.views.decorators.http import require_POST
 
 from arena.errors import InputError
 from webui.accounts import tokens
+from webui.accounts.admission import admit
 from webui.accounts.forms import ApiTokenForm, SignUpForm
-from webui.accounts.invitations import invitation_page, sign_in_as, spent_link
+from webui.accounts.invitations import invitation_page, spent_link
 from webui.accounts.models import User, signed_in
 from webui.guards.limits import SIGN_INS, SIGN_UPS
 from webui.guards.visitors import address_of
+from webui.wording import translated
 
 
 def sign_in(request: HttpRequest) -> HttpResponseBase:
@@ -35,10 +37,9 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         SIGN_UPS.count(address_of(request))
         try:
-            sign_in_as(request, form.create_account())
-            return redirect(destination)
+            return redirect(admit(request, form.unsaved_account(), lambda user: destination))
         except InputError as error:
-            messages.error(request, str(error))
+            messages.error(request, translated(error.message))
     return render(request, "accounts/sign_up.html", {"form": form})
 
 
@@ -64,7 +65,7 @@ def account(request: HttpRequest) -> HttpResponse:
             new_token = tokens.create_api_token(user, form.cleaned_data["name"])
             form = ApiTokenForm()
         except InputError as error:
-            messages.error(request, str(error))
+            messages.error(request, translated(error.message))
     context = {
         "form": form,
         "new_token": new_token,
