@@ -20,7 +20,12 @@ from arena.errors import InputError
 
 FORMAT = 1
 MAX_LINE_BYTES = 2**29
-"""A row is a line. The log of the longest match has a few megabytes."""
+"""A row is a line."""
+ANY_LINE_MAY_HOLD = 2**24
+"""More than the longest row that can be very repetitive, which is a bot's notes in one match."""
+MAX_RATIO = 8
+"""Only a log is longer than that. It is compressed already, so its line shrinks by a quarter."""
+_PIECE = 2**20
 _FORMAT_KEY = "card-arena-backup"
 _OPENING = f'{{"{_FORMAT_KEY}":'.encode()
 
@@ -32,16 +37,23 @@ class Header(BaseModel):
     key: str = Field(min_length=1, repr=False)
 
 
+def _longest_line(file_bytes: int) -> int:
+    """So that a small file cannot ask for much memory."""
+    return min(ANY_LINE_MAY_HOLD + MAX_RATIO * file_bytes, MAX_LINE_BYTES)
+
+
 def write(file: IO[bytes], header: Header, records: Iterable[object]) -> None:
     digest = hashlib.sha256()
     compressor = zstandard.ZstdCompressor().compressobj()
+    written = 0
 
     def put(record: object) -> None:
+        nonlocal written
         line = _line(record)
-        if len(line) > MAX_LINE_BYTES:
-            raise InputError("a row is over 512 MiB, and could not be restored: delete it")
         digest.update(line)
-        file.write(compressor.compress(line))
+        written += file.write(compressor.compress(line))
+        if len(line) > _longest_line(written):
+            raise InputError(f"a row has {len(line) >> 20} MiB, too much to restore: delete it")
 
     put({_FORMAT_KEY: FORMAT} | header.model_dump(mode="json"))
     for record in records:
@@ -86,7 +98,7 @@ class Archive:
                 f"{name} is not a backup, or its start is damaged: give a file from arena backup"
             )
         try:
-            first = json.loads(next(self._lines()))
+            first = json.loads(_inflated(file).readline(_PIECE))
             if first[_FORMAT_KEY] != FORMAT:
                 raise self.too_new()
             self.header = Header.model_validate(first)
@@ -101,23 +113,22 @@ class Archive:
 
     def records(self) -> Iterator[tuple[Any, int]]:
         """What is between the header and the last line, each with its size."""
-        lines = self._lines()
+        lines = _inflated(self._file)
         next(lines)
         line = next(lines)
         for following in lines:
             yield json.loads(line), len(line)
             line = following
 
-    def _lines(self) -> Iterator[bytes]:
-        stream = _inflated(self._file)
-        while line := stream.readline(MAX_LINE_BYTES):
-            if not line.endswith(b"\n"):
-                raise ValueError("a line has no end")
-            yield line
-
     def _is_whole(self) -> bool:
-        digest, last = hashlib.sha256(), b""
-        for line in self._lines():
+        """Read in pieces, so that no line is held before it is known to be of a real size."""
+        longest = _longest_line(self._file.seek(0, io.SEEK_END))
+        stream = _inflated(self._file)
+        digest, last, length = hashlib.sha256(), b"", 0
+        while piece := stream.readline(_PIECE):
+            length = len(piece) + (0 if last.endswith(b"\n") else length)
+            if length > longest:
+                return False
             digest.update(last)
-            last = line
-        return last == _line({"sha256": digest.hexdigest()})
+            last = piece
+        return length == len(last) and last == _line({"sha256": digest.hexdigest()})
