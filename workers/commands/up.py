@@ -15,7 +15,7 @@ from arena.wire.client.endpoint import Endpoint
 from arena.wire.logfile.log import read_log
 from arena.wire.ports import free_port
 from workers.commands.options import Data, Host, Port
-from workers.environment import open_arena, open_arena_with, using_data_folder
+from workers.environment import open_arena, set_up_django, using_data_folder
 
 app = typer.Typer()
 
@@ -36,29 +36,47 @@ def up(
     ] = None,
 ) -> None:
     """Run the whole platform on this machine, until Ctrl-C."""
-    gateway_port = _gateway_port(host, port, gateway_port)
-    port = free_port(host, port)
+    from workers.folder_lock import refuse_if_running, running_alone
+
+    try:
+        gateway_port = _gateway_port(host, port, gateway_port)
+        port = free_port(host, port)
+    except InputError:
+        # If this very arena has the port, another port is no cure.
+        set_up_django(data)
+        refuse_if_running()
+        raise
     address = ip_address(host if ":" in host else socket.gethostbyname(host))
     os.environ["ARENA_LOCAL_ONLY"] = str(address.is_loopback)
     os.environ["ARENA_LISTEN_HOST"] = host
     os.environ["ARENA_GATEWAY_PORT"] = str(gateway_port)
-    if league:
-        open_arena_with(league, data)
-    else:
-        open_arena(data, create=True)
+    set_up_django(data)
 
+    from webui.leagues.config.league_file import LeagueFile
+
+    # Read first, so that a mistake in it leaves no data folder behind.
+    file = LeagueFile.open(league) if league else None
+    nearby = {4: "127.0.0.1", 6: "::1"}[address.version] if address.is_unspecified else str(address)
+    with running_alone(f"http://{Endpoint(nearby, port)}"):
+        open_arena(data, create=True)
+        if file:
+            file.apply()
+        _serve(str(address), Endpoint(nearby, port), gateway_port)
+
+
+def _serve(host: str, nearby: Endpoint, gateway_port: int) -> None:
+    """`nearby` is where this machine reaches the site."""
     from webui.leagues.demos import add_demos_if_new
     from workers import local
     from workers.commands import welcome
 
     add_demos_if_new()
-    nearby = {4: "127.0.0.1", 6: "::1"}[address.version] if address.is_unspecified else str(address)
     with using_data_folder():
-        welcome.remember_address(f"http://{Endpoint(nearby, port)}")
-    site = ["site", "--host", str(address), "--port", str(port)]
-    gateway = ["gateway", "--host", str(address), "--port", str(gateway_port)]
+        welcome.remember_address(f"http://{nearby}")
+    site = ["site", "--host", host, "--port", str(nearby.port)]
+    gateway = ["gateway", "--host", host, "--port", str(gateway_port)]
     with suppress(KeyboardInterrupt), local.running(site, gateway) as wait_until:
-        wait_until(lambda: local.site_is_up(nearby, port))
+        wait_until(lambda: local.site_is_up(nearby.host, nearby.port))
         typer.echo(welcome.greeting())
         typer.echo("Ctrl-C stops it.")
         wait_until(lambda: False)

@@ -66,6 +66,21 @@ def test_a_child_that_dies_is_restarted_and_none_outlives_the_arena(start_arena,
     eventually(lambda: not any(map(is_running, children)))
 
 
+@pytest.mark.slow
+def test_a_second_arena_on_a_folder_is_refused_until_the_first_has_ended(start_arena, tmp_path):
+    first = start_arena(league=league_file(PAIR, matches_per_version=1))
+    (other := tmp_path / "other.toml").write_text(league_file(PAIR, name="Other"))
+    for port in (0, first.url.rpartition(":")[2]):
+        line = refusal(arena("up", "--port", port, "--data", first.data, "--league", other))
+        assert f"(process {first.process.pid}, at {first.url})" in line
+    assert [league["slug"] for league in first.api("leagues")["items"]] == ["cup"]
+    assert arena("invite", "--data", first.data).stdout.startswith(first.url)
+    first.process.kill()
+    first.process.wait()
+    second = start_arena()
+    assert arena("invite", "--data", first.data).stdout.startswith(second.url)
+
+
 def test_a_busy_port_gets_a_clear_error_and_leaves_nothing_behind(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as other:
         port = other.getsockname()[1]
