@@ -1,8 +1,7 @@
 """Cassino's moves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
-from typing import Any
 
 from arena.games.cards import PACK, Card, Cards, in_order, without
 from arena.games.cassino.builds import Group, NamedBuild, spell_group
@@ -76,10 +75,9 @@ class Move:
         return f"{action}: {', '.join(parts)}" if parts else action
 
 
-class _Draft:
-    """Laid out like a `Move`, so that it can become one, but not yet frozen."""
-
-    __slots__ = Move.__slots__
+_set_verb, _set_card, _set_groups, _set_builds, _set_value, _set_raised = (
+    getattr(Move, field.name).__set__ for field in fields(Move)
+)
 
 
 def new_move(
@@ -90,12 +88,14 @@ def new_move(
     value: int = 0,
     raised: NamedBuild | None = None,
 ) -> Move:
-    """`Move(...)` for the listers: a frozen class's own constructor takes five times as long."""
-    draft: Any = _Draft()
-    draft.verb, draft.card, draft.groups = verb, card, groups
-    draft.builds, draft.value, draft.raised = builds, value, raised
-    draft.__class__ = Move
-    move: Move = draft
+    """`Move(...)` for the listers. A frozen class's constructor looks each slot up by name."""
+    move = object.__new__(Move)
+    _set_verb(move, verb)
+    _set_card(move, card)
+    _set_groups(move, groups)
+    _set_builds(move, builds)
+    _set_value(move, value)
+    _set_raised(move, raised)
     return move
 
 
