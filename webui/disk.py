@@ -82,4 +82,7 @@ class SaidOnce(logging.Filter):
         if caused(record.exc_info[1] if record.exc_info else sys.exception()):
             note_refusal()
             return False
+        # A slot of Celery's has no heartbeat, by which to learn that there is room again.
+        if _said_full:
+            log_any_change()
         return getattr(record, "status_code", 0) != HTTPStatus.SERVICE_UNAVAILABLE or not is_full()

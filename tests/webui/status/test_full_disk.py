@@ -64,6 +64,22 @@ def test_the_api_the_health_check_and_the_log_say_it_until_there_is_room(
     ]
 
 
+def test_a_process_with_no_heartbeat_says_it_again_when_the_disk_fills_again(
+    refusing, settings, caplog
+):
+    caplog.handler.addFilter(said_once := disk.SaidOnce())
+    settings.LEASE_SECONDS, log = 1, logging.getLogger("workers")
+    try:
+        log.error("failed", exc_info=psycopg.errors.DiskFull())
+        eventually(lambda: not disk.is_full())
+        log.error("stored")
+        log.error("failed", exc_info=psycopg.errors.DiskFull())
+    finally:
+        caplog.handler.removeFilter(said_once)
+    full = "the disk is full, so nothing can be stored: free some space"
+    assert caplog.messages == [full, "the disk has room again", "stored", full]
+
+
 def test_another_failure_is_not_blamed_on_the_disk(db, client):
     def fail(*_):
         raise OperationalError("database is locked")
