@@ -1,4 +1,3 @@
-import signal
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -11,7 +10,9 @@ from arena.wire.logfile.log import encode_log
 from tests.webui.replay.logs import Watch
 
 WATCH = """
-import pathlib, sys
+import pathlib, signal, sys
+# A shell starts its background jobs with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 from arena.wire.logfile.log import decode_log
 from webui.replay.watch import watch
 watch(decode_log(pathlib.Path(sys.argv[1]).read_bytes()), 0, open_browser=False)
@@ -30,8 +31,6 @@ def watching(tmp_path: Path) -> Iterator[Watch]:
             [sys.executable, "-c", WATCH, str(path)],
             stdout=subprocess.PIPE,
             text=True,
-            # A shell starts its background jobs with Ctrl-C ignored.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         processes.append(process)
         assert process.stdout is not None
