@@ -6,8 +6,12 @@ import textwrap
 import pytest
 from google.protobuf import json_format
 
+from arena.games import GAMES
+from arena.games.cassino import Cassino, variants
+from arena.games.game import Seating
 from arena.sdk import Decision
 from arena.v1 import bot_pb2
+from tests.support.games import random_play
 from tests.support.manual import PAGES, ROOT, blocks, read
 from tests.support.programs import arena_json
 from webui.leagues.config.league_file import LeagueFile
@@ -67,7 +71,14 @@ def test_the_fragments_that_the_manual_shows_work_in_a_bot(tmp_path, monkeypatch
 
 
 def test_the_variant_that_the_manual_shows_is_the_one_that_is_played():
-    assert first_block("docs/adding-a-game.md", "python") in read("arena/games/cassino/variants.py")
+    exec(first_block("docs/adding-a-game.md", "python"), dict(vars(variants)), shown := {})
+    (variant,) = shown.values()
+
+    def played(game):
+        *steps, (last, _) = random_play(game, Seating(2), seed=1)
+        return game.name, [move for _, move in steps], last.result()
+
+    assert played(Cassino(variant)) == played(GAMES[variant.id])
 
 
 def test_the_readme_lists_every_page():

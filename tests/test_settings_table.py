@@ -1,29 +1,21 @@
-"""The tables of docs/deployment.md list the settings that there are, and no others."""
+"""The first table of settings in docs/deployment.md is whole, and has nothing stale."""
 
-import re
-from pathlib import Path
+import runpy
 
-ROOT = Path(__file__).parents[1]
+import environ
 
-
-def found(pattern, *globs):
-    files = (file for glob in globs for file in ROOT.glob(glob))
-    return {name for file in files for name in re.findall(pattern, file.read_text("utf-8"))}
+from tests.support.manual import ROOT, settings_listed
 
 
-def listed(mark=""):
-    first_cells = found(r"(?m)^\| (`ARENA_[^|]*)", "docs/deployment.md")
-    return set(re.findall(rf"`(ARENA_\w+)`{mark}", " ".join(first_cells)))
+def test_the_site_reads_exactly_the_settings_that_are_listed_for_it(monkeypatch, tmp_path):
+    asked = set()
 
+    class Watched(dict):
+        def __getitem__(self, name):
+            asked.add(name)
+            return super().__getitem__(name)
 
-def read_by_compose():
-    return found(r"\$\{(ARENA_\w+)", "docker-compose.yml", "compose/*.yml")
-
-
-def test_the_tables_list_exactly_what_is_read():
-    read_by_python = found(r'"(ARENA_\w+)"', "arena/**/*.py", "webui/**/*.py", "workers/**/*.py")
-    assert listed() == read_by_python | read_by_compose()
-
-
-def test_a_star_marks_exactly_what_compose_takes():
-    assert listed(r" \*") == read_by_compose()
+    for given in ({"ARENA_LOCAL_ONLY": "1"}, {"ARENA_DATABASE_URL": "postgres://host/arena"}):
+        monkeypatch.setattr(environ.Env, "ENVIRON", Watched(given, ARENA_DATA=str(tmp_path)))
+        runpy.run_path(ROOT / "webui/settings.py")
+    assert asked == settings_listed(table=0)

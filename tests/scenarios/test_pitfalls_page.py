@@ -1,15 +1,16 @@
 import re
-from pathlib import Path
+import subprocess
+import sys
 
-ROOT = Path(__file__).parents[2]
+import pytest
+
+from tests.support.manual import ROOT, read
 
 
-def test_each_pitfall_names_tests_that_exist():
-    sources = (path.read_text(encoding="utf-8") for path in ROOT.glob("tests/**/test_*.py"))
-    defined = {name for source in sources for name in re.findall(r"(?m)^def (test_\w+)", source)}
-    pitfalls = (ROOT / "docs/pitfalls.md").read_text(encoding="utf-8").partition("## Fuzzing")[0]
-    rows = re.findall(r"(?m)^\| (?!Pitfall).*", pitfalls)
-    named = [set(re.findall(r"`(test_\w+)`", row)) for row in rows]
-    assert len(named) >= 25
-    assert all(named)
-    assert set().union(*named) - defined == set()
+@pytest.mark.slow
+def test_pytest_finds_every_test_that_the_page_tells_its_reader_to_run():
+    command = [sys.executable, "-m", "pytest", "--collect-only", "--quiet"]
+    found = re.findall(r"::(test_\w+)", subprocess.check_output(command, cwd=ROOT, text=True))
+    named = set(re.findall(r"`(test_\w+)`", read("docs/pitfalls.md")))
+    assert named
+    assert named - set(found) == set()

@@ -12,6 +12,7 @@ from django.test import Client
 
 import webui
 from arena.errors import InputError
+from tests.support.manual import settings_listed
 
 SITE = Path(webui.__file__).parent
 PUBLIC = {"ARENA_SITE_URL": "https://arena.example.org"}
@@ -72,8 +73,7 @@ def test_a_trial_on_localhost_does_not_bind_the_browser_to_https(read):
 
 
 def test_an_empty_value_means_the_default(read):
-    words = (SITE / "settings.py").read_text().split('"')
-    names = {word for word in words if word.startswith("ARENA_") and word.isidentifier()}
+    names = settings_listed(table=0)
     assert len(names) > 20
     assert read(dict.fromkeys(names - {"ARENA_DATA"}, "")) == read({})
 

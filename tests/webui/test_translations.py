@@ -1,23 +1,21 @@
 """English and French. `make translations` brings the catalogue up to date."""
 
-import ast
 import gettext
 import re
 import shutil
+from html.parser import HTMLParser
 from pathlib import Path
 
-import pytest
 from babel.messages.pofile import read_po
 from django.core.management import call_command
-from django.utils import translation
+from django.urls import resolve
 
 import webui
 from tests.support.programs import require
-from webui import phrasebook
 
 SITE = Path(webui.__file__).parent
 CATALOGUE = Path("locale/fr/LC_MESSAGES/django.po")
-APPS = ("accounts", "guards", "leagues", "pages", "play", "views")
+ENGLISH_WORD = re.compile(r"(?i)\b(the|an|and|is|are|has|no|not|of|to|in|for|with|by|it|your?)\b")
 FRENCH = {"Accept-Language": "fr-CA,fr;q=0.9,en;q=0.5"}
 
 
@@ -60,57 +58,53 @@ def test_the_compiled_catalogue_is_not_stale():
             assert found == message.string
 
 
-def test_no_template_has_words_that_are_not_marked_for_translation():
-    marked = r"{% blocktranslate.*?endblocktranslate %}|<(pre|code)\b.*?</\1>|{%.*?%}|{{.*?}}"
-    unmarked = set()
-    for template in SITE.rglob("*.html"):
-        markup = re.sub(marked, "", template.read_text(), flags=re.S)
-        labels = re.findall(r'(?:aria-label|title|placeholder|alt)="([^"]*)"', markup)
-        unmarked |= {
-            *re.findall(r"[^\W\d]{2,}", " ".join([re.sub("<[^>]*>", " ", markup), *labels]))
-        }
-    assert unmarked == {"API", "Arena", "Card", "ms"}
+class Page(HTMLParser):
+    """What a reader is shown or told, apart from code and what is marked as English."""
+
+    def __init__(self, markup):
+        super().__init__()
+        self.texts, self.links, self._skipped = set(), [], []
+        self.feed(markup)
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        is_apart = tag in ("script", "style", "pre", "code") or given.get("lang") == "en"
+        if (is_apart and not self._skipped) or tag in self._skipped:
+            self._skipped.append(tag)
+        if tag == "a" and given.get("href", "").startswith("/"):
+            self.links.append(given["href"].partition("#")[0])
+        for name in ("aria-label", "title", "placeholder", "alt"):
+            self.handle_data(given.get(name) or "")
+
+    def handle_endtag(self, tag):
+        if tag in self._skipped:
+            self._skipped.pop()
+
+    def handle_data(self, text):
+        if not self._skipped:
+            self.texts.add(" ".join(text.split()))
 
 
-def test_no_refusal_that_a_page_shows_is_left_unmarked():
-    refusals = ("InputError", "SpecError", "PermissionDenied", "reporting", "messages.success")
-    # Only the commands and the API read a league file.
-    files = [f for f in SITE.rglob("*.py") if f.parent.name in APPS and f.stem != "league_file"]
-    calls = [
-        node
-        for file in files
-        for node in ast.walk(ast.parse(file.read_text()))
-        if isinstance(node, ast.Call) and ast.unparse(node.func) in refusals
-    ]
-    bare = [call for call in calls if isinstance(call.args[-1], ast.Constant | ast.JoinedStr)]
-    assert calls
-    assert [ast.unparse(call) for call in bare] == []
-
-
-def test_every_phrase_of_the_phrasebook_is_still_written_somewhere():
-    packages = [SITE, SITE.with_name("arena"), SITE.with_name("workers")]
-    files = [f for package in packages for f in package.rglob("*.py") if f.stem != "phrasebook"]
-    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_text()))]
-    written = "\n".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
-    for phrase in phrasebook.PHRASES:
-        # These words are filled in from elsewhere.
-        fixed = re.sub(r"match(?= %)|(?<=for the )(house bots|gateway)", "%(gap)s", phrase)
-        for words in phrasebook.GAP.split(fixed)[::2]:
-            assert words.strip(" .") in written, phrase
-
-
-@pytest.mark.parametrize(
-    ("action", "french"),
-    [
-        ("Disqualified 100%(x)s", "Disqualification de 100%(x)s"),
-        ("Changed bank, added A, B", "Modification de bank, ajout de A, B"),
-        ("Something new", "Something new"),
-    ],
-)
-def test_the_record_is_kept_in_english_and_read_in_french(action, french):
-    assert phrasebook.translated_action(action) == action
-    with translation.override("fr"):
-        assert phrasebook.translated_action(action) == french
+def test_no_page_that_a_link_leads_to_keeps_an_english_sentence_in_french(room, client):
+    league = room.league({"Greedy": "greedy"})
+    room.enter(organiser := room.user("organiser", is_organiser=True), "Heron", league)
+    room.play(league)
+    client.force_login(organiser)
+    client.post("/leagues/cup/pause/")
+    paths, seen, left_in_english = ["/"], set(), set()
+    for path in paths:
+        route = resolve(path.partition("?")[0]).route
+        if route in seen or path.startswith("/api/"):
+            continue
+        seen.add(route)
+        english = client.get(path)
+        if english["Content-Type"].startswith("text/html"):
+            page, french = Page(english.text), Page(client.get(path, headers=FRENCH).text)
+            paths += page.links
+            same = page.texts & french.texts
+            left_in_english |= {(path, text) for text in same if ENGLISH_WORD.search(text)}
+    assert len(seen) > 20
+    assert left_in_english == set()
 
 
 def test_pages_moves_cards_and_refusals_follow_the_browser(room, client, dead_bot):

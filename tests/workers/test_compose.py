@@ -21,6 +21,7 @@ import pytest
 
 from arena.wire.ports import free_port
 from tests.support.arenas import Site, league_file
+from tests.support.manual import settings_listed
 from tests.support.programs import ARENA, LIKE_WINDOWS, arena, eventually, require
 
 pytestmark = pytest.mark.slow
@@ -209,6 +210,12 @@ def test_every_service_is_checked_and_restarted_and_none_runs_as_root(compose, f
     assert compose.published() == {("site-1", "8000/tcp"), ("gateway-1", "8001/tcp")}
 
 
+def test_the_manual_stars_exactly_the_settings_that_compose_takes(compose):
+    everything = Project("docker-compose.yml", "compose/tls.yml", "compose/other-hosts.yml")
+    taken = re.findall(r"\$\{(ARENA_\w+)", everything("config", "--no-interpolate").decode())
+    assert set(taken) == settings_listed(table=0, mark=" *") | settings_listed(table=1, mark=" *")
+
+
 def test_a_bots_container_reaches_neither_postgresql_nor_redis(compose, first):
     containers = compose.containers()
 
@@ -220,6 +227,24 @@ def test_a_bots_container_reaches_neither_postgresql_nor_redis(compose, first):
     for store in (("postgres-1", 5432), ("redis-1", 6379)):
         assert (reaches("scheduler", *store), reaches("heron", *store)) == (True, False)
     assert b"NOAUTH" in compose.attempt("exec", "-T", "redis", "redis-cli", "ping").stdout
+
+
+def test_stopping_everything_in_mid_match_spends_no_attempt(compose, first):
+    def rows(query):
+        psql = ["psql", "--username", "arena", "--tuples-only", "--no-align", "--command", query]
+        return compose("exec", "-T", "postgres", *psql).decode().split()
+
+    long = {"name": "Long", "format": "round-robin", "games_per_match": 2000}
+    compose.apply(league_file({"A": "search", "B": "search"}, **long))
+    ours = "WHERE league_id = (SELECT id FROM leagues_league WHERE slug = 'long')"
+    match = f"SELECT state, attempts FROM leagues_match {ours}"
+    eventually(lambda: rows(match) == ["running|1"])
+    compose("stop")
+    compose(*UP, "postgres")
+    handed_back = rows(match)
+    rows("UPDATE leagues_league SET paused = true WHERE slug = 'long'")
+    compose(*UP, "--scale", "worker=2")
+    assert handed_back == ["queued|0"]
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
-import ast
-import inspect
+import builtins
 import random
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,11 +19,19 @@ def decision_at(plan, step, seconds=3600):
     return Decision(encode_question(plan, specimens.many(plan, step)[-1]), "", seconds)
 
 
-def test_search_uses_only_what_is_public():
-    nodes = ast.walk(ast.parse(inspect.getsource(search)))
-    (ours,) = [n for n in nodes if isinstance(n, ast.ImportFrom) and n.module.startswith("arena")]
-    assert ours.module == "arena.sdk"
-    assert {name.name for name in ours.names} <= set(sdk.__all__)
+def test_search_plays_with_nothing_of_ours_but_the_public_names():
+    public = SimpleNamespace(**{name: getattr(sdk, name) for name in sdk.__all__})
+
+    def import_public(name, *arguments):
+        if name.partition(".")[0] != "arena":
+            return __import__(name, *arguments)
+        assert name == "arena.sdk"
+        return public
+
+    copy = {"__builtins__": vars(builtins) | {"__import__": import_public}}
+    exec(search.__loader__.get_code(search.__name__), copy)
+    decision = decision_at(plan_for(), 11)
+    assert copy["decide"](decision) in decision.moves
 
 
 @pytest.mark.parametrize(("game", "seating"), FEWER_TABLES, ids=names_of(FEWER_TABLES))
