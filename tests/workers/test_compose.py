@@ -211,8 +211,10 @@ def test_every_service_is_checked_and_restarted_and_none_runs_as_root(compose, f
 
 
 def test_the_manual_stars_exactly_the_settings_that_compose_takes(compose):
-    everything = Project("docker-compose.yml", "compose/tls.yml", "compose/other-hosts.yml")
-    taken = re.findall(r"\$\{(ARENA_\w+)", everything("config", "--no-interpolate").decode())
+    # A later file hides what it overrides.
+    files = ["docker-compose.yml", "compose/tls.yml", "compose/other-hosts.yml"]
+    configs = [Project(*some)("config", "--no-interpolate") for some in (files[:1], files)]
+    taken = re.findall(r"\$\{(ARENA_\w+)", b"".join(configs).decode())
     assert set(taken) == settings_listed(table=0, mark=" *") | settings_listed(table=1, mark=" *")
 
 
@@ -227,24 +229,6 @@ def test_a_bots_container_reaches_neither_postgresql_nor_redis(compose, first):
     for store in (("postgres-1", 5432), ("redis-1", 6379)):
         assert (reaches("scheduler", *store), reaches("heron", *store)) == (True, False)
     assert b"NOAUTH" in compose.attempt("exec", "-T", "redis", "redis-cli", "ping").stdout
-
-
-def test_stopping_everything_in_mid_match_spends_no_attempt(compose, first):
-    def rows(query):
-        psql = ["psql", "--username", "arena", "--tuples-only", "--no-align", "--command", query]
-        return compose("exec", "-T", "postgres", *psql).decode().split()
-
-    long = {"name": "Long", "format": "round-robin", "games_per_match": 2000}
-    compose.apply(league_file({"A": "search", "B": "search"}, **long))
-    ours = "WHERE league_id = (SELECT id FROM leagues_league WHERE slug = 'long')"
-    match = f"SELECT state, attempts FROM leagues_match {ours}"
-    eventually(lambda: rows(match) == ["running|1"])
-    compose("stop")
-    compose(*UP, "postgres")
-    handed_back = rows(match)
-    rows("UPDATE leagues_league SET paused = true WHERE slug = 'long'")
-    compose(*UP, "--scale", "worker=2")
-    assert handed_back == ["queued|0"]
 
 
 @pytest.fixture(scope="module")
@@ -324,3 +308,25 @@ def test_a_backup_goes_out_through_exec_and_comes_back_through_run(compose, seco
     second.elsewhere("stop", "--timeout", "1")
     done = compose.attempt(*restore, given=backup)
     assert re.search(rb"Restored \d leagues?, 1 account", done.stderr), done.stderr
+
+
+def test_stopping_everything_in_mid_match_spends_no_attempt(compose, request):
+    own = Project("docker-compose.yml", ARENA_MATCH_SLOTS="4")
+    for port in ("ARENA_PORT", "ARENA_GATEWAY_PORT"):
+        own.settings[port] = f"127.0.0.1:{free_port('127.0.0.1')}"
+    request.addfinalizer(own.remove)
+
+    def matches():
+        query = "SELECT state, attempts FROM leagues_match"
+        psql = ["psql", "--username", "arena", "--tuples-only", "--no-align", "--command", query]
+        return own("exec", "-T", "postgres", *psql).decode().split()
+
+    own(*UP)
+    own.arena("league", "remove-demos")
+    own.apply(
+        league_file({"A": "search", "B": "search"}, format="round-robin", games_per_match=2000)
+    )
+    eventually(lambda: matches() == ["running|1"])
+    own("stop")
+    own(*UP, "postgres")
+    assert matches() == ["queued|0"]
