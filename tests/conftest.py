@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.support.arenas",
     "tests.support.bots",
     "tests.support.browser",
+    "tests.support.classes",
     "tests.support.gateways",
     "tests.support.leagues",
     "tests.support.services",
@@ -18,6 +19,10 @@ pytest_plugins = [
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--courses", type=int, default=8, help="For the leagues' state machine.")
 
 
 def pytest_collection_finish():

@@ -1,10 +1,12 @@
 from django.urls import include, path
 
 from webui.api.root import api
+from webui.pages.views import actions
 from webui.status import failures
 from webui.status.views import health, metrics, status
 
 handler400 = failures.bad_request
+handler403 = actions.forbidden
 handler500 = failures.server_error
 
 urlpatterns = [

@@ -1,14 +1,18 @@
-"""The Celery app. Messages carry a match's id and nothing else; no result comes back."""
+"""The Celery app. Messages carry ids and nothing else; no result comes back."""
 
 from celery import Celery
 from django.conf import settings
+
+MATCHES, REFITS = "matches", "refits"
+"""The queues."""
 
 # Celery's fix-up for Django would open a new connection to the database for every match.
 app = Celery(
     "card-arena", broker=settings.BROKER_URL or "memory://", include=["workers.tasks"], fixups=[]
 )
 app.conf.update(
-    task_default_queue="matches",
+    task_default_queue=MATCHES,
+    task_routes={"arena.refit": {"queue": REFITS}},
     task_ignore_result=True,
     # A lost message is sent again by the scheduler, so the broker is asked for no guarantee.
     task_acks_late=False,

@@ -1,8 +1,10 @@
-"""Turns rows into matches, and matches into tasks. Running two is harmless."""
+"""Decides what is to be played and refitted, and sends it to the workers. Two do no harm."""
 
 import logging
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
@@ -12,12 +14,14 @@ from kombu.exceptions import OperationalError
 
 from arena.wire.client.describe import BotUnavailableError
 from webui.leagues import health
-from webui.leagues.bots.presence import Contact, attempt_contact, note_contact, take_bots_to_probe
+from webui.leagues.bots.presence import Contact, attempt_contact, note_probe, take_bots_to_probe
 from webui.leagues.matches import leases
 from webui.leagues.matches.pruning import prune_logs
-from webui.leagues.models import Bot, Incident, League, Service
+from webui.leagues.models import Bot, Failure, Incident, League, Service
+from workers.duties import Duties
 from workers.heartbeat import Heartbeat, beat_interval
 from workers.league_scheduler import LeagueScheduler
+from workers.refits import refit
 from workers.tasks import referee
 
 logger = logging.getLogger(__name__)
@@ -30,7 +34,7 @@ class Scheduler:
     def __init__(self, leagues: QuerySet[League]) -> None:
         self._leagues = leagues
         self._league_schedulers: dict[int, LeagueScheduler] = {}
-        self._failing: set[int] = set()
+        self._duties = Duties(on_database_error=self._spare_the_leases)
         self._dialling = ThreadPoolExecutor(PROBES_AT_ONCE)
         self._probes: dict[Future[Contact | BotUnavailableError], Bot] = {}
         self._heartbeat = Heartbeat(Service.Kind.SCHEDULER)
@@ -39,66 +43,82 @@ class Scheduler:
         self._tidy_at = 0.0
 
     def tick(self) -> None:
+        """Raises only if the database is out of use altogether."""
         try:
             self._heartbeat.beat_if_due()
-            self._requeue()
-            self._probe()
-            for league in self._leagues.all():
-                self._tend(league)
-            if settings.BROKER_URL:
-                self._send()
+            self._duties.read_failures()
+            self._requeue_if_due()
+            self._duties.attempt(Failure.Duty.PROBE, self._probe)
+            self.tend_leagues()
+            self._duties.attempt(Failure.Duty.SEND, self._send_matches)
             self._tidy()
         except Error:
-            self._requeue_at = None
+            self._spare_the_leases()
             raise
 
-    def _requeue(self) -> None:
-        """Leases lapse while the database is away, so the workers first get time to renew them."""
+    def tend_leagues(self) -> None:
+        for league in self._leagues.all():
+            self._duties.attempt(Failure.Duty.ADVANCE, partial(self._tend, league), league)
+
+    def _spare_the_leases(self) -> None:
+        """They lapse while the database is away, so the workers first get time to renew them."""
+        self._requeue_at = None
+
+    def _requeue_if_due(self) -> None:
         now = time.monotonic()
         if self._requeue_at is None:
             self._requeue_at = now + 2 * beat_interval()
         elif now >= self._requeue_at:
-            for match_id in leases.requeue_lapsed():
-                logger.warning("match %d: its worker has stopped", match_id)
             self._requeue_at = now + min(beat_interval(), 1.0)
+            self._duties.attempt(Failure.Duty.REQUEUE, _requeue_lapsed)
 
     def _tend(self, league: League) -> None:
-        try:
-            self._league_schedulers.setdefault(league.pk, LeagueScheduler()).tend(league)
-        except Error:
-            raise
-        except Exception as error:
-            if league.pk not in self._failing:
-                logger.exception("league %s cannot be advanced; the others go on", league.slug)
-                cause = f"{league.slug}: {type(error).__name__}"
-                health.note_incident(Incident.Kind.LEAGUE_FAILED, cause)
-            self._failing.add(league.pk)
-        else:
-            self._failing.discard(league.pk)
+        if self._league_schedulers.setdefault(league.pk, LeagueScheduler()).tend(league):
+            self._send(f"league {league.slug}", partial(refit.delay, league.pk, league.revision))
 
     def _probe(self) -> None:
         for probe in [probe for probe in self._probes if probe.done()]:
-            note_contact(self._probes.pop(probe), probe.result())
+            note_probe(self._probes.pop(probe), probe.result())
         for bot in take_bots_to_probe(self._leagues, PROBES_AT_ONCE - len(self._probes)):
             self._probes[self._dialling.submit(attempt_contact, bot)] = bot
 
-    def _send(self) -> None:
-        for match_id in leases.take_matches_to_send(self._leagues):
-            try:
-                referee.delay(match_id)
-            except OperationalError as error:
-                if not self._broker_is_down:
-                    logger.warning("match %d: the broker is down: %s", match_id, error)
-                    health.note_incident(Incident.Kind.BROKER_DOWN)
-                self._broker_is_down = True
+    def _send_matches(self) -> None:
+        for match_id in leases.take_matches_to_send(self._leagues) if settings.BROKER_URL else ():
+            if not self._send(f"match {match_id}", partial(referee.delay, match_id)):
                 return
+
+    def _send(self, subject: str, send: Callable[[], object]) -> bool:
+        """With no broker, the workers find their tasks in the database."""
+        try:
+            if settings.BROKER_URL:
+                send()
+        except OperationalError as error:
+            if not self._broker_is_down:
+                logger.warning("%s: the broker is down: %s", subject, error)
+                health.note_incident(Incident.Kind.BROKER_DOWN)
+            self._broker_is_down = True
+        else:
             self._broker_is_down = False
+        return not self._broker_is_down
 
     def _tidy(self) -> None:
         if time.monotonic() < self._tidy_at:
             return
-        health.forget_the_past()
-        SessionStore.clear_expired()
-        keep, ladders = settings.KEEP_REPLAYS, self._leagues.filter(format=League.Format.LADDER)
-        if not (keep and any(prune_logs(ladder, keep) for ladder in ladders)):
-            self._tidy_at = time.monotonic() + TIDY_EVERY
+        self._tidy_at = time.monotonic() + TIDY_EVERY
+        self._duties.attempt(Failure.Duty.TIDY, _delete_expired_rows)
+        for ladder in self._leagues.filter(format=League.Format.LADDER):
+            self._duties.attempt(Failure.Duty.PRUNE, partial(self._prune, ladder), ladder)
+
+    def _prune(self, ladder: League) -> None:
+        if settings.KEEP_REPLAYS and prune_logs(ladder, settings.KEEP_REPLAYS):
+            self._tidy_at = 0.0
+
+
+def _requeue_lapsed() -> None:
+    for match_id in leases.requeue_lapsed():
+        logger.warning("match %d: its worker has stopped", match_id)
+
+
+def _delete_expired_rows() -> None:
+    health.forget_the_past()
+    SessionStore.clear_expired()

@@ -5,6 +5,7 @@ import logging
 import signal
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from celery import signals
 from django.conf import settings
@@ -14,15 +15,22 @@ from django.db.models import QuerySet
 from webui.leagues.health import note_stopped
 from webui.leagues.matches.leases import startable
 from webui.leagues.models import League, Service
+from webui.leagues.standings.refit_queue import waiting_refits
+from workers.celery import MATCHES, REFITS
 from workers.environment import first_line
 from workers.heartbeat import Heartbeat, at_every_beat, beat_interval, in_passing
 from workers.stopping import StopOrder, stopping
+from workers.supervisor import PATIENCE, Child
 from workers.tasks import referee
 
 logger = logging.getLogger(__name__)
 
 PAUSE = 0.2
 PAUSE_AFTER_FAILURE = 2.0
+REFITS_AT_ONCE = 2
+"""In one worker. A league has one at a time, so a large league does not hold up the others."""
+
+_SOLITARY = ["--without-gossip", "--without-mingle", "--loglevel=WARNING"]
 
 
 def run_scheduler(slug: str | None) -> None:
@@ -44,7 +52,41 @@ def run_embedded_slot(slug: str | None) -> None:
         _repeat(play_one)
 
 
+def run_embedded_refitter(slug: str | None) -> None:
+    """Refits have a process of their own, so that they never wait for a long match to end."""
+    from workers.refits import refit
+
+    running: list[Future[object]] = []
+
+    def start_refits() -> None:
+        running[:] = [each for each in running if not each.done()]
+        for job in waiting_refits(_leagues(slug))[: REFITS_AT_ONCE - len(running)]:
+            running.append(threads.submit(refit.apply, job))
+
+    with ThreadPoolExecutor(REFITS_AT_ONCE) as threads:
+        _repeat(start_refits)
+
+
+def run_celery_refitter() -> None:
+    """It calls no bot, so threads will do."""
+    from workers.refits import refit
+
+    signals.task_prerun.connect(lambda **_: close_old_connections(), weak=False)
+    pool = ["--pool=threads", f"--concurrency={REFITS_AT_ONCE}", "--without-heartbeat"]
+    refit.app.worker_main(["--quiet", "worker", f"--queues={REFITS}", *pool, *_SOLITARY])
+
+
 def run_celery_worker() -> None:
+    refitter = Child(["refitter"])
+    signals.heartbeat_sent.connect(lambda **_: refitter.revive(), weak=False)
+    try:
+        _run_celery_slots()
+    finally:
+        refitter.ask_to_stop()
+        refitter.finish(time.monotonic() + PATIENCE)
+
+
+def _run_celery_slots() -> None:
     logging.getLogger("workers.tasks").setLevel(logging.INFO)
     # Celery's own beat stops while the broker is away, and the worker is then of no use.
     heartbeat = Heartbeat(Service.Kind.WORKER, settings.MATCH_SLOTS)
@@ -55,10 +97,9 @@ def run_celery_worker() -> None:
     # The collector would write to every object, and so give each slot its own copy of them all.
     signals.worker_before_create_process.connect(lambda **_: gc.freeze(), weak=False)
     # Prefork is the only pool in which gRPC and Celery both work as they should.
-    options = ["--pool=prefork", f"--concurrency={settings.MATCH_SLOTS}", "--loglevel=WARNING"]
+    options = ["--pool=prefork", f"--concurrency={settings.MATCH_SLOTS}", f"--queues={MATCHES}"]
     beats = f"--heartbeat-interval={max(1, int(beat_interval()))}"
-    solitary = ["--without-gossip", "--without-mingle"]
-    referee.app.worker_main(["--quiet", "worker", *options, beats, *solitary])
+    referee.app.worker_main(["--quiet", "worker", *options, beats, *_SOLITARY])
 
 
 def _hand_matches_back_on_stopping() -> None:

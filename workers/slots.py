@@ -1,4 +1,4 @@
-"""A worker with no broker: a process for each match slot, as Celery's pool would have.
+"""A worker with no broker: a process for each match slot, and one for refits.
 
 Where a slot cannot be forked it loads this module afresh, so Django is imported only on demand.
 """
@@ -27,8 +27,8 @@ def run_slots(count: int, slug: str | None) -> None:
     # Loaded before the slots are forked, so that they share it.
     from workers.services import PAUSE
 
-    def start() -> BaseProcess:
-        slot = _CONTEXT.Process(target=_run_slot, args=[slug, order_to_stop])
+    def start(number: int) -> BaseProcess:
+        slot = _CONTEXT.Process(target=_run_slot, args=[slug, order_to_stop, number == count])
         slot.start()
         return slot
 
@@ -37,22 +37,22 @@ def run_slots(count: int, slug: str | None) -> None:
         signal.signal(stop, lambda *_: order_to_stop.give())
     # The collector would write to every object, and so give each slot its own copy of them all.
     gc.freeze()
-    slots = [start() for _ in range(count)]
+    slots = [start(number) for number in range(count + 1)]
     while not order_to_stop.is_given(within=PAUSE):
         for number, slot in enumerate(slots):
             if not slot.is_alive() and not order_to_stop.is_given():
-                logger.warning("a match slot ended with code %s; restarting it", slot.exitcode)
-                slots[number] = start()
+                logger.warning("a slot ended with code %s; restarting it", slot.exitcode)
+                slots[number] = start(number)
     for slot in slots:
         slot.join()
 
 
-def _run_slot(slug: str | None, order_to_stop: StopOrder) -> None:
+def _run_slot(slug: str | None, order_to_stop: StopOrder, is_for_refits: bool) -> None:
     set_up_django()
 
-    from workers.services import run_embedded_slot
+    from workers.services import run_embedded_refitter, run_embedded_slot
 
     parent = multiprocessing.parent_process()
     assert parent is not None
     order_to_stop.obey(parent.sentinel)
-    run_embedded_slot(slug)
+    (run_embedded_refitter if is_for_refits else run_embedded_slot)(slug)

@@ -1,4 +1,4 @@
-"""The one task: referee a match."""
+"""The task that referees a match."""
 
 import asyncio
 import logging
@@ -14,6 +14,7 @@ from arena.bots import greedy
 from arena.match.referee import PlatformError, PlayedMatch
 from arena.wire.client.remote import play_remotely
 from webui import disk
+from webui.leagues import remarks
 from webui.leagues.health import note_incident
 from webui.leagues.matches.leases import Lease, LeaseLostError, claim, mark_unsent
 from webui.leagues.matches.recording import record
@@ -36,8 +37,6 @@ STOPPED_TOGETHER = timedelta(seconds=0.5)
 """The gateway and the house bots may be told to stop this much sooner than we are."""
 STORING_PATIENCE = timedelta(minutes=10)
 """For how long a match that is over waits for the database to come back."""
-
-OVERLOADED = "Our machine was overloaded. Nobody is charged, and there is a new deal."
 
 OUTAGE = (OperationalError, InterfaceError)
 
@@ -80,7 +79,7 @@ def _give_up(lease: Lease, error: Exception) -> None:
     cause = first_line(error) if is_foreseen else type(error).__name__
     trace = None if is_foreseen else error
     logger.error("match %d: the attempt failed: %s", lease.match_id, cause, exc_info=trace)
-    lease.postpone(RETRY_AFTER, "We failed. Nobody is charged, and there is a new deal.")
+    lease.postpone(RETRY_AFTER, remarks.ATTEMPT_FAILED())
     note_incident(Incident.Kind.ATTEMPT_FAILED, cause, lease.match_id)
 
 
@@ -101,7 +100,7 @@ def _play(lease: Lease) -> None:
         played = asyncio.run(_while_leased(playing, lost))
         if spoilt_by_overload(played.log.header, load):
             logger.warning("match %d: every side ran out of time under overload", lease.match_id)
-            lease.postpone(RETRY_OVERLOADED_AFTER, OVERLOADED)
+            lease.postpone(RETRY_OVERLOADED_AFTER, remarks.OVERLOADED())
             return
         _store(lease, played)
         logger.info("match %d: done", lease.match_id)

@@ -3,20 +3,36 @@
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from itertools import chain, combinations
 from random import Random
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
-from arena.rating.fit import Fit
 from arena.rating.likelihood import Array, Mask, logistic
 
 RANDOM_SHARE = 0.2
 """Random tables find what the model cannot foresee, such as a bot that beats only the best."""
 
 
+class Knowledge(Protocol):
+    """The part of an `arena.rating.fit.Fit` that pairing needs."""
+
+    @property
+    def index(self) -> Mapping[Hashable, int]: ...
+    @property
+    def strengths(self) -> Array: ...
+    @property
+    def pairing_covariance(self) -> Array: ...
+    @property
+    def groups(self) -> NDArray[np.intp]: ...
+    @property
+    def dispersion(self) -> float: ...
+
+
 class Matchmaker:
     def __init__(
         self,
-        fit: Fit,
+        fit: Knowledge,
         owners: Mapping[Hashable, Collection[Hashable]],
         sides: int,
         games: int,

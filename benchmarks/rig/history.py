@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from benchmarks.rig.stack import new_league
 from webui.leagues.models import Bot, League, Match, MatchLog, Participation, RatingPoint
-from webui.leagues.standings.table import HISTORY_STEP, refresh_standings
+from webui.leagues.standings.refitting import HISTORY_STEP, refit
 
 BOTS, GAMES_PER_MATCH = 200, 32
 REGULAR_MATCHES = 25
@@ -28,7 +28,7 @@ def ladder_with(games: int, log: bytes) -> League:
         for start in range(0, len(tables), AT_ONCE):
             _store(league, tables[start : start + AT_ONCE], log, chance)
         league.touch(state=League.State.RUNNING, started_at=timezone.now())
-        refresh_standings(league)
+        refit(league)
         _chart(league)
     with connection.cursor() as cursor:
         # PostgreSQL's daemon would have done so by now. Nothing does for SQLite.

@@ -1,21 +1,21 @@
 """Leagues in the test's own process: the real scheduler and task, and bots on real sockets."""
 
-from random import Random
-
 import pytest
+from django.utils import timezone
 
 from arena.bots.house import HouseService
 from tests.support.bots import ScriptedBot
 from tests.support.programs import eventually
 from webui.accounts.models import User
 from webui.leagues.bots.entering import submit_bot
-from webui.leagues.bots.presence import attempt_contact, note_contact
+from webui.leagues.bots.presence import attempt_contact, note_probe
 from webui.leagues.config.applying import apply_spec
 from webui.leagues.config.spec import read_spec
 from webui.leagues.matches.leases import startable
-from webui.leagues.models import Bot, League
-from webui.leagues.schedule.advancing import advance
-from webui.leagues.standings.table import refresh_standings
+from webui.leagues.models import Bot, Failure, League
+from webui.leagues.standings import refit_queue
+from workers.refits import refit
+from workers.scheduler import Scheduler
 from workers.tasks import referee
 
 
@@ -53,10 +53,14 @@ class Room:
         return bot
 
     def tick(self, league):
-        """What the scheduler does for one league, with no probing and no pause."""
-        league.refresh_from_db()
-        advance(league, refresh_standings(league), Random(league.revision))
-        refresh_standings(league)
+        """The scheduler's turns for one league, and their refits, until it asks for no more."""
+        scheduler = Scheduler(leagues := League.objects.filter(pk=league.pk))
+        while True:
+            scheduler.tend_leagues()
+            refitted = [refit(*job) for job in refit_queue.waiting_refits(leagues)]
+            assert not Failure.objects.all(), "its traceback is in the captured log"
+            if not refitted:
+                return league.refresh_from_db()
 
     def work(self):
         return [referee(match_id) for match_id in startable(League.objects.all())]
@@ -68,19 +72,21 @@ class Room:
             self.tick(league)
             while self.work():
                 self.tick(league)
-            self.tick(league)
             return league.state != "running"
 
         eventually(at_rest)
         return [row.bot.name for row in league.standings.all()]
 
     def probe(self, bot):
+        Bot.objects.filter(pk=bot.pk).update(probe_at=timezone.now())
         bot = Bot.objects.prefetch_related("owners").get(pk=bot.pk)
-        note_contact(bot, attempt_contact(bot))
+        note_probe(bot, attempt_contact(bot))
         return bot
 
 
 @pytest.fixture
-def room(db, serve, settings):
+def room(db, serve, settings, monkeypatch):
+    for share in ("SHARE_IN_PLAY", "SHARE_AT_REST"):
+        monkeypatch.setattr(refit_queue, share, 1)
     settings.HOUSE_ADDRESS = serve(HouseService()).endpoint
     return Room(serve)

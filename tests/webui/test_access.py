@@ -22,6 +22,7 @@ from webui.leagues.bots import entering, owning
 from webui.leagues.matches import challenges
 from webui.leagues.members import roster
 from webui.leagues.models import League
+from webui.leagues.schedule import rulings
 from webui.play.games import sit_down
 from workers.tasks import referee
 
@@ -67,6 +68,9 @@ PAGES = [
     (f"GET /{LEAGUE}/settings/", ORGANISER),
     *((f"POST /{LEAGUE}/{verb}/", ORGANISER) for verb in ("pause", "resume", "start", "roster")),
     (f"POST /{LEAGUE}/disqualify/", ORGANISER, REASON | {"bot": "{bot}"}),
+    (f"GET /{LEAGUE}/disqualify/?bot={{bot}}", ORGANISER),
+    *((f"{verb} /{LEAGUE}/record/{{ruling}}/undo/", ORGANISER) for verb in ("GET", "POST")),
+    *((f"GET /{MATCH}/{verb}/", ORGANISER) for verb in ("void", "replay")),
     (f"GET /{LEAGUE}/roster/{{member}}/", ORGANISER),
     *((f"POST /{LEAGUE}/roster/{{member}}/{verb}/", ORGANISER) for verb in ("link", "remove")),
     (f"GET /{MATCH}/", WATCHERS),
@@ -107,6 +111,10 @@ API = [
     (f"GET {MATCH}", WATCHERS),
     (f"GET {MATCH}/log", WATCHERS),
     *((f"POST {MATCH}/{verb}", ORGANISER, REASON) for verb in ("void", "replay")),
+    *((f"GET {MATCH}/{verb}", ORGANISER) for verb in ("void", "replay")),
+    (f"GET {LEAGUE}/disqualify?bot_id={{bot}}", ORGANISER),
+    (f"GET {LEAGUE}/record/{{ruling}}/undo", ORGANISER),
+    (f"POST {LEAGUE}/record/{{ruling}}/undo", ORGANISER, REASON),
     (f"GET {BOT}", WATCHERS),
     (f"GET {BOT}/matches", WATCHERS),
     ("GET bots/{dialling}/token", OWNER),
@@ -146,6 +154,7 @@ def world(request, room, settings, tmp_path):
     bot.script.answer = lambda request, context: context.abort(13, "a private traceback")
     room.play(league)
     dialling = entering.submit_bot(users["owner"], "Pike", None, [league])
+    rulings.disqualify(dialling.entries.get(), None, "To have a ruling")
     tokens = {role: create_api_token(user, "tests") for role, user in users.items()}
     sessions = {role: session_of(user) for role, user in users.items()}
     sitting = sit_down("", league.rules, league.seating, "random")
@@ -158,6 +167,7 @@ def world(request, room, settings, tmp_path):
         "match": league.matches.get().pk,
         "bot": bot.pk,
         "dialling": dialling.pk,
+        "ruling": league.rulings.get().pk,
         "member": latecomer.pk,
         "api_token": users["owner"].api_tokens.get().pk,
         "organiser_token": invite_organiser().split("/")[2],
@@ -280,7 +290,7 @@ def test_no_route_is_missing_from_the_table():
             else:
                 yield prefix + str(entry.pattern)
 
-    paths = [re.sub(r"{\w+}", "1", line.split()[1]) for line, *_ in ROUTES]
+    paths = [re.sub(r"{\w+}", "1", line.split()[1].partition("?")[0]) for line, *_ in ROUTES]
     assert {resolve(path).route for path in paths} == set(routes(get_resolver())) - {"api/v1/"}
     operations = sum(map(len, api.get_openapi_schema()["paths"].values()))
     assert operations == len(

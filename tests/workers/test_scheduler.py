@@ -1,18 +1,20 @@
 """The scheduler and the task, when something of ours goes wrong."""
 
+import re
 from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
-from django.db import OperationalError
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from tests.support.bots import ScriptedBot
 from tests.support.programs import eventually
+from webui.accounts.models import User
 from webui.leagues import health
 from webui.leagues.matches import leases
 from webui.leagues.models import Incident, League, Match, Service
-from workers import league_scheduler, tasks
+from workers import duties, league_scheduler, tasks
 from workers.scheduler import Scheduler
 
 PAIR = {"Greedy": "greedy", "Random": "random"}
@@ -66,20 +68,66 @@ def test_workers_get_time_to_renew_their_leases_before_a_new_scheduler_takes_the
     assert incidents() == [("worker-lost", match.pk, "")]
 
 
-def test_a_league_that_cannot_be_advanced_is_reported_once_and_stops_no_other(
-    room, scheduler, monkeypatch
+def reported(client, room):
+    """What the status page and the metrics say is failing."""
+    client.force_login(User.objects.first() or room.user("organiser", is_organiser=True))
+    page = client.get("/status/").text
+    named = re.findall(r"(?:<bdi>(\w+)</bdi></a> · )?<b>([\w ]+)</b> has been failing", page)
+    return named, re.findall(r"^arena_failing{(.*)} 1", client.get("/metrics").text, re.M)
+
+
+def a_bad_query(*_):
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SELECT no_such_column")
+
+
+@pytest.mark.parametrize("fail", [lambda: 1 / 0, a_bad_query])
+def test_a_league_that_fails_is_named_until_it_works_and_stops_no_other(
+    room, scheduler, monkeypatch, client, fail
 ):
-    room.league(PAIR, name="Broken")
-    healthy, refresh = room.league(PAIR), league_scheduler.refresh_standings
-    monkeypatch.setattr(
-        league_scheduler,
-        "refresh_standings",
-        lambda league: refresh(league) if league == healthy else 1 / 0,
-    )
-    scheduler.tick()
-    scheduler.tick()
+    room.league(PAIR, name="Broken", format="swiss")
+    healthy, advance = room.league(PAIR, format="swiss"), league_scheduler.advance
+    monkeypatch.setattr(duties, "RETRY_AFTER", 0)
+    with monkeypatch.context() as broken:
+        broken.setattr(
+            league_scheduler,
+            "advance",
+            lambda league, *rest: advance(league, *rest) if league == healthy else fail(),
+        )
+        scheduler.tick()
+        scheduler.tick()
     assert healthy.matches.exists()
-    assert incidents() == [("league-failed", None, "broken: ZeroDivisionError")]
+    assert [kind for kind, *_ in incidents()] == ["league-failed"]
+    assert reported(client, room) == (
+        [("Broken", "Drawing matches")],
+        ['duty="advance",league="broken"'],
+    )
+    eventually(lambda: scheduler.tick() or Match.objects.count() == 2)
+    assert reported(client, room) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("function", "duty"),
+    [("take_bots_to_probe", "probe"), ("prune_logs", "prune"), ("_delete_expired_rows", "tidy")],
+)
+def test_a_duty_that_fails_is_named_and_stops_no_other(
+    room, scheduler, monkeypatch, settings, client, function, duty
+):
+    settings.KEEP_REPLAYS = 1
+    monkeypatch.setattr(f"workers.scheduler.{function}", lambda *_: 1 / 0)
+    league = room.league(PAIR)
+    scheduler.tick()
+    assert League.objects.get().state == "running"
+    slug = league.slug * (duty == "prune")
+    assert reported(client, room)[1] == [f'duty="{duty}",league="{slug}"']
+
+
+@pytest.mark.slow
+def test_a_swiss_of_a_thousand_starts_and_so_does_the_league_after_it(room, scheduler):
+    large = room.league({f"Bot {n}": "random" for n in range(1000)}, name="Large", format="swiss")
+    small = room.league(PAIR, format="swiss")
+    scheduler.tick()
+    assert (large.matches.count(), small.matches.count(), incidents()) == (500, 1, [])
 
 
 def test_a_finished_match_waits_for_the_database_and_is_not_dealt_again(

@@ -9,13 +9,22 @@ from webui.accounts.models import signed_in
 from webui.addresses import absolute, gateway_endpoint
 from webui.api.auth import READER, WRITER
 from webui.api.lists import Listing, Paging
-from webui.api.schemas import LeagueOut, MatchOut
+from webui.api.schemas import Code, LeagueOut, MatchOut
 from webui.leagues.bots import entering, owning
-from webui.leagues.bots.readiness import Allowances
+from webui.leagues.bots.readiness import Readiness
 from webui.leagues.config.spec import Slug
 from webui.leagues.matches import challenges
-from webui.leagues.members.access import may_inspect, owned_bot, visible_bot, visible_league
-from webui.leagues.models import Bot, League, Match
+from webui.leagues.members.access import (
+    leagues_taking_entries,
+    may_inspect,
+    owned_bot,
+    owns,
+    visible_bot,
+    visible_league,
+    visible_leagues,
+    visible_matches,
+)
+from webui.leagues.models import Bot
 
 router = Router(auth=WRITER, tags=["Bots"])
 
@@ -24,6 +33,7 @@ class EntryOut(BaseModel):
     league: str
     state: str
     obstacle: str | None = Field(description="Why it is not playing. For owners and organisers.")
+    obstacle_code: Code | None
 
 
 class BotOut(BaseModel):
@@ -87,8 +97,13 @@ class LinkOut(BaseModel):
 
 def _bot(request: HttpRequest, bot_id: int) -> BotOut:
     bot: Bot = visible_bot(request.user, bot_id)
-    insider, allowances = may_inspect(request.user, bot), Allowances([bot])
-    entries = bot.entries.filter(league__in=League.objects.visible_to(request.user))
+    insider = may_inspect(request.user, bot)
+    readiness = Readiness([bot], for_owner=owns(request.user, bot))
+    entries = bot.entries.filter(league__in=visible_leagues(request.user))
+    obstacles = {
+        entry: readiness.obstacle(entry) if insider else None
+        for entry in entries.select_related("league", "frozen")
+    }
     return BotOut(
         id=bot.pk,
         name=bot.name,
@@ -101,9 +116,10 @@ def _bot(request: HttpRequest, bot_id: int) -> BotOut:
             EntryOut(
                 league=entry.league.slug,
                 state=entry.state,
-                obstacle=allowances.obstacle(entry) if insider else None,
+                obstacle=obstacle,
+                obstacle_code=Code.of(obstacle),
             )
-            for entry in entries.select_related("league", "frozen")
+            for entry, obstacle in obstacles.items()
         ],
         endpoint=bot.endpoint if insider else None,
         matches_per_day=bot.matches_per_day if insider else None,
@@ -118,7 +134,7 @@ def get_account(request: HttpRequest) -> AccountOut:
         organiser=user.is_organiser,
         claim_code=user.claim_code,
         bot_ids=list(user.bots.order_by("pk").values_list("pk", flat=True)),
-        open_leagues=list(map(LeagueOut.of, League.objects.taking_entries_from(user))),
+        open_leagues=list(map(LeagueOut.of, leagues_taking_entries(user))),
     )
 
 
@@ -140,7 +156,7 @@ def get_bot(request: HttpRequest, id: int) -> BotOut:
 def list_matches_of_bot(request: HttpRequest, id: int, paging: Query[Paging]) -> object:
     """The newest first, each with the time that was charged."""
     bot = visible_bot(request.user, id)
-    rows = Match.objects.visible_to(request.user).filter(participations__bot=bot).with_bots()
+    rows = visible_matches(request.user).filter(participations__bot=bot).with_bots()
     return paging.listing(request, rows, "-id", MatchOut.of)
 
 
@@ -148,7 +164,7 @@ def list_matches_of_bot(request: HttpRequest, id: int, paging: Query[Paging]) ->
 def change_bot(request: HttpRequest, id: int, body: BotChange) -> BotOut:
     bot = owned_bot(request.user, id)
     if "endpoint" in body.model_fields_set:
-        owning.change_endpoint(bot, body.endpoint)
+        owning.change_endpoint(bot, body.endpoint, signed_in(request.user))
     if "matches_per_day" in body.model_fields_set:
         owning.limit_matches(bot, body.matches_per_day)
     return _bot(request, id)

@@ -22,8 +22,8 @@ from webui.api.schemas import (
 from webui.leagues.config.applying import apply_spec
 from webui.leagues.config.estimate import estimate
 from webui.leagues.config.spec import read_spec
-from webui.leagues.members.access import organiser, visible_league, visible_match
-from webui.leagues.models import League, Match, MatchLog
+from webui.leagues.members.access import organiser, visible_league, visible_leagues, visible_match
+from webui.leagues.models import Match, MatchLog
 from webui.leagues.standings import exports
 
 router = Router(auth=READER, tags=["Leagues and matches"])
@@ -31,7 +31,7 @@ router = Router(auth=READER, tags=["Leagues and matches"])
 
 @router.get("leagues", response=Listing[LeagueOut])
 def list_leagues(request: HttpRequest, paging: Query[Paging]) -> object:
-    return paging.listing(request, League.objects.visible_to(request.user), "id", LeagueOut.of)
+    return paging.listing(request, visible_leagues(request.user), "id", LeagueOut.of)
 
 
 @router.post("leagues", response=AppliedOut, auth=WRITER)
@@ -43,7 +43,8 @@ def apply_league(request: HttpRequest, settings: Body[dict[str, Any]]) -> Applie
     return AppliedOut(
         league=LeagueOut.of(applied.league),
         created=applied.created,
-        changes=applied.changes,
+        changes=list(applied.changes),
+        warnings=list(applied.warnings),
         estimate=estimate(applied.league),
     )
 

@@ -1,7 +1,6 @@
 """The organiser's operations."""
 
 from django.http import HttpRequest, StreamingHttpResponse
-from django.shortcuts import get_object_or_404
 from ninja import File, Query, Router, UploadedFile
 from pydantic import BaseModel
 
@@ -11,28 +10,18 @@ from webui.addresses import absolute
 from webui.api.auth import READER, WRITER
 from webui.api.files import sheet_response
 from webui.api.lists import Listing, Paging
-from webui.api.schemas import LeagueOut, MatchOut
+from webui.api.schemas import LeagueOut
 from webui.leagues.config.spec import LeagueSpec
-from webui.leagues.members import roster
+from webui.leagues.members import leaving, roster
 from webui.leagues.members.access import (
     organised_league,
-    organised_match,
     organised_member,
-    visible_match,
 )
 from webui.leagues.models import Member
 from webui.leagues.schedule import rulings
 from webui.leagues.standings import exports
 
 router = Router(auth=WRITER, tags=["Organisers"])
-
-
-class Reason(BaseModel):
-    reason: str
-
-
-class Disqualification(Reason):
-    bot_id: int
 
 
 class AddedOut(BaseModel):
@@ -82,27 +71,6 @@ def start_league_or_round(request: HttpRequest, slug: str) -> LeagueOut:
     return LeagueOut.of(league)
 
 
-@router.post("leagues/{slug:slug}/disqualify", response=LeagueOut)
-def disqualify_bot(request: HttpRequest, slug: str, body: Disqualification) -> LeagueOut:
-    league = organised_league(request.user, slug)
-    entry = get_object_or_404(league.entries, bot__pk=body.bot_id)
-    rulings.disqualify(entry, signed_in(request.user), body.reason)
-    return LeagueOut.of(league)
-
-
-@router.post("matches/{int:id}/void", response=MatchOut)
-def void_match(request: HttpRequest, id: int, body: Reason) -> MatchOut:
-    rulings.void(organised_match(request.user, id), signed_in(request.user), body.reason)
-    return MatchOut.of(visible_match(request.user, id))
-
-
-@router.post("matches/{int:id}/replay", response=MatchOut)
-def replay_match(request: HttpRequest, id: int, body: Reason) -> MatchOut:
-    """Voids the match, and returns the one that replaces it."""
-    again = rulings.replay(organised_match(request.user, id), signed_in(request.user), body.reason)
-    return MatchOut.of(again)
-
-
 @router.get("leagues/{slug:slug}/roster", response=Listing[MemberOut], auth=READER)
 def list_members(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
     """`link` is null once it has been used."""
@@ -118,9 +86,9 @@ def add_members(request: HttpRequest, slug: str, file: File[UploadedFile]) -> Ad
 
 @router.post("leagues/{slug:slug}/roster/{int:id}/link", response=MemberOut)
 def reissue_link(request: HttpRequest, slug: str, id: int) -> MemberOut:
-    """Whoever used the old link stops being this member."""
+    """Whoever used the old link stops being this member. The marks stay with the member."""
     member = organised_member(request.user, slug, id)
-    roster.reissue_link(member, signed_in(request.user))
+    leaving.reissue_link(member, signed_in(request.user))
     return _member(request, member)
 
 

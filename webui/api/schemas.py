@@ -1,12 +1,25 @@
 """What the API sends. Every key here is a promise."""
 
 from datetime import datetime
-from typing import Self
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from arena.match.record import GameResult
+from arena.messages import Message, to_json
 from webui.leagues.models import League, Match, Participation, RatingPoint, Ruling, Standing
+
+
+class Code(BaseModel):
+    """What a sentence says, for a program, or for putting it into other words."""
+
+    code: str
+    params: dict[str, Any]
+
+    @classmethod
+    def of(cls, text: str | None) -> Self | None:
+        """None for people's own words, and for what an earlier release stored."""
+        return cls.model_validate(to_json(text)) if isinstance(text, Message) else None
 
 
 class FromRow(BaseModel, from_attributes=True):
@@ -27,14 +40,20 @@ class LeagueOut(FromRow):
     access: League.Access
     opens: datetime | None
     closes: datetime | None
-    state: League.State
+    state: Literal["waiting", "running", "idle", "between-rounds", "finished"]
     paused: bool
+
+    @field_validator("state", mode="before")
+    @classmethod
+    def _running_until_counted(cls, state: str) -> str:
+        return str(League.State.RUNNING if state == League.State.COUNTING else state)
 
 
 class AppliedOut(BaseModel):
     league: LeagueOut
     created: bool
     changes: list[str]
+    warnings: list[str]
     estimate: str
 
 
@@ -61,6 +80,9 @@ class StandingOut(BaseModel):
     group: int
     chance_above_next: float | None = Field(description="That it is the stronger of the two.")
     versus: list[Versus]
+    to_play: int = Field(description="In a tournament, its matches that are on their way.")
+    owed: int = Field(description="Those that lack a result, and are worth 0 until replayed.")
+    byes: list[int] = Field(description="The rounds of a Swiss that it sat out, for a point each.")
 
     @classmethod
     def of(cls, row: Standing) -> Self:
@@ -87,13 +109,26 @@ class RatingPointOut(BaseModel):
 
 
 class RulingOut(BaseModel):
+    id: int
     at: datetime
     action: str
+    action_code: Code | None
     reason: str
+    reason_code: Code | None
+    undone: bool
+    can_be_undone: bool
 
     @classmethod
     def of(cls, row: Ruling) -> Self:
-        return cls(at=row.made_at, action=row.action, reason=row.reason)
+        return cls(
+            at=row.made_at,
+            action_code=Code.of(row.action),
+            reason_code=Code.of(row.reason),
+            **{
+                key: getattr(row, key)
+                for key in ("id", "action", "reason", "undone", "can_be_undone")
+            },
+        )
 
 
 class EntrantOut(BaseModel):
@@ -105,16 +140,19 @@ class EntrantOut(BaseModel):
     losses: int
     forfeits: int
     fault: str = Field(description="The commonest reason for its forfeits.")
+    fault_code: Code | None
     absent: bool
     decisions: int
     seconds: float = Field(description="The time charged to it.")
 
     @classmethod
     def of(cls, row: Participation) -> Self:
-        plain = {key: getattr(row, key) for key in cls.model_fields}
-        return cls.model_validate(
-            plain | {"bot": row.bot.name, "version": row.version and row.version.number}
-        )
+        others = {
+            "bot": row.bot.name,
+            "version": row.version and row.version.number,
+            "fault_code": Code.of(row.fault),
+        }
+        return cls.model_validate(vars(row) | others)
 
 
 class MatchOut(BaseModel):
@@ -122,9 +160,11 @@ class MatchOut(BaseModel):
     league: str
     state: Match.State = Field(description="`done` once it has a log.")
     remark: str
+    remark_code: Code | None
     round: int | None
     rated: bool
     void: bool
+    replaces: int | None = Field(description="The match of which this is a replay.")
     games: int
     finished_at: datetime | None
     entrants: list[EntrantOut]
@@ -135,15 +175,18 @@ class MatchOut(BaseModel):
         return cls(
             league=match.league.slug,
             round=match.round or None,
+            remark_code=Code.of(match.remark),
+            replaces=match.replaces_id,
             entrants=[EntrantOut.of(seat) for seat in match.participations.all()],
             **{key: getattr(match, key) for key in keys},
         )
 
 
-class ForfeitOut(FromRow):
+class ForfeitOut(BaseModel):
     side: int
     step: int
     reason: str
+    reason_code: Code | None
 
 
 class GameOut(BaseModel):
@@ -160,7 +203,10 @@ class GameOut(BaseModel):
             entrants=list(result.entrants),
             scores=list(result.scores),
             places=list(result.places),
-            forfeits=[ForfeitOut.of(fault) for fault in result.faults],
+            forfeits=[
+                ForfeitOut(side=side, step=step, reason=reason, reason_code=Code.of(reason))
+                for side, step, _, reason in result.faults
+            ],
         )
 
 

@@ -7,6 +7,7 @@ from webui.accounts.models import User
 from webui.addresses import site_url
 from webui.guide.books import RULEBOOKS
 from webui.guide.wheel import own_wheel
+from webui.leagues.members.access import leagues_taking_entries, visible_leagues
 from webui.leagues.models import League
 from webui.replay.words import common_words
 
@@ -22,7 +23,7 @@ def rules(request: HttpRequest, game_id: str) -> HttpResponse:
     context = {
         "game": GAMES[game_id],
         "book": RULEBOOKS[game_id],
-        "leagues": League.objects.visible_to(request.user).filter(game=game_id),
+        "leagues": visible_leagues(request.user).filter(game=game_id),
         "words": common_words(),
     }
     return render(request, "guide/rules.html", context)
@@ -31,7 +32,7 @@ def rules(request: HttpRequest, game_id: str) -> HttpResponse:
 def write_a_bot(request: HttpRequest) -> HttpResponse:
     """Its commands name the first ladder that the visitor could enter."""
     if isinstance(request.user, User):
-        leagues = League.objects.taking_entries_from(request.user)
+        leagues = leagues_taking_entries(request.user)
     else:
         leagues = League.objects.filter(access=League.Access.OPEN)
     ladder = next((league for league in leagues if league.is_ladder and league.takes_entries), None)

@@ -10,7 +10,7 @@ from django.utils.translation import pgettext
 
 from arena.rating.formats import knockout
 from webui.leagues.models import Entry, League, Match
-from webui.leagues.standings.results import stored_results, tournament_of
+from webui.leagues.standings.counting import Counted, what_counts
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Line:
     wins: int | None = None
     absent: bool = False
     through: bool | None = None
+    unranked_as: str = ""
+    """Such as `disqualified`. Whatever it has won, it is not the winner."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,11 @@ def bracket_of(league: League) -> Bracket:
     """Empty unless it is a knockout that has started."""
     if league.format != League.Format.KNOCKOUT or not league.started_at:
         return []
-    tournament = tournament_of(league, stored_results(league))
-    entries = {entry.bot_id: entry for entry in league.entries.select_related("bot")}
+    counted = what_counts(league)
+    tournament, entries = counted.tournament, counted.entries
     matches = defaultdict(list)
-    for match in league.matches.filter(rated=True, void=False).with_bots().order_by("pk"):
+    live = league.matches.filter(rated=True, void=False).exclude(state=Match.State.CANCELLED)
+    for match in live.with_bots().order_by("pk"):
         bots = frozenset(seat.bot_id for seat in match.participations.all())
         matches[match.round, bots].append(match)
 
@@ -51,22 +54,29 @@ def bracket_of(league: League) -> Bracket:
     rounds = []
     for planned, drawn in zip_longest(plan, knockout.bracket(tournament)):
         boxes: dict[tuple[int, ...], Box] = {
-            (place,): Box([Line(holders.get(place))]) for place in planned.byes
+            (place,): Box([_line(counted, holders.get(place))]) for place in planned.byes
         }
         for places, tie in zip_longest(_tables(planned), drawn.ties if drawn else ()):
             seated = [holders.pop(place, None) for place in places]
             if tie is None:
-                boxes[places] = Box([Line(entry) for entry in seated])
+                boxes[places] = Box([_line(counted, entry) for entry in seated])
                 continue
             winners = (tie.order or ())[: tie.places]
             holders.update(zip(places, map(entries.__getitem__, winners), strict=False))
             played = matches[planned.number, frozenset(tie.table)]
-            lines = [_line(entries[bot], played, winners) for bot in tie.table]
+            if winners and planned is plan[-1]:
+                winners = (counted.winner,) if counted.winner else ()
+            lines = [_line(counted, entries[bot], played, winners) for bot in tie.table]
             boxes[places] = Box(lines, played[-1] if played else None)
         rounds.append(boxes)
     return [
         (_round_title(n, len(rounds)), boxes) for n, boxes in enumerate(_aligned(rounds), start=1)
     ]
+
+
+def is_decided(rounds: Bracket) -> bool:
+    """Not if the league closed before its final was played."""
+    return any(line.through is not None for _title, boxes in rounds[-1:] for line in boxes[0].lines)
 
 
 def rounds_in_view(rounds: Bracket) -> Bracket:
@@ -80,13 +90,23 @@ def _tables(planned: knockout.Round) -> list[tuple[int, ...]]:
     return [tie.table for tie in planned.ties]
 
 
-def _line(entry: Entry, matches: Sequence[Match], winners: Sequence[int]) -> Line:
-    seats = [s for match in matches for s in match.participations.all() if s.bot_id == entry.bot_id]
+def _line(
+    counted: Counted,
+    entry: Entry | None,
+    matches: Sequence[Match] = (),
+    winners: Sequence[int] = (),
+) -> Line:
+    if entry is None:
+        return Line(None)
+    decided = [match for match in matches if match.stands]
+    seats = [s for match in decided for s in match.participations.all() if s.bot_id == entry.bot_id]
+    is_out = entry.bot_id in counted.tournament.withdrawn
     return Line(
         entry,
         wins=sum(seat.wins for seat in seats) if any(match.games for match in matches) else None,
         absent=bool(seats) and seats[-1].absent,
         through=entry.bot_id in winners if winners else None,
+        unranked_as=counted.status(entry.bot_id) if is_out else "",
     )
 
 

@@ -5,6 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from webui.accounts.models import User
+from webui.leagues.members.access import leagues_taking_entries
 from webui.leagues.models import Bot, Entry, League
 from webui.leagues.models.bot import MAX_NAME_LENGTH
 
@@ -26,7 +27,7 @@ class SubmitForm(forms.Form):
 
     def __init__(self, user: User, data: QueryDict | None, preferred: str | None) -> None:
         super().__init__(data)
-        accepting = League.objects.taking_entries_from(user)
+        accepting = leagues_taking_entries(user)
         ladders = [league.slug for league in accepting if league.is_ladder]
         self.fields["leagues"] = forms.ModelMultipleChoiceField(
             accepting,

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 from arena.games import GAMES
 from webui.accounts.models import User
-from webui.leagues.config.applying import apply_spec
+from webui.leagues.config.applying import Applied, apply_spec, private_source
 from webui.leagues.config.spec import LeagueSpec, ListedBot, SpecError, read_spec
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League
@@ -116,17 +116,24 @@ class LeagueForm(forms.Form):
         ),
     )
 
-    def __init__(self, league: League | None, data: QueryDict | None) -> None:
-        super().__init__(data, initial=_initial(league) if league else {})
+    warned = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    """Whether they have been told that it would show a private league's bots."""
+
+    def __init__(
+        self, league: League | None, data: QueryDict | None, final_of: League | None = None
+    ) -> None:
+        initial = _initial(league) if league else _final(final_of) if final_of else {}
+        super().__init__(data.copy() if data else None, initial=initial)
         self._is_new = league is None
         self.fields["slug"].disabled = not self._is_new
 
     def sections(self) -> Iterator[tuple["StrPromise", list[BoundField]]]:
         return ((title, [self[key] for key in keys.split()]) for title, keys in _SECTIONS.items())
 
-    def apply(self, by: User) -> League | None:
+    def apply(self, by: User) -> Applied | None:
         """None, with the error on its field, if the settings are refused."""
         settings = {k: v for k, v in self.cleaned_data.items() if v is not None and v != ""}
+        warned = settings.pop("warned")
         try:
             spec = read_spec(settings | {"bots": list(_read_bots(settings.get("bots", "")))})
             with changing_leagues():
@@ -136,16 +143,38 @@ class LeagueForm(forms.Form):
                         gettext("a league has the slug %(slug)s: choose another")
                         % {"slug": spec.slug},
                     )
-                return apply_spec(spec, by).league
+                applied = apply_spec(spec, by)
+                if not warned and (source := private_source(applied.league)):
+                    self._propose_privacy(source)
+                return applied
         except SpecError as error:
             self.add_error(str(error.place[0]), translated(error.message))
             return None
+
+    def _propose_privacy(self, source: League) -> None:
+        self.data["access"], self.data["warned"] = League.Access.PRIVATE, "on"  # type: ignore[index]
+        problem = gettext(
+            "%(league)s is private, so this is now private too. Save again, or change it back."
+        )
+        raise SpecError(("access",), problem % {"league": source.name})
+
+
+def _final(ladder: League) -> dict[str, Any]:
+    table = {key: getattr(ladder, key) for key in ("game", "players", "teams", "access")}
+    has_a_roster = ladder.access != League.Access.OPEN or ladder.roster.exists()
+    return table | {
+        "format": League.Format.KNOCKOUT,
+        "seed_from": ladder.slug,
+        "roster_from": ladder.slug if has_a_roster else "",
+    }
 
 
 def _initial(league: League) -> dict[str, Any]:
     spec = LeagueSpec.of(league)
     bots = "\n".join(map(_bot_line, spec.bots))
-    return spec.model_dump(mode="json") | {"opens": spec.opens, "closes": spec.closes, "bots": bots}
+    times = {"opens": spec.opens, "closes": spec.closes}
+    warned = private_source(league) is not None
+    return spec.model_dump(mode="json") | times | {"bots": bots, "warned": warned}
 
 
 def _bot_line(bot: ListedBot) -> str:

@@ -9,6 +9,7 @@ from webui.pages.views import (
     owner,
     protocol,
     roster,
+    rulings,
     watching,
 )
 
@@ -17,6 +18,7 @@ league = [
     path("matches/", leagues.match_list, name="league-matches"),
     path("head-to-head/", leagues.head_to_head, name="head-to-head"),
     path("record/", leagues.record, name="record"),
+    path("record/<int:ruling_id>/undo/", rulings.undo, name="undo"),
     path("projector/", watching.projector, name="projector"),
     path("watch/", watching.newest_game, name="watch"),
     path("showcase/", watching.showcase, name="league-showcase"),
@@ -25,7 +27,7 @@ league = [
     path("pause/", organiser.pause, name="pause"),
     path("resume/", organiser.resume, name="resume"),
     path("start/", organiser.start, name="start"),
-    path("disqualify/", organiser.disqualify, name="disqualify"),
+    path("disqualify/", rulings.disqualify, name="disqualify"),
     path("roster/", roster.add_people, name="roster"),
     path("roster/<int:member_id>/", roster.member_page, name="member"),
     path("roster/<int:member_id>/link/", roster.reissue_link, name="reissue-link"),
@@ -36,8 +38,8 @@ match = [
     path("games/<int:number>/decisions/<int:step>/", matches.decision_file, name="decision"),
     path("games/<int:number>/", matches.game_page, name="game"),
     path("games/<int:number>/transcript/", matches.game_transcript, name="transcript"),
-    path("void/", organiser.void, name="void"),
-    path("replay/", organiser.replay, name="replay"),
+    path("void/", rulings.void, name="void"),
+    path("replay/", rulings.replay, name="replay"),
 ]
 bot = [
     path("", bots.bot_page, name="bot"),

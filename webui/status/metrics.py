@@ -12,13 +12,14 @@ from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 
 from webui import disk
-from webui.leagues.models import Incident, League, Match, Service
+from webui.leagues.models import Failure, Incident, League, Match, Service
 from webui.status import survey
 
 
 class ArenaCollector(Collector):
     def collect(self) -> Iterator[Gauge]:
         yield from _matches()
+        yield _failures()
         services = survey.live_services()
         kinds = [service.kind for service in services]
         yield _labelled(
@@ -58,6 +59,13 @@ def _matches() -> Iterator[Gauge]:
         "league",
         dict.fromkeys(slugs.values(), 0) | waits,
     )
+
+
+def _failures() -> Gauge:
+    failing = Gauge("arena_failing", "1 for each duty that is failing.", labels=["duty", "league"])
+    for duty, slug in set(Failure.objects.values_list("duty", "league__slug")):
+        failing.add_metric([duty, slug or ""], 1)
+    return failing
 
 
 def _labelled(name: str, meaning: str, label: str, values: Mapping[str, float]) -> Gauge:

@@ -10,7 +10,7 @@ from prometheus_client import generate_latest
 from webui import disk
 from webui.leagues.durations import roughly
 from webui.leagues.members.access import is_organiser, organiser
-from webui.leagues.models import Incident, Match, Service
+from webui.leagues.models import Failure, Incident, Match, Service
 from webui.status import survey
 from webui.status.metrics import ArenaCollector
 
@@ -49,6 +49,7 @@ def status(request: HttpRequest) -> HttpResponse:
         # With no room, a service that is alive cannot write that it is.
         "missing": [] if disk_is_full else set(Service.Kind.values) - kinds,
         "overloaded": survey.overloads(),
+        "failures": Failure.objects.select_related("league").order_by("since"),
         "paused": paused.order_by("-paused_at")[:SHOWN],
         "paused_count": paused.count(),
         "incidents": Incident.objects.order_by("-at")[:SHOWN],

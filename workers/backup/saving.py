@@ -12,9 +12,12 @@ from django.db.models import BinaryField, Model
 from django.utils import timezone
 
 from arena.errors import InputError
+from arena.messages import Message, to_json
 from workers.backup import archive, schema
 
 ROWS_AT_ONCE, BLOBS_AT_ONCE = 200, 8
+PASSING = {"leagues.failure", "leagues.ladderfit", "leagues.refit"}
+"""Their rows are of the processes that are running, which make them again."""
 
 
 def save(file: IO[bytes]) -> Counter[str]:
@@ -59,6 +62,8 @@ def _records(models: dict[str, type[Model]], counts: Counter[str]) -> Iterator[o
         yield {"model": label, "fields": names}
         has_blobs = any(isinstance(field, BinaryField) for field in fields)
         rows = model._base_manager.order_by("pk").values_list(*names)
+        if label in PASSING:
+            continue
         for row in rows.iterator(BLOBS_AT_ONCE if has_blobs else ROWS_AT_ONCE):
             counts[label] += 1
-            yield row
+            yield [to_json(value) if isinstance(value, Message) else value for value in row]

@@ -76,8 +76,12 @@ def audit(slug: Slug, data: Data = None) -> None:
 
     from workers.commands import league_desk
 
-    problems = league_desk.audit(league_desk.find_league(slug))
-    typer.echo("\n".join(problems) or "Every log verifies, and the standings equal a rebuild.")
+    problems, by_todays_rules = league_desk.audit(league_desk.find_league(slug))
+    if by_todays_rules:
+        typer.echo("An earlier release finished this league, and its marks stand. But:")
+        typer.echo("\n".join(by_todays_rules))
+    rebuilt = "its ratings equal" if by_todays_rules else "the standings equal"
+    typer.echo("\n".join(problems) or f"Every log verifies, and {rebuilt} a rebuild.")
     raise typer.Exit(1 if problems else 0)
 
 

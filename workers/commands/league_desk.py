@@ -13,8 +13,8 @@ from webui.leagues.config.estimate import estimate
 from webui.leagues.members.roster import import_roster
 from webui.leagues.models import League, Match
 from webui.leagues.standings import exports
-from webui.leagues.standings.audit import discrepancies, faulty_logs
-from webui.leagues.standings.table import refresh_standings
+from webui.leagues.standings.audit import Findings, check_standings, faulty_logs
+from webui.leagues.standings.refitting import bring_up_to_date
 from workers.commands.welcome import absolute
 
 
@@ -29,7 +29,8 @@ def find_league(slug: str) -> League:
 def report(applied: Applied) -> str:
     league = applied.league
     outcome = "created" if applied.created else ", ".join(applied.changes) or "nothing to change"
-    return f"{league.name} ({league.slug}): {outcome}.\n{estimate(league)}"
+    warnings = [f"Warning: {warning}." for warning in applied.warnings]
+    return "\n".join([f"{league.name} ({league.slug}): {outcome}.", estimate(league), *warnings])
 
 
 def print_standings(league: League, *, as_json: bool) -> None:
@@ -64,7 +65,7 @@ def add_roster(league: League, path: Path) -> None:
 
 
 def export(league: League, folder: Path) -> list[Path]:
-    refresh_standings(league)
+    bring_up_to_date(league)
     sheets = {
         "standings.csv": exports.standings_sheet(league),
         "results.csv": exports.results_sheet(league),
@@ -83,8 +84,8 @@ def export(league: League, folder: Path) -> list[Path]:
     return [folder / name for name in (*sheets, "logs.zip")]
 
 
-def audit(league: League) -> list[str]:
+def audit(league: League) -> Findings:
     logs = league.matches.filter(state=Match.State.DONE).count()
     with progress_bar("Verifying", logs) as show_progress:
         problems = list(faulty_logs(league, show_progress))
-    return problems or discrepancies(league)
+    return Findings(problems, []) if problems else check_standings(league)

@@ -4,12 +4,14 @@ import sys
 
 from arena.cli.output import progress_bar
 from arena.errors import InputError
-from webui.leagues.bots.readiness import obstacle
+from webui.leagues.bots.readiness import Readiness
 from webui.leagues.config.estimate import expected_matches
+from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Entry, League, Match
+from webui.leagues.schedule.phases import Event, change_phase
 from webui.leagues.schedule.rulings import proceed
-from webui.leagues.schedule.tournaments import shortage
-from webui.leagues.standings.table import refresh_standings
+from webui.leagues.schedule.starting import shortage
+from webui.leagues.standings.refitting import bring_up_to_date
 from workers import local
 
 
@@ -34,8 +36,7 @@ def play_to_the_end(league: League) -> bool:
             return _has_ended(league) or _is_stuck(league)
 
         wait_until(is_over)
-    league.refresh_from_db()
-    refresh_standings(league)
+    bring_up_to_date(league)
     return _is_stuck(league)
 
 
@@ -49,12 +50,13 @@ def _check_ready(league: League) -> None:
         proceed(league, by=None)
     # A ladder that was idle must look at its bots again before it is believed.
     if league.state == League.State.IDLE:
-        league.touch(state=League.State.RUNNING)
+        with changing_leagues():
+            change_phase(league, Event.PLAY)
 
 
 def _has_ended(league: League) -> bool:
     at_rest = league.state in (League.State.FINISHED, League.State.IDLE)
-    return at_rest and league.rated_revision == league.revision
+    return at_rest and league.is_rated
 
 
 def _is_stuck(league: League) -> bool:
@@ -64,7 +66,9 @@ def _is_stuck(league: League) -> bool:
 
 
 def _report_absences(league: League, reported: set[int]) -> None:
-    for entry in league.entries.exclude(pk__in=reported).select_related("bot__version", "frozen"):
-        if reason := obstacle(entry):
+    entries = league.entries.exclude(pk__in=reported).select_related("bot__version", "frozen")
+    readiness = Readiness([entry.bot for entry in entries])
+    for entry in entries:
+        if reason := readiness.absence(entry):
             reported.add(entry.pk)
             sys.stderr.write(f"{entry.bot.name} cannot play: {reason}\n")

@@ -99,7 +99,7 @@ def gateway(
 
 @app.command()
 def scheduler(league: OnlyLeague = None) -> None:
-    """Create matches, send them to the workers, and keep the standings."""
+    """Create matches, and send them and the refits to the workers."""
     set_up_django()
 
     from workers.services import run_scheduler
@@ -109,7 +109,7 @@ def scheduler(league: OnlyLeague = None) -> None:
 
 @app.command()
 def worker(league: OnlyLeague = None) -> None:
-    """Referee matches: as a Celery worker if ARENA_BROKER_URL is set, or else with no broker."""
+    """Referee matches and refit standings: on Celery if ARENA_BROKER_URL is set."""
     from django.conf import settings
 
     set_up_django()
@@ -121,3 +121,13 @@ def worker(league: OnlyLeague = None) -> None:
         run_celery_worker()
     else:
         run_slots(settings.MATCH_SLOTS, league)
+
+
+@app.command(hidden=True)
+def refitter() -> None:
+    """The child that a Celery worker keeps for refits."""
+    set_up_django()
+
+    from workers.services import run_celery_refitter
+
+    run_celery_refitter()

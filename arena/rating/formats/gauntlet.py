@@ -12,17 +12,30 @@ def next_draw(tournament: Tournament) -> Draw | None:
 
 
 def ranking(tournament: Tournament) -> list[Placing]:
-    """By the share of games won, as a percentage. The references are not ranked.
+    """By the mark: the share of games won, as a percentage. The references are not ranked.
 
-    A match that no reference came to is left out, for it says nothing of the entrant.
+    It is out of all the matches that an entrant has to play, whether or not they have been played.
     """
-    scores = {
-        bot: mean_score(bot, [each for each in results if set(each.table) - each.absent - {bot}])
-        for bot, results in tournament.results_by_bot().items()
-        if bot not in tournament.references
-    }
-    placings = [Placing(bot, round(100 * score, 6), score) for bot, score in scores.items()]
+    placings, matches = [], matches_each(tournament)
+    for bot, results in tournament.results_by_bot().items():
+        if bot not in tournament.references:
+            marked = [meeting for meeting in results if is_marked(meeting.table, tournament)]
+            won = sum(meeting.score(bot) for meeting in marked)
+            placings.append(
+                Placing(bot, round(100 * won / max(matches, 1), 6), mean_score(bot, marked))
+            )
     return sorted(placings, key=lambda placing: -placing.points)
+
+
+def matches_each(tournament: Tournament) -> int:
+    """How many make up an entrant's mark."""
+    panels = [tables[0] for tables in _schedule(tournament)]
+    return sum(is_marked(table, tournament) for table in panels) * (tournament.rounds or 1)
+
+
+def is_marked(table: Table, tournament: Tournament) -> bool:
+    """A withdrawn reference leaves everybody's mark, even the matches that it played."""
+    return not any(bot in tournament.withdrawn for bot in table[1:])
 
 
 def outline(tournament: Tournament) -> list[int]:

@@ -26,11 +26,17 @@ def next_draw(tournament: Tournament) -> Draw | None:
     field = [p.bot for p in ranking(tournament) if p.bot not in tournament.withdrawn]
     if tournament.last_round >= _round_count(tournament) or len(field) < tournament.sides:
         return None
-    lineups = _lineups(field, _byes(tournament), tournament.sides)
+    tables = _tables(tournament, field)
+    seated = set(chain(*tables))
+    return Draw(tournament.last_round + 1, tables, [bot for bot in field if bot not in seated])
+
+
+def _tables(tournament: Tournament, field: list[BotId]) -> list[Table]:
+    lineups = _lineups(field, Counter(tournament.byes), tournament.sides)
     playing = next(lineups)
     if not tournament.meetings:
         stride = len(playing) // tournament.sides
-        return Draw(1, [tuple(playing[first::stride]) for first in range(stride)])
+        return [tuple(playing[first::stride]) for first in range(stride)]
     met: Met = {bot: Counter() for bot in tournament.seeds}
     for meeting in tournament.meetings:
         for bot, rival in permutations(meeting.table, 2):
@@ -38,13 +44,13 @@ def next_draw(tournament: Tournament) -> Draw | None:
     steps = iter(range(SEARCH_STEPS))
     for lineup in chain([playing], lineups):
         if tables := _without_repeats(lineup, tournament.sides, met, steps):
-            return Draw(tournament.last_round + 1, tables)
-    return Draw(tournament.last_round + 1, _with_few_repeats(playing, tournament.sides, met))
+            return tables
+    return _with_few_repeats(playing, tournament.sides, met)
 
 
 def ranking(tournament: Tournament) -> list[Placing]:
     """By match points, a bye being one; then by the opponents' points; then by games won."""
-    results, byes = tournament.results_by_bot(), _byes(tournament)
+    results, byes = tournament.results_by_bot(), Counter(tournament.byes)
     points = {
         bot: total([byes[bot], *(meeting.points(bot) for meeting in results[bot])])
         for bot in results
@@ -71,21 +77,6 @@ def _round_count(tournament: Tournament) -> int:
     if field < tournament.sides:
         return 0
     return tournament.rounds or min(ceil(log2(field)) + 1, field - 1 + field % 2)
-
-
-def _byes(tournament: Tournament) -> Counter[BotId]:
-    """The rounds in which each bot was not drawn. One that has withdrawn earns no more."""
-    rounds: dict[BotId, set[int]] = {bot: set() for bot in tournament.seeds}
-    for meeting in tournament.meetings:
-        for bot in meeting.table:
-            rounds[bot].add(meeting.round)
-    last, gone = tournament.last_round, tournament.withdrawn
-    return Counter(
-        {
-            bot: (max(drawn, default=0) if bot in gone else last) - len(drawn)
-            for bot, drawn in rounds.items()
-        }
-    )
 
 
 def _lineups(field: list[BotId], byes: Counter[BotId], sides: int) -> Iterator[list[BotId]]:

@@ -17,6 +17,8 @@ class Meeting:
     scores: tuple[float, ...] | None = None
     """Each bot's share of the points that it could have had in the games, from 0 to 1."""
     absent: frozenset[BotId] = frozenset()
+    owed: bool = False
+    """It should have had a result by now. Until it has, it is worth 0 to everybody."""
 
     def score(self, bot: BotId) -> float:
         """The mean over its sides: a gauntlet's reference may fill several."""
@@ -47,15 +49,18 @@ class Tournament:
     references: Collection[BotId] = ()
     withdrawn: Collection[BotId] = ()
     """Swiss draws these no more. The other formats keep their seats, for walkovers."""
+    byes: Sequence[BotId] = ()
+    """Swiss: a bot is here once for each round that it was left out of."""
 
     @property
     def last_round(self) -> int:
         return max((meeting.round for meeting in self.meetings), default=0)
 
     def results_by_bot(self) -> dict[BotId, list[Meeting]]:
+        """Owed matches are among them, so that no mean can rise because one is missing."""
         results: dict[BotId, list[Meeting]] = {bot: [] for bot in self.seeds}
         for meeting in self.meetings:
-            for bot in set(meeting.table) if meeting.scores else ():
+            for bot in set(meeting.table) if meeting.scores or meeting.owed else ():
                 results[bot].append(meeting)
         return results
 
@@ -65,6 +70,7 @@ class Draw(NamedTuple):
 
     round: int
     tables: Sequence[Table]
+    byes: Sequence[BotId] = ()
 
 
 class Placing(NamedTuple):

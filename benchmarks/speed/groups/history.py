@@ -21,9 +21,10 @@ from benchmarks.speed.row import Row
 from webui.leagues import health
 from webui.leagues.matches import leases
 from webui.leagues.matches.pruning import prune_logs
-from webui.leagues.models import Bot, League, Match, Service
+from webui.leagues.models import Bot, LadderFit, League, Match, Service
 from webui.leagues.schedule.advancing import advance
-from webui.leagues.standings.table import refresh_standings
+from webui.leagues.standings.ladder_fit import PairingFit
+from webui.leagues.standings.refitting import refit
 
 SMALL, LARGE = 10_000, 1_000_000
 REPEATS, TRIES = 5, 7
@@ -72,14 +73,15 @@ def _page(owner: Callable[[], League | Bot | Match]) -> Callable[[], object]:
 def _scheduling(form: League.Format) -> Callable[[], object]:
     """Queue some matches, send what can start and claim one match; then undo it all."""
     league = League.objects.get()
-    ratings = refresh_standings(league)
+    refit(league)
+    fit = PairingFit.from_bytes(bytes(LadderFit.objects.get().data))
 
     def turn() -> None:
         with transaction.atomic():
             league.touch(format=form)
             health.note_alive(Service.Kind.WORKER, slots=8)
             leases.requeue_lapsed()
-            advance(league, ratings, Random(1))
+            advance(league, fit, Random(1))
             if not leases.claim(leases.take_matches_to_send(League.objects.all())[0]):
                 raise RuntimeError("nothing could be claimed")
             transaction.set_rollback(True)
@@ -120,7 +122,7 @@ def _growth(work: str, timed: Timed, small: Database, large: Database) -> Row:
 
 def _refit(rig: Stack, engine: str, settings: dict[str, str]) -> Iterator[Row]:
     league = League.objects.get()
-    times = [_seconds(partial(refresh_standings, league)) for _ in range(REPEATS)]
+    times = [_seconds(partial(refit, league)) for _ in range(REPEATS)]
     detail = "from reading the rows to storing the standings"
     yield Row(f"refit of 1,000,000 games, {engine}", times, detail, at_most=2, unit=" s")
 

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from arena.rating.formats import FORMATS, gauntlet, knockout, round_robin, swiss
-from arena.rating.formats.tournament import Meeting, Tournament
+from arena.rating.formats.tournament import Draw, Meeting, Tournament
 
 every_format = pytest.mark.parametrize("name", FORMATS)
 every_table_size = pytest.mark.parametrize("sides", range(2, 7))
@@ -39,7 +39,8 @@ def play(rules, tournament, result=by_strength, draws=None):
             return tournament
         assert draw.tables
         meetings = [result(draw.round, table) for table in draw.tables]
-        tournament = replace(tournament, meetings=[*tournament.meetings, *meetings])
+        byes = [*tournament.byes, *draw.byes]
+        tournament = replace(tournament, meetings=[*tournament.meetings, *meetings], byes=byes)
     assert draws, "the tournament does not end"
     return tournament
 
@@ -236,6 +237,11 @@ def test_a_bot_that_withdraws_from_a_swiss_keeps_its_points_and_gets_no_more():
     assert points(swiss, tournament)[6] == points(swiss, begun)[6] >= 1
 
 
+def test_a_bot_that_returns_to_a_swiss_has_no_byes_for_the_rounds_that_it_missed():
+    without_it = play(swiss, Tournament(range(5), 2, withdrawn=[0]), draws=2)
+    assert points(swiss, replace(without_it, withdrawn=[]))[0] == 0
+
+
 def test_a_swiss_ends_when_too_few_are_left():
     begun = play(swiss, Tournament(range(4), 3), draws=1)
     assert swiss.next_draw(replace(begun, withdrawn=[0, 1])) is None
@@ -278,9 +284,9 @@ def test_an_upset_does_not_move_the_bracket():
 
 def test_a_drawn_tie_plays_on_while_the_others_wait():
     meetings = [level(1, (0, 3)), by_strength(1, (1, 2))]
-    assert knockout.next_draw(Tournament(range(4), 2, meetings)) == (1, [(0, 3)])
+    assert knockout.next_draw(Tournament(range(4), 2, meetings)) == Draw(1, [(0, 3)])
     meetings.append(Meeting(1, (3, 0), (0.6, 0.4)))
-    assert knockout.next_draw(Tournament(range(4), 2, meetings)) == (2, [(3, 1)])
+    assert knockout.next_draw(Tournament(range(4), 2, meetings)) == Draw(2, [(3, 1)])
 
 
 def test_a_draw_between_bots_that_both_go_out_does_not_play_on():
@@ -297,7 +303,8 @@ def test_a_tie_that_stays_drawn_goes_to_the_bot_that_was_seeded_higher():
 
 
 def test_a_voided_knockout_match_is_played_again():
-    assert knockout.next_draw(Tournament(range(2), 2, [Meeting(1, (0, 1))] * 5)) == (1, [(0, 1)])
+    voided = Tournament(range(2), 2, [Meeting(1, (0, 1))] * 5)
+    assert knockout.next_draw(voided) == Draw(1, [(0, 1)])
 
 
 @every_table_size
@@ -312,10 +319,26 @@ def test_a_gauntlet_gives_every_entrant_the_same_panels_and_every_reference_as_m
         assert len({matches(tournament)[bot] for bot in references}) == 1
 
 
-def test_a_gauntlet_grades_by_the_share_won_against_references_that_came():
-    tournament = Tournament([4, 2, 1, 3, 5], 2, references=[1, 3, 5])
-    assert points(gauntlet, play(gauntlet, tournament)) == pytest.approx({2: 200 / 3, 4: 100 / 3})
-    assert points(gauntlet, play(gauntlet, tournament, without(5))) == {2: 50, 4: 0}
+def test_a_gauntlets_mark_is_out_of_every_match_played_or_not():
+    tournament = Tournament([4, 2, 3, 5, 1], 2, references=[1, 3, 5])
+    for draws, marks in [(1, {2: 100 / 3, 4: 0}), (3, {2: 200 / 3, 4: 100 / 3})]:
+        assert points(gauntlet, play(gauntlet, tournament, draws=draws)) == pytest.approx(marks)
+
+
+def test_a_withdrawn_reference_leaves_everybodys_mark():
+    played = play(gauntlet, Tournament([4, 2, 1, 3, 5], 2, references=[1, 3, 5]))
+    assert points(gauntlet, replace(played, withdrawn=[5])) == {2: 50, 4: 0}
+
+
+@pytest.mark.parametrize("name", ["round-robin", "swiss", "gauntlet"])
+def test_no_figure_rises_because_a_match_is_owed(name):
+    whole = play(FORMATS[name], entered(name, 6, 2))
+    before = {placing.bot: placing for placing in FORMATS[name].ranking(whole)}
+    for number, meeting in enumerate(whole.meetings):
+        meetings = list(whole.meetings)
+        meetings[number] = Meeting(meeting.round, meeting.table, owed=True)
+        for placing in FORMATS[name].ranking(replace(whole, meetings=meetings)):
+            assert all(now <= then for now, then in zip(placing, before[placing.bot], strict=True))
 
 
 @pytest.mark.parametrize("references", [(), (0, 1)])

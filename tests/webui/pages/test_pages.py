@@ -5,6 +5,7 @@ from django.utils.html import escape
 from webui.leagues.config.league_file import LeagueFile
 from webui.leagues.config.spec import LeagueSpec
 from webui.leagues.members import roster
+from webui.leagues.members.access import admits
 from webui.leagues.models import League
 
 FORM = {"name": "Cup", "game": "cassino", "format": "gauntlet", "access": "open", "start": "manual"}
@@ -65,10 +66,10 @@ def test_a_member_is_corrected_and_then_taken_off_the_roster(room, organiser):
     page, typed = f"/leagues/cup/roster/{ann.pk}/", {"name": "Ann <b>", "identifier": "1"}
     assert "is taken" in organiser.post(page, typed | {"pseudonym": "owl"}).text
     assert "Ann &lt;b&gt;" in organiser.post(page, typed | {"pseudonym": "Elk"}, follow=True).text
-    assert league.admits(user)
+    assert admits(league, user)
     organiser.post(f"{page}remove/")
     assert list(league.members.all()) == [bo]
-    assert not league.admits(user)
+    assert not admits(league, user)
     assert "Took Elk off the roster" in organiser.get("/leagues/cup/record/").text
 
 

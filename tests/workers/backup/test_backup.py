@@ -21,6 +21,7 @@ from tests.releases.shelf import RELEASES
 from webui.accounts.tokens import create_api_token, user_of_api_token
 from webui.leagues.bots.dial_out import bot_with_token
 from webui.leagues.models import Bot, League, Match, MatchLog, Ruling, Service, Standing
+from webui.leagues.schedule import rulings
 from workers.backup import restoring, saving, schema
 from workers.backup.archive import Archive
 from workers.backup.files import back_up_to, restore_from
@@ -89,6 +90,7 @@ def test_every_row_and_the_key_come_back_exactly(room, backup, key_file, setting
     bot = Bot.objects.create_with_version(name="Heron 🐦")
     bot.owners.add(author)
     league.rulings.create(action="Began")
+    rulings.void(league.matches.first(), None, "A dispute")
     Ruling.objects.update(made_at=datetime(2026, 1, 2, 3, 4, 5, 1, UTC))
     League.objects.update(grace=timedelta(days=400, microseconds=999_999))
     Standing.objects.update(rating=0.1 + 0.2, low=-1e-300, high=float("inf"))
@@ -101,7 +103,10 @@ def test_every_row_and_the_key_come_back_exactly(room, backup, key_file, setting
     key_file.write_text("another key")
     restore_from(str(backup), replace=True)
 
-    assert everything() == before
+    assert before["leagues.Refit"]
+    assert everything() == before | {"leagues.Refit": []}, "the scheduler makes those again"
+    voided = league.rulings.get(kind="void").action
+    assert (voided.code, voided.params) == ("record-voided", {"number": league.matches.first().pk})
     assert (key_file.read_text(), key_file.stat().st_mode & 0o777) == (settings.SECRET_KEY, 0o600)
     assert (user_of_api_token(api_token), bot_with_token(bot.token)) == (author, bot)
     assert browser.get("/account/").status_code == 200

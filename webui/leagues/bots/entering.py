@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 
 from django.conf import settings
 from django.utils import timezone
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from arena.errors import InputError
 from arena.match.record import Entrant
+from arena.messages import Message, Phrase
 from arena.text import quoted
 from arena.wire.client.describe import NotConnectedError
 from arena.wire.client.endpoint import parse_endpoint
@@ -16,13 +15,37 @@ from arena.wire.client.remote import RemoteBot
 from arena.wire.client.trial import run_trial
 from webui.accounts.models import User
 from webui.guards.limits import SUBMISSIONS, TRIALS
+from webui.leagues import record
 from webui.leagues.bots.no_shows import names_in_use, retire_no_shows
 from webui.leagues.bots.presence import Contact, contact, note_contact
 from webui.leagues.bots.readiness import DAY
 from webui.leagues.locks import changing_leagues
+from webui.leagues.members.access import admits, leagues_taking_entries
 from webui.leagues.models import Bot, Entry, League, Version
 from webui.leagues.models.bot import MAX_NAME_LENGTH
 from webui.leagues.names import name_key, tidy_name
+
+_NO_LEAGUE = Phrase("no-league-chosen", "no league is chosen: choose at least one")
+_RETIRED = Phrase("bot-retired", "%(bot)s is retired: submit it again as a new bot")
+_CO_OWNER_OUTSIDE = Phrase(
+    "co-owner-not-admitted",
+    "another owner of %(bot)s has not joined %(league)s: ask them to join, or to leave",
+)
+_TOO_MANY_BOTS = Phrase(
+    "too-many-bots",
+    "an account may own %(count)d bot: retire yours first",
+    "an account may own %(count)d bots: retire one of yours first",
+)
+_TOO_MANY_TODAY = Phrase(
+    "too-many-new-bots",
+    "%(league)s takes %(count)d new bot a day from an owner: improve one that is in",
+    "%(league)s takes %(count)d new bots a day from an owner: improve one that is in",
+)
+_TAKES_NO_ENTRY = Phrase(
+    "takes-no-entry",
+    "%(league)s takes no entry from you: it has started or closed, or it is "
+    "for those who are invited or who qualify",
+)
 
 
 def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[League]) -> Bot:
@@ -31,7 +54,7 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
     With no endpoint the bot dials out. It is paused until it has done so and passed the same check.
     """
     if not leagues:
-        raise InputError(_("no league is chosen: choose at least one"))
+        raise InputError(_NO_LEAGUE())
     draft = Bot(name=tidy_name(name, MAX_NAME_LENGTH))
     draft.endpoint = "" if endpoint is None else str(parse_endpoint(endpoint))
     retire_no_shows()
@@ -47,6 +70,7 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
         bot.owners.add(owner)
         Entry.objects.bulk_create(Entry(league=league, bot=bot) for league in leagues)
         note_contact(bot, reached)
+        bot.touch_leagues()
     return bot
 
 
@@ -63,21 +87,16 @@ def enter(owner: User, bot: Bot, league: League) -> None:
 def _checked_owners(by: User, bot: Bot, league: League) -> list[User]:
     """Read afresh, since a bot can make its trial last while it is retired or changes hands."""
     if Bot.objects.filter(pk=bot.pk, retired=True).exists():
-        raise InputError(
-            _("%(bot)s is retired: submit it again as a new bot") % {"bot": quoted(bot.name)}
-        )
+        raise InputError(_RETIRED(bot=quoted(bot.name)))
     owners = list(User.objects.filter(bots=bot))
     _check_entries(by, bot.name, owners, [league])
-    if not all(map(league.admits, owners)):
-        raise InputError(
-            _("another owner of %(bot)s has not joined %(league)s: ask them to join, or to leave")
-            % {"bot": quoted(bot.name), "league": league.name}
-        )
+    if not all(admits(league, owner) for owner in owners):
+        raise InputError(_CO_OWNER_OUTSIDE(bot=quoted(bot.name), league=league.name))
     return owners
 
 
 def put_on_trial(bot: Bot, owners: Collection[User], leagues: Iterable[League]) -> Contact:
-    """Raises `BotUnavailableError` unless the bot is its owners', and can move in each game."""
+    """Raises `BotUnavailableError` unless it has one of their claim codes, and can play."""
     answerable = min(owner.pk for owner in owners)
     with TRIALS.taken_by(answerable):
         SUBMISSIONS.count(answerable)
@@ -92,46 +111,32 @@ def put_on_trial(bot: Bot, owners: Collection[User], leagues: Iterable[League]) 
 def check_room_for_a_bot(owner: User) -> None:
     most = settings.BOTS_PER_OWNER
     if not owner.is_organiser and owner.bots.filter(retired=False).count() >= most:
-        raise InputError(
-            ngettext(
-                "an account may own %(count)d bot: retire yours first",
-                "an account may own %(count)d bots: retire one of yours first",
-                most,
-            )
-            % {"count": most}
-        )
+        raise InputError(_TOO_MANY_BOTS(count=most))
 
 
 def fix_credit(league: League) -> None:
-    entries = list(league.entries.filter(credited__isnull=True).prefetch_related("bot__owners"))
+    # SQLite refuses the query by which Django would prefetch a thousand bots.
+    unfixed = league.entries.filter(credited__isnull=True).select_related("bot")
+    entries = list(unfixed.prefetch_related("bot__owners"))
     for entry in entries:
         entry.credited = entry.author_ids
     Entry.objects.bulk_update(entries, ["credited"])
 
 
-def conflict(league: League, name: str, owners: Collection[User]) -> str | None:
+def conflict(league: League, name: str, owners: Collection[User]) -> Message | None:
     """Why the league's present entries leave no room for this bot, if they do not."""
     if name_key(name) in map(name_key, names_in_use(league)):
-        return _("%(league)s already has a bot called %(name)s: choose another name") % {
-            "league": league.name,
-            "name": quoted(name),
-        }
+        return record.NAME_TAKEN(league=league.name, name=quoted(name))
     return stablemate_conflict(league, owners)
 
 
-def stablemate_conflict(league: League, owners: Collection[User]) -> str | None:
+def stablemate_conflict(league: League, owners: Collection[User]) -> Message | None:
     """A ladder keeps an owner's bots apart. A tournament cannot, so it takes only one."""
     theirs = league.entries.filter(bot__owners__in=owners).exclude(state=Entry.State.RETIRED)
     if barred := theirs.filter(state=Entry.State.DISQUALIFIED).first():
-        return _("%(league)s has disqualified %(bot)s, and takes no other instead") % {
-            "league": league.name,
-            "bot": quoted(barred.bot.name),
-        }
+        return record.OWNER_DISQUALIFIED(league=league.name, bot=quoted(barred.bot.name))
     if not league.is_ladder and (other := theirs.first()):
-        return _("%(league)s takes one bot from each owner, and has %(bot)s") % {
-            "league": league.name,
-            "bot": quoted(other.bot.name),
-        }
+        return record.ONE_BOT_EACH(league=league.name, bot=quoted(other.bot.name))
     return None
 
 
@@ -140,30 +145,16 @@ def _check_daily_cap(league: League, owners: Collection[User]) -> None:
     today = Version.objects.filter(number=1, created_at__gt=timezone.now() - DAY)
     theirs = league.entries.filter(bot__owners__in=owners, bot__versions__in=today).distinct()
     if league.is_ladder and theirs.count() >= league.versions_per_day:
-        cap = league.versions_per_day
-        raise InputError(
-            ngettext(
-                "%(league)s takes %(count)d new bot a day from an owner: improve one that is in",
-                "%(league)s takes %(count)d new bots a day from an owner: improve one that is in",
-                cap,
-            )
-            % {"league": league.name, "count": cap}
-        )
+        raise InputError(_TOO_MANY_TODAY(league=league.name, count=league.versions_per_day))
 
 
 def _check_entries(
     by: User, name: str, owners: Collection[User], leagues: Sequence[League]
 ) -> None:
-    accepting = League.objects.taking_entries_from(by)
+    accepting = leagues_taking_entries(by)
     for league in leagues:
         if league not in accepting:
-            raise InputError(
-                _(
-                    "%(league)s takes no entry from you: it has started or closed, or it is "
-                    "for those who are invited or who qualify"
-                )
-                % {"league": league.name}
-            )
+            raise InputError(_TAKES_NO_ENTRY(league=league.name))
         if problem := conflict(league, name, owners):
             raise InputError(problem)
         _check_daily_cap(league, owners)

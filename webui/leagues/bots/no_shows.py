@@ -26,8 +26,9 @@ def retire_no_shows() -> None:
         return
     with changing_leagues():
         bot_ids = list(overdue.values_list("pk", flat=True))
-        League.objects.filter(entries__bot__in=bot_ids).touch()
-        active = Entry.objects.filter(bot__in=bot_ids, state=Entry.State.ACTIVE)
+        in_play = League.objects.in_play()
+        in_play.filter(entries__bot__in=bot_ids).touch()
+        active = Entry.objects.filter(bot__in=bot_ids, league__in=in_play, state=Entry.State.ACTIVE)
         active.update(state=Entry.State.RETIRED)
         Bot.objects.filter(pk__in=bot_ids).update(retired=True)
 

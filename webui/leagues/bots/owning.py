@@ -1,9 +1,7 @@
 """What the owners of a bot can do with it."""
 
-from django.contrib.humanize.templatetags.humanize import intcomma
-from django.utils.translation import gettext as _
-
 from arena.errors import InputError
+from arena.messages import Phrase
 from arena.text import quoted
 from arena.wire.client.endpoint import parse_endpoint
 from webui.accounts.models import User
@@ -11,16 +9,38 @@ from webui.accounts.tokens import new_token, token_hash
 from webui.leagues.bots.entering import check_room_for_a_bot, put_on_trial, stablemate_conflict
 from webui.leagues.bots.presence import note_contact
 from webui.leagues.locks import changing_leagues
+from webui.leagues.members.access import admits
 from webui.leagues.models import Bot, Entry, League
 from webui.leagues.models.league import new_salt
 
 MAX_MATCHES_PER_DAY = 100_000
 
+_UNPLAYED = Phrase(
+    "version-unplayed", "version %(number)s has not played yet, so it is new already"
+)
+_NO_TOKEN = Phrase("no-dial-out", "%(bot)s is retired or has an endpoint: enter a new bot")
+_BAD_LIMIT = Phrase(
+    "bad-match-limit", "the limit must be from 1 to %(max_matches_per_day)s, or none at all"
+)
+_RETIRED = Phrase("retired-for-good", "%(bot)s is retired, and cannot be changed: enter a new bot")
+_SPENT_LINK = Phrase(
+    "co-owner-link-spent", "this link has been used or replaced: ask the owner for a new one"
+)
+_OWNER_ALREADY = Phrase("owner-already", "you own this bot already: send the link to your co-owner")
+_NOT_JOINED = Phrase(
+    "league-not-joined", "the bot plays in a league that you have not joined: join it first"
+)
+_ONLY_OWNER = Phrase("only-owner", "you are its only owner: invite another first, or retire it")
 
-def change_endpoint(bot: Bot, endpoint: str) -> None:
-    """The new one is checked as on submission. The rating carries on if the label is the same."""
+
+def change_endpoint(bot: Bot, endpoint: str, by: User) -> None:
+    """The new one is checked as on submission. The rating carries on if the label is the same.
+
+    It must have the claim code of `by`: a partner's code is also on the partner's other bots.
+    """
     moved = Bot(name=bot.name, salt=bot.salt, endpoint=str(parse_endpoint(endpoint)))
-    reached = put_on_trial(moved, list(bot.owners.all()), _current_leagues(bot))
+    claimants = list(bot.owners.all()) if moved.endpoint == bot.endpoint else [by]
+    reached = put_on_trial(moved, claimants, _current_leagues(bot))
     with changing_leagues():
         bot.endpoint = moved.endpoint
         bot.save(update_fields=["endpoint"])
@@ -32,10 +52,7 @@ def declare_version(bot: Bot) -> None:
     with changing_leagues():
         bot.refresh_from_db()
         if not bot.current_version.is_used:
-            raise InputError(
-                _("version %(number)s has not played yet, so it is new already")
-                % {"number": bot.current_version.number}
-            )
+            raise InputError(_UNPLAYED(number=bot.current_version.number))
         bot.start_version(bot.current_version.label)
         bot.touch_leagues()
 
@@ -49,18 +66,13 @@ def renew_secret(bot: Bot) -> str:
 
 def dial_out_token(bot: Bot) -> str:
     if bot.retired or not bot.dials_out:
-        raise InputError(
-            _("%(bot)s is retired or has an endpoint: enter a new bot") % {"bot": quoted(bot.name)}
-        )
+        raise InputError(_NO_TOKEN(bot=quoted(bot.name)))
     return bot.token
 
 
 def limit_matches(bot: Bot, per_day: int | None) -> None:
     if per_day is not None and not 1 <= per_day <= MAX_MATCHES_PER_DAY:
-        raise InputError(
-            _("the limit must be from 1 to %(max_matches_per_day)s, or none at all")
-            % {"max_matches_per_day": intcomma(MAX_MATCHES_PER_DAY)}
-        )
+        raise InputError(_BAD_LIMIT(max_matches_per_day=f"{MAX_MATCHES_PER_DAY:,}"))
     with changing_leagues():
         bot.matches_per_day = per_day
         bot.save(update_fields=["matches_per_day"])
@@ -68,7 +80,7 @@ def limit_matches(bot: Bot, per_day: int | None) -> None:
 
 
 def retire(bot: Bot) -> None:
-    """Its results stand, and it keeps its place in the leagues that have finished."""
+    """Its results stand, and it keeps its place in the leagues that have ended."""
     with changing_leagues():
         bot.retired = True
         bot.save(update_fields=["retired"])
@@ -81,31 +93,29 @@ def invite_co_owner(bot: Bot) -> str:
     """The token of a link that works once. Nobody is made an owner without agreeing to it."""
     token = new_token()
     with changing_leagues():
-        bot.invitation_hash = token_hash(token)
-        bot.save(update_fields=["invitation_hash"])
+        if not Bot.objects.filter(pk=bot.pk, retired=False).update(
+            invitation_hash=token_hash(token)
+        ):
+            raise InputError(_RETIRED(bot=quoted(bot.name)))
     return token
 
 
 def bot_inviting(token: str) -> Bot | None:
-    return Bot.objects.filter(invitation_hash=token_hash(token)).first()
+    return Bot.objects.filter(invitation_hash=token_hash(token), retired=False).first()
 
 
 def accept_co_ownership(user: User, token: str) -> Bot:
     with changing_leagues():
         bot = bot_inviting(token)
         if bot is None:
-            raise InputError(_("this link has been used or replaced: ask the owner for a new one"))
+            raise InputError(_SPENT_LINK())
         if bot.owners.contains(user):
-            raise InputError(_("you own this bot already: send the link to your co-owner"))
+            raise InputError(_OWNER_ALREADY())
         check_room_for_a_bot(user)
-        for league in League.objects.filter(entries__bot=bot):
-            is_over = league.state == League.State.FINISHED
-            guarded = league.access == League.Access.PRIVATE or not is_over
-            if guarded and not league.admits(user):
-                raise InputError(
-                    _("the bot plays in a league that you have not joined: join it first")
-                )
-            if not is_over and (problem := stablemate_conflict(league, [user])):
+        for league in _current_leagues(bot):
+            if not admits(league, user):
+                raise InputError(_NOT_JOINED())
+            if problem := stablemate_conflict(league, [user]):
                 raise InputError(problem)
         bot.owners.add(user)
         bot.invitation_hash = ""
@@ -116,15 +126,10 @@ def accept_co_ownership(user: User, token: str) -> Bot:
 def give_up_ownership(bot: Bot, owner: User) -> None:
     with changing_leagues():
         if not bot.owners.exclude(pk=owner.pk).exists():
-            raise InputError(_("you are its only owner: invite another first, or retire it"))
-        bot.owners.remove(owner)
-        # A link that the former owner has kept would let them back in.
-        bot.invitation_hash = ""
-        bot.save(update_fields=["invitation_hash"])
-        if bot.dials_out:
-            # Its token would let the former owner go on playing as the bot.
-            renew_secret(bot)
+            raise InputError(_ONLY_OWNER())
+        bot.refresh_from_db()
+        bot.drop_owner(owner)
 
 
 def _current_leagues(bot: Bot) -> list[League]:
-    return list(League.objects.filter(entries__bot=bot).exclude(state=League.State.FINISHED))
+    return list(League.objects.in_play().filter(entries__bot=bot))

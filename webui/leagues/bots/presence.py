@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from arena.messages import Phrase
 from arena.wire.client.channel import HOUSE_BOT_HEADER, Route, bearer
 from arena.wire.client.describe import (
     BotUnavailableError,
@@ -25,6 +26,11 @@ from webui.leagues.models import Bot, Entry, League
 PROBE_EVERY = timedelta(seconds=15)
 """So that a ladder with nothing to play still notices a new version."""
 SOONEST_PROBE, LATEST_PROBE = timedelta(seconds=2), timedelta(minutes=2)
+
+_UNCLAIMED = Phrase(
+    "claim-code-missing",
+    "%(address)s answers, but not with your claim code: restart it with --claim %(code)s",
+)
 
 
 @dataclass(frozen=True)
@@ -48,13 +54,10 @@ def contact(bot: Bot, claim_codes: Collection[str]) -> Contact:
             allowed = ANYWHERE if bot.listed_in_id else settings.ALLOW_NETWORKS
             route = Route(vet(parse_endpoint(bot.endpoint), allowed), (bearer(bot.secret),))
     except EndpointError as error:
-        raise BotUnavailableError(str(error)) from None
+        raise BotUnavailableError(error.message) from None
     description = describe(route)
     if bot.needs_claim and description.claim_code not in claim_codes:
-        raise BotUnavailableError(
-            f"{route} answers, but not with your claim code: "
-            f"restart it with --claim {min(claim_codes)}"
-        )
+        raise BotUnavailableError(_UNCLAIMED(address=route.name, code=min(claim_codes)))
     return Contact(route, description)
 
 
@@ -92,6 +95,22 @@ def note_contact(bot: Bot, outcome: Contact | BotUnavailableError) -> None:
             _note_absent(bot, outcome)
 
 
+def note_probe(bot: Bot, outcome: Contact | BotUnavailableError) -> None:
+    """For one of `take_bots_to_probe`. If a tournament has started since, or there has been other
+    news of the bot, its time to be probed has moved and this is stale."""
+    with changing_leagues():
+        if Bot.objects.filter(pk=bot.pk, probe_at=bot.probe_at).exists():
+            note_contact(bot, outcome)
+            if isinstance(outcome, Contact):
+                freeze(bot, League.objects.exclude(state=League.State.FINISHED))
+
+
+def freeze(bot: Bot, leagues: QuerySet[League]) -> None:
+    """Fix its version in those of `leagues` that started before it was last asked."""
+    unfrozen = bot.entries.filter(league__in=leagues, frozen=None, seed__isnull=False)
+    unfrozen.update(frozen=bot.current_version)
+
+
 def _note_present(bot: Bot, said: Description) -> None:
     version, games = bot.current_version, sorted(said.games)
     news = bot.paused_at or said.label != version.label or games != bot.games
@@ -101,9 +120,8 @@ def _note_present(bot: Bot, said: Description) -> None:
         else:
             version.label = said.label
             version.save(update_fields=["label"])
-    bot.entries.filter(frozen=None, seed__isnull=False).update(frozen=bot.current_version)
     bot.games, bot.max_matches = games, said.max_matches
-    bot.paused_at, bot.paused_reason = None, ""
+    bot.paused_at, bot.paused_reason, bot.paused_details = None, "", ""
     bot.described_at = timezone.now()
     bot.probe_at = bot.described_at + PROBE_EVERY
     bot.save()
@@ -121,7 +139,7 @@ def _note_absent(bot: Bot, error: BotUnavailableError) -> None:
         isinstance(error, NotConnectedError) and bot.paused_reason and not bot.described_at
     )
     if not is_old_news:
-        bot.paused_reason = str(error)
+        bot.paused_reason, bot.paused_details = error.public, error.message
     bot.probe_at = now + min(max((now - bot.paused_at) / 10, SOONEST_PROBE), LATEST_PROBE)
     bot.save()
 
@@ -131,8 +149,8 @@ def take_bots_to_probe(leagues: QuerySet[League], most: int) -> list[Bot]:
     unfinished = leagues.exclude(state=League.State.FINISHED)
     playing = Entry.objects.filter(league__in=unfinished, state=Entry.State.ACTIVE).values("bot")
     due = Bot.objects.filter(pk__in=playing, house="", probe_at__lte=timezone.now())
-    bots = list(due.order_by("probe_at").prefetch_related("owners")[:most])
-    if bots:
-        taken = Bot.objects.filter(pk__in=[bot.pk for bot in bots])
-        taken.update(probe_at=timezone.now() + PROBE_EVERY)
-    return bots
+    if not (ids := list(due.order_by("probe_at").values_list("pk", flat=True)[:most])):
+        return []
+    taken = Bot.objects.filter(pk__in=ids)
+    taken.update(probe_at=timezone.now() + PROBE_EVERY)
+    return list(taken.prefetch_related("owners"))

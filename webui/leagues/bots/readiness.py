@@ -3,77 +3,108 @@
 from collections import Counter
 from collections.abc import Collection
 from datetime import timedelta
+from functools import cached_property
 
 from django.db.models import Count
 from django.utils import timezone
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
+from arena.messages import Phrase
 from arena.text import quoted
-from webui.leagues.models import Bot, Entry, Match, Participation, Version
+from webui.leagues.members.access import barred_bots
+from webui.leagues.models import Bot, Entry, League, Match, Participation, Version
 
 DAY = timedelta(days=1)
 
+_DISQUALIFIED = Phrase("is-disqualified", "it is disqualified")
+_RETIRED = Phrase("is-retired", "it is retired")
+_OFF_THE_ROSTER = Phrase(
+    "is-off-the-roster", "an owner of it is not on the roster: they must join it, or leave the bot"
+)
+_OTHER_GAMES = Phrase(
+    "plays-other-games", "it does not play %(game)s: add that to the games that it lists"
+)
+_CHANGED = Phrase(
+    "changed-since-frozen",
+    "this tournament froze it at the label %(old)s, and it now says %(new)s: "
+    "serve the earlier code again",
+)
+_OUT_OF_MATCHES = Phrase(
+    "out-of-matches",
+    "it has reached its owner's limit of %(count)d match a day",
+    "it has reached its owner's limit of %(count)d matches a day",
+)
+_OUT_OF_VERSIONS = Phrase(
+    "out-of-versions",
+    "this ladder rates %(count)d new version a day: this one must wait its turn",
+    "this ladder rates %(count)d new versions a day: this one must wait its turn",
+)
 
-def obstacle(entry: Entry) -> str | None:
-    """From the entry and its bot alone. A tournament counts the bot as absent."""
-    bot = entry.bot
-    if entry.state == Entry.State.DISQUALIFIED:
-        return _("it is disqualified")
-    # Its entry stays active in a league that had finished, and that league may open again.
-    if bot.retired or not entry.is_active:
-        return _("it is retired")
-    if bot.paused_at:
-        return bot.paused_reason
-    if bot.described_at and entry.league.game not in bot.games:
-        return _("it does not play %(game)s: add that to the games that it lists") % {
-            "game": entry.league.game
-        }
-    if entry.frozen and entry.frozen.label != bot.current_version.label:
-        old, new = quoted(entry.frozen.label), quoted(bot.current_version.label)
-        return _(
-            "this tournament froze it at the label %(old)s, and it now says %(new)s: "
-            "serve the earlier code again"
-        ) % {"old": old, "new": new}
-    return None
 
+class Readiness:
+    """Of some bots, at one moment. What it needs of the database is read once for them all."""
 
-class Allowances:
-    """What some bots have used of their daily limits. Ladders keep to them; tournaments do not."""
-
-    def __init__(self, bots: Collection[Bot]) -> None:
-        since = timezone.now() - DAY
-        versions = Version.objects.filter(bot__in=bots, created_at__gt=since, number__gt=1)
-        self._versions = Counter(dict(versions.values_list("bot").annotate(Count("id"))))
-        today = Match.objects.filter(created_at__gt=since).exclude(state=Match.State.CANCELLED)
-        capped = [bot for bot in bots if bot.matches_per_day]
-        matches = Participation.objects.filter(bot__in=capped, match__in=today)
-        self._matches = Counter(dict(matches.order_by().values_list("bot").annotate(Count("id"))))
-
-    def spend_match(self, bot: Bot) -> None:
-        self._matches[bot.pk] += 1
-
-    def out_of_matches(self, bot: Bot) -> str | None:
-        if bot.matches_per_day and self._matches[bot.pk] >= bot.matches_per_day:
-            return ngettext(
-                "it has reached its owner's limit of %(count)d match a day",
-                "it has reached its owner's limit of %(count)d matches a day",
-                bot.matches_per_day,
-            ) % {"count": bot.matches_per_day}
-        return None
-
-    def out_of_versions(self, entry: Entry) -> str | None:
-        if self._versions[entry.bot_id] > entry.league.versions_per_day:
-            cap = entry.league.versions_per_day
-            return ngettext(
-                "this ladder rates %(count)d new version a day: this one must wait its turn",
-                "this ladder rates %(count)d new versions a day: this one must wait its turn",
-                cap,
-            ) % {"count": cap}
-        return None
+    def __init__(self, bots: Collection[Bot], *, for_owner: bool = False) -> None:
+        """Only an owner is told what the bot itself wrote."""
+        self._bots, self._for_owner = bots, for_owner
+        self._barred: dict[int, set[int]] = {}
 
     def obstacle(self, entry: Entry) -> str | None:
         """Anything at all that keeps the bot from its next match."""
         if not entry.league.is_ladder:
-            return obstacle(entry)
-        return obstacle(entry) or self.out_of_versions(entry) or self.out_of_matches(entry.bot)
+            return self.absence(entry)
+        return self.absence(entry) or self.out_of_versions(entry) or self.out_of_matches(entry.bot)
+
+    def absence(self, entry: Entry) -> str | None:
+        """What a tournament too counts as staying away. It keeps to no daily limit."""
+        bot = entry.bot
+        if entry.state == Entry.State.DISQUALIFIED:
+            return _DISQUALIFIED()
+        # Its entry stays active in a league that has ended, and a match there may be replayed.
+        if bot.retired or not entry.is_active:
+            return _RETIRED()
+        if self._is_barred(entry):
+            return _OFF_THE_ROSTER()
+        if bot.paused_at:
+            reason: str = (self._for_owner and bot.paused_details) or bot.paused_reason
+            return reason
+        if bot.described_at and entry.league.game not in bot.games:
+            return _OTHER_GAMES(game=entry.league.game)
+        if entry.frozen and entry.frozen.label != bot.current_version.label:
+            return _CHANGED(old=quoted(entry.frozen.label), new=quoted(bot.current_version.label))
+        return None
+
+    def _is_barred(self, entry: Entry) -> bool:
+        """A challenger has no stored entry, and needs only to be able to see the league."""
+        league = entry.league
+        if entry.pk is None and league.access != League.Access.PRIVATE:
+            return False
+        if league.pk not in self._barred:
+            self._barred[league.pk] = barred_bots(league, [bot.pk for bot in self._bots])
+        return entry.bot_id in self._barred[league.pk]
+
+    def spend_match(self, bot: Bot) -> None:
+        self._matches_today[bot.pk] += 1
+
+    def out_of_matches(self, bot: Bot) -> str | None:
+        if bot.matches_per_day and self._matches_today[bot.pk] >= bot.matches_per_day:
+            return _OUT_OF_MATCHES(count=bot.matches_per_day)
+        return None
+
+    def out_of_versions(self, entry: Entry) -> str | None:
+        if self._versions_today[entry.bot_id] > entry.league.versions_per_day:
+            return _OUT_OF_VERSIONS(count=entry.league.versions_per_day)
+        return None
+
+    @cached_property
+    def _versions_today(self) -> Counter[int]:
+        today = Version.objects.filter(created_at__gt=timezone.now() - DAY, number__gt=1)
+        versions = today.filter(bot__in=self._bots)
+        return Counter(dict(versions.values_list("bot").annotate(Count("id"))))
+
+    @cached_property
+    def _matches_today(self) -> Counter[int]:
+        today = Match.objects.filter(created_at__gt=timezone.now() - DAY)
+        begun = today.exclude(state=Match.State.CANCELLED)
+        capped = [bot for bot in self._bots if bot.matches_per_day]
+        seats = Participation.objects.filter(bot__in=capped, match__in=begun)
+        return Counter(dict(seats.order_by().values_list("bot").annotate(Count("id"))))

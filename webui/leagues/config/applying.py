@@ -3,17 +3,17 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.utils import timezone
-from django.utils.translation import gettext as _
-
-from arena.bots.house import MATCHES_AT_ONCE
+from arena.messages import Message, Phrase
 from arena.text import quoted, suggestion
 from webui.accounts.models import User
-from webui.leagues.config.spec import LeagueSpec, ListedBot, Place, SpecError
+from webui.leagues import record
+from webui.leagues.config.listed_bots import apply_listed_bots, has_drawn, invalidating
+from webui.leagues.config.spec import LeagueSpec, SpecError
 from webui.leagues.locks import changing_leagues
-from webui.leagues.models import Bot, Entry, League, Match
-from webui.leagues.names import name_key
-from webui.phrasebook import translated
+from webui.leagues.models import League, Member
+from webui.leagues.schedule.closing import reopen
+from webui.leagues.schedule.phases import recount
+from webui.leagues.schedule.starting import reset
 
 _FIXED_BY_RESULTS = ("game", "format", "players", "teams")
 _FIXED_IN_A_TOURNAMENT = (
@@ -21,36 +21,86 @@ _FIXED_IN_A_TOURNAMENT = (
     *("games_per_match", "move_time", "bank", "match_time", "rounds", "seed_from", "qualifiers"),
 )
 
+_NO_LADDER = Phrase("no-such-ladder", "there is no %(game)s ladder %(seed_from)s: %(cure)s")
+_NO_LENDER = Phrase("no-such-lender", "there is no other league %(slug)s: %(cure)s")
+_APPLY_FIRST = Phrase("apply-first", "apply its file first")
+_OWN_ROSTER = Phrase("has-own-roster", "this league has a roster of its own: remove roster_from")
+_CHANGING = Phrase("changing-setting", "changing %(key)s")
+_EXPOSES = Phrase(
+    "exposes-private-league",
+    '%(other)s is private, and anybody can see this league: give it access = "private" too',
+)
+_ADMITS_NOBODY = Phrase(
+    "admits-no-qualifier",
+    "it is private and has no roster, so only organisers' bots can qualify: give it a roster",
+)
+
 
 @dataclass(frozen=True)
 class Applied:
     league: League
     created: bool
-    changes: list[str]
+    changes: list[Message]
+    warnings: list[Message]
 
 
 def apply_spec(spec: LeagueSpec, by: User | None = None) -> Applied:
     """All or nothing. Raises `SpecError` if a change would invalidate results."""
     with changing_leagues():
-        settings = dict(spec) | {"seed_from": _seeding_ladder(spec), "roster_from": _lender(spec)}
+        ladder = _seeding_ladder(spec)
+        settings = dict(spec) | {"seed_from": ladder, "roster_from": _lender(spec, ladder)}
         del settings["bots"]
         league, created = League.objects.get_or_create(slug=spec.slug, defaults=settings)
         changed = {key: value for key, value in settings.items() if getattr(league, key) != value}
-        _check_changes(league, changed)
-        changes = [f"changed {key}" for key in changed] + _apply_bots(league, spec.bots)
+        if (refused := [key for key in _fixed(league) if key in changed]) and has_drawn(league):
+            raise invalidating((refused[0],), _CHANGING(key=refused[0]), league)
+        bots = apply_listed_bots(league, spec.bots)
+        changes = [record.CHANGED(name=key) for key in changed] + bots
         if changes and not created:
-            if league.state == League.State.FINISHED:
-                changed["state"] = (
-                    League.State.RUNNING if league.started_at else League.State.WAITING
-                )
-            if not _has_drawn(league):
-                changed |= _unstarted(league)
-            if league.is_ladder and "closes" in changed:
-                league.entries.update(credited=None)
-            league.touch(**changed)
-            summary = ", ".join(changes)
-            league.rulings.create(made_by=by, action=summary[0].upper() + summary[1:])
-        return Applied(league, created, changes)
+            summary = record.SETTINGS(changes=changes)
+            capitalised = Message(summary[0].upper() + summary[1:], summary.code, summary.params)
+            record.write(league, capitalised, by)
+            _change(league, changed, by, bots_changed=bool(bots))
+        return Applied(league, created, changes, _warnings(league))
+
+
+def _fixed(league: League) -> tuple[str, ...]:
+    return _FIXED_BY_RESULTS if league.is_ladder else _FIXED_IN_A_TOURNAMENT
+
+
+def _change(
+    league: League, changed: dict[str, object], by: User | None, *, bots_changed: bool
+) -> None:
+    """Whatever does not concern the play leaves the league in its phase."""
+    restarts = any(key in changed for key in (*_fixed(league), "opens", "start"))
+    restarts |= bots_changed and not league.is_ladder
+    had_closed, had_started = league.has_closed, league.started_at is not None
+    league.touch(**changed)
+    reopens = had_closed and not league.has_closed
+    if (restarts and not has_drawn(league)) or (reopens and not had_started):
+        reset(league)
+        if had_started:
+            record.write(league, record.RESET(), by)
+    elif reopens:
+        reopen(league)
+        record.write(league, record.REOPENED(), by)
+    elif bots_changed and league.is_ladder:
+        recount(league)
+
+
+def private_source(league: League) -> League | None:
+    """A private league whose bots or pseudonyms this one would show to everybody."""
+    if league.access == League.Access.PRIVATE:
+        return None
+    sources = filter(None, (league.seed_from, league.roster_from))
+    return next((each for each in sources if each.access == League.Access.PRIVATE), None)
+
+
+def _warnings(league: League) -> list[Message]:
+    if source := private_source(league):
+        return [_EXPOSES(other=quoted(source.name))]
+    is_private_final = league.seed_from and league.access == League.Access.PRIVATE
+    return [_ADMITS_NOBODY()] if is_private_final and not league.roster.exists() else []
 
 
 def _seeding_ladder(spec: LeagueSpec) -> League | None:
@@ -59,124 +109,35 @@ def _seeding_ladder(spec: LeagueSpec) -> League | None:
     ladders = League.objects.filter(format=League.Format.LADDER, game=spec.game)
     by_slug = {ladder.slug: ladder for ladder in ladders.exclude(slug=spec.slug)}
     if spec.seed_from not in by_slug:
-        problem = _("there is no %(game)s ladder %(seed_from)s: %(cure)s") % {
-            "game": spec.game,
-            "seed_from": quoted(spec.seed_from),
-            "cure": _cure(spec.seed_from, by_slug),
-        }
+        cure = _cure(spec.seed_from, by_slug)
+        problem = _NO_LADDER(game=spec.game, seed_from=quoted(spec.seed_from), cure=cure)
         raise SpecError(("seed_from",), problem)
     return by_slug[spec.seed_from]
 
 
-def _lender(spec: LeagueSpec) -> League | None:
-    """The league that holds the roster. One that only shares it passes the question on."""
+def _lender(spec: LeagueSpec, ladder: League | None) -> League | None:
+    """The league that holds the roster. One that only shares it passes the question on.
+
+    A final that is not open, and has no roster of its own, shares that of its ladder.
+    """
+    has_own = (
+        Member.objects.filter(league__slug=spec.slug).exists()
+        or League.objects.filter(roster_from__slug=spec.slug).exists()
+    )
     if spec.roster_from is None:
-        return None
+        if ladder is None or spec.access == League.Access.OPEN or has_own:
+            return None
+        has_a_roster = ladder.access != League.Access.OPEN or ladder.roster.exists()
+        return (ladder.roster_from or ladder) if has_a_roster else None
     others = {league.slug: league for league in League.objects.exclude(slug=spec.slug)}
     if spec.roster_from not in others:
-        problem = _("there is no other league %(slug)s: %(cure)s") % {
-            "slug": quoted(spec.roster_from),
-            "cure": _cure(spec.roster_from, others),
-        }
+        problem = _NO_LENDER(slug=quoted(spec.roster_from), cure=_cure(spec.roster_from, others))
         raise SpecError(("roster_from",), problem)
-    if League.objects.filter(slug=spec.slug).exclude(members=None, borrowers=None).exists():
-        problem = _("this league has a roster of its own: remove roster_from")
-        raise SpecError(("roster_from",), problem)
+    if has_own:
+        raise SpecError(("roster_from",), _OWN_ROSTER())
     named = others[spec.roster_from]
     return named.roster_from or named
 
 
 def _cure(slug: str, known: Collection[str]) -> str:
-    return translated(suggestion(slug, known)) if known else _("apply its file first")
-
-
-def _has_drawn(league: League) -> bool:
-    return league.matches.filter(rated=True).exists()
-
-
-def _unstarted(league: League) -> dict[str, object]:
-    """Nothing has been drawn, so the league may start afresh under its new settings."""
-    league.entries.update(seed=None, frozen=None, credited=None)
-    challenges = league.matches.filter(state=Match.State.QUEUED)
-    challenges.update(state=Match.State.CANCELLED, remark="The league's settings changed.")
-    return {"state": League.State.WAITING, "started_at": None, "released_round": 0}
-
-
-def _refusal(place: Place, change: str, league: League) -> SpecError:
-    return SpecError(
-        place,
-        _(
-            "%(change)s would invalidate the results of %(league)s: undo that, or give a "
-            "new slug to start a new league"
-        )
-        % {"change": change, "league": quoted(league.name)},
-    )
-
-
-def _check_changes(league: League, changed: dict[str, object]) -> None:
-    if not _has_drawn(league):
-        return
-    for key in _FIXED_BY_RESULTS if league.is_ladder else _FIXED_IN_A_TOURNAMENT:
-        if key in changed:
-            raise _refusal((key,), _("changing %(key)s") % {"key": key}, league)
-
-
-def _apply_bots(league: League, listed: list[ListedBot]) -> list[str]:
-    entries = {name_key(entry.bot.name): entry for entry in league.entries.select_related("bot")}
-    field_is_fixed = not league.is_ladder and _has_drawn(league)
-    changes = []
-    for number, wanted in enumerate(listed):
-        place, entry = ("bots", number), entries.pop(name_key(wanted.name), None)
-        if entry and entry.bot.listed_in_id != league.pk:
-            raise SpecError(
-                place,
-                _("a bot called %(name)s has entered: rename this one")
-                % {"name": quoted(wanted.name)},
-            )
-        if field_is_fixed and (entry is None or entry.reference != wanted.reference):
-            raise _refusal(
-                place,
-                _("adding %(name)s or changing its role") % {"name": quoted(wanted.name)},
-                league,
-            )
-        if entry is None:
-            bot = Bot.objects.create_with_version(
-                listed_in=league,
-                max_matches=MATCHES_AT_ONCE[wanted.house] if wanted.house else 1,
-                **_bot_fields(wanted),
-            )
-            league.entries.create(bot=bot, reference=wanted.reference)
-            changes.append(f"added {wanted.name}")
-        elif _update(entry, wanted, place):
-            changes.append(f"changed {wanted.name}")
-    for entry in entries.values():
-        if entry.bot.listed_in_id == league.pk and entry.is_active:
-            if field_is_fixed:
-                raise _refusal(
-                    ("bots",), _("removing %(bot)s") % {"bot": quoted(entry.bot.name)}, league
-                )
-            entry.state = Entry.State.RETIRED
-            entry.save(update_fields=["state"])
-            changes.append(f"retired {entry.bot.name}")
-    return changes
-
-
-def _bot_fields(listed: ListedBot) -> dict[str, str]:
-    return {"name": listed.name, "house": listed.house or "", "endpoint": listed.endpoint or ""}
-
-
-def _update(entry: Entry, wanted: ListedBot, place: Place) -> bool:
-    changed = {k: v for k, v in _bot_fields(wanted).items() if getattr(entry.bot, k) != v}
-    if "house" in changed and entry.bot.participations.exists():
-        problem = _("%(name)s has played as another bot: give this one a new name") % {
-            "name": quoted(wanted.name)
-        }
-        raise SpecError(place, problem)
-    returning = entry.state == Entry.State.RETIRED
-    if not (changed or returning or entry.reference != wanted.reference):
-        return False
-    Bot.objects.filter(pk=entry.bot_id).update(**changed, probe_at=timezone.now())
-    entry.reference = wanted.reference
-    entry.state = Entry.State.ACTIVE if returning else entry.state
-    entry.save(update_fields=["reference", "state"])
-    return True
+    return suggestion(slug, known) if known else _APPLY_FIRST()

@@ -14,7 +14,7 @@ from arena.rating.formats import FORMATS
 from arena.rating.formats.tournament import Tournament
 from webui.leagues.durations import roughly
 from webui.leagues.models import Entry, League
-from webui.leagues.schedule.tournaments import shortage
+from webui.leagues.schedule.starting import shortage
 
 SAMPLE_GAMES = 4
 QUICK_DECISION = 0.0005

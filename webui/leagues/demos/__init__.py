@@ -4,8 +4,7 @@ import time
 from pathlib import Path
 
 from django.conf import settings
-from django.db.models import F, QuerySet
-from django.db.models.functions import Now
+from django.db.models import QuerySet
 
 from arena.text import counted
 from webui.accounts.models import User
@@ -38,7 +37,7 @@ def remove_demos(*, even_if_entered: bool) -> list[str]:
                 lines.append(f"{league.name} ({league.slug}): {outcome}.")
                 doomed += [] if reason else [league.pk]
         leagues = League.objects.filter(pk__in=doomed)
-        leagues.update(paused=True, state=League.State.FINISHED, closes=Now())
+        leagues.update(paused=True)
     if doomed and Service.objects.alive().exists():
         _wait_until_quiet(leagues)
     with changing_leagues():
@@ -47,13 +46,11 @@ def remove_demos(*, even_if_entered: bool) -> list[str]:
 
 
 def _wait_until_quiet(leagues: QuerySet[League]) -> None:
-    """A worker or the scheduler would take a league that vanishes in its hands for a fault."""
+    """A worker would take a league that vanishes in its hands for a fault."""
     playing = Match.objects.filter(league__in=leagues, state=Match.State.RUNNING)
-    unsettled = leagues.exclude(state=League.State.FINISHED, revision=F("rated_revision"))
     deadline = time.monotonic() + PATIENCE
-    while (playing.exists() or unsettled.exists()) and time.monotonic() < deadline:
+    while playing.exists() and time.monotonic() < deadline:
         time.sleep(0.2)
-    time.sleep(1)
 
 
 def _reason_to_keep(league: League, demo: LeagueSpec, even_if_entered: bool) -> str:

@@ -13,6 +13,7 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Now
 
+from webui.leagues import remarks
 from webui.leagues.health import match_slots, note_incident
 from webui.leagues.locks import exclusive
 from webui.leagues.matches import queue
@@ -102,8 +103,7 @@ def requeue_lapsed() -> list[int]:
     """Returns the matches whose workers have gone silent."""
     lapsed = Match.objects.filter(state=Match.State.RUNNING, lease_until__lt=Now())
     if ids := list(lapsed.values_list("pk", flat=True)):
-        remark = "Its worker stopped. Nobody is charged, and there is a new deal."
-        _requeue(lapsed.filter(pk__in=ids), remark)
+        _requeue(lapsed.filter(pk__in=ids), remarks.WORKER_LOST())
     for match_id in ids:
         note_incident(Incident.Kind.WORKER_LOST, match_id=match_id)
     return ids
@@ -111,7 +111,7 @@ def requeue_lapsed() -> list[int]:
 
 def _requeue(matches: QuerySet[Match], remark: str, delay: timedelta = timedelta()) -> None:
     matches.filter(attempts__gte=MAX_ATTEMPTS).update(
-        state=Match.State.HELD, remark=f"We failed {MAX_ATTEMPTS} times to play it.", **_UNLEASED
+        state=Match.State.HELD, remark=remarks.HELD(count=MAX_ATTEMPTS), **_UNLEASED
     )
     matches.filter(attempts__lt=MAX_ATTEMPTS).update(
         state=Match.State.QUEUED, remark=remark, not_before=Now() + delay, **_UNLEASED

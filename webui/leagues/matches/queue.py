@@ -27,7 +27,8 @@ class Ticket(NamedTuple):
 
 
 def waiting() -> QuerySet[Match]:
-    in_season = Q(league__closes=None) | Q(league__closes__gt=Now()) | Q(rated=False)
+    is_open = Q(league__closes=None) | Q(league__closes__gt=Now())
+    in_season = is_open | Q(rated=False) | Q(replaces__isnull=False)
     due = Q(not_before=None) | Q(not_before__lte=Now())
     return Match.objects.filter(in_season, due, state=Match.State.QUEUED, league__paused=False)
 

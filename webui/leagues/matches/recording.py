@@ -8,6 +8,7 @@ from arena.wire.logfile.log import encode_log
 from webui.leagues.locks import changing_leagues
 from webui.leagues.matches.excuses import excuse_lost_connections
 from webui.leagues.matches.leases import Lease
+from webui.leagues.matches.replays import replace_old_result
 from webui.leagues.models import Bot, League, Match, MatchLog, Notebook, Participation
 
 SLOW_AFTER = 10.0
@@ -30,7 +31,7 @@ def record(lease: Lease, played: PlayedMatch) -> None:
         seat.decisions, seat.seconds = entrant.decisions, entrant.seconds
     with changing_leagues():
         lease.close(Match.State.DONE, games=len(header.results))
-        League.objects.filter(matches=lease.match_id).touch()
+        match = Match.objects.select_related("league").get(pk=lease.match_id)
         MatchLog.objects.create(
             match_id=lease.match_id, data=data, sha256=hashlib.sha256(data).hexdigest()
         )
@@ -39,7 +40,10 @@ def record(lease: Lease, played: PlayedMatch) -> None:
             is_slow = seat.seconds > SLOW_AFTER
             if not seat.absent and is_slow != seat.bot.slow:
                 Bot.objects.filter(pk=seat.bot_id).update(slow=is_slow)
-        excuse_lost_connections(lease.match_id, header)
+        if match.rated:
+            League.objects.filter(pk=match.league_id).touch()
+            excuse_lost_connections(match, header)
+        replace_old_result(match)
         Notebook.objects.bulk_create(
             Notebook(participation=seats[entrant], notes=[note._asdict() for note in notes])
             for entrant, notes in played.notes.items()

@@ -12,16 +12,19 @@ from arena.match.player import Absentee
 from arena.match.record import Entrant
 from arena.wire.client.describe import BotUnavailableError
 from arena.wire.client.remote import RemoteBot
+from webui.leagues import remarks
 from webui.leagues.bots.presence import (
     Contact,
     attempt_contact,
+    freeze,
     is_as_last_heard,
     is_our_failure,
     note_contact,
 )
-from webui.leagues.bots.readiness import Allowances, obstacle
+from webui.leagues.bots.readiness import Readiness
 from webui.leagues.locks import changing_leagues
 from webui.leagues.matches.leases import Lease
+from webui.leagues.matches.replays import result_to_replace
 from webui.leagues.models import Entry, League, Match, Participation
 
 ASK_AGAIN_AFTER = timedelta(seconds=2)
@@ -35,17 +38,21 @@ def call_roll(lease: Lease) -> tuple[Plan, list[RemoteBot | Absentee]] | None:
         outcomes = list(dialling.map(_contact_if_active, entries))
     for entry, outcome in zip(entries, outcomes, strict=True):
         if is_our_failure(entry.bot, outcome):
-            awaited = "house bots" if entry.bot.house else "gateway"
-            lease.postpone(ASK_AGAIN_AFTER, f"Waiting for the {awaited}.")
+            awaiting = remarks.AWAITING_HOUSE if entry.bot.house else remarks.AWAITING_GATEWAY
+            lease.postpone(ASK_AGAIN_AFTER, awaiting())
             return None
     with changing_leagues():
         for entry, outcome in zip(entries, outcomes, strict=True):
-            if outcome is not None and _is_news(entry, outcome):
-                note_contact(entry.bot, outcome)
+            if outcome is not None:
+                _take_note(entry, outcome)
         # An owner or an organiser may have acted while the bots were being called.
         seats, entries = _entries(lease.match_id)
         match = seats[0].match
-        contacts = [_if_ready(match, *pair) for pair in zip(entries, outcomes, strict=True)]
+        readiness = Readiness([entry.bot for entry in entries])
+        contacts = [
+            outcome if isinstance(outcome, Contact) and _is_ready(entry, readiness) else None
+            for entry, outcome in zip(entries, outcomes, strict=True)
+        ]
         missing = [entry for entry, reached in zip(entries, contacts, strict=True) if not reached]
         if missing and not _goes_ahead_without(match, lease, missing):
             return None
@@ -68,40 +75,49 @@ def _entries(match_id: int) -> tuple[list[Participation], list[Entry]]:
     return seats, entries
 
 
-def _is_news(entry: Entry, outcome: Contact | BotUnavailableError) -> bool:
+def _take_note(entry: Entry, outcome: Contact | BotUnavailableError) -> None:
     awaits_freezing = entry.seed is not None and entry.frozen_id is None
-    return awaits_freezing or not is_as_last_heard(entry.bot, outcome)
+    if awaits_freezing or not is_as_last_heard(entry.bot, outcome):
+        note_contact(entry.bot, outcome)
+    if awaits_freezing and isinstance(outcome, Contact):
+        freeze(entry.bot, League.objects.filter(pk=entry.league_id))
 
 
 def _contact_if_active(entry: Entry) -> Contact | BotUnavailableError | None:
     return attempt_contact(entry.bot) if entry.is_active and not entry.bot.retired else None
 
 
-def _if_ready(match: Match, entry: Entry, outcome: object) -> Contact | None:
-    if not isinstance(outcome, Contact) or obstacle(entry):
-        return None
-    league = match.league
-    if match.rated and league.is_ladder and entry.version.number > league.versions_per_day:
-        return None if Allowances([entry.bot]).out_of_versions(entry) else outcome
-    return outcome
+def _is_ready(entry: Entry, readiness: Readiness) -> bool:
+    if readiness.absence(entry):
+        return False
+    league = entry.league
+    is_capped = entry.pk and league.is_ladder and entry.version.number > league.versions_per_day
+    return not (is_capped and readiness.out_of_versions(entry))
 
 
 def _goes_ahead_without(match: Match, lease: Lease, missing: Sequence[Entry]) -> bool:
-    league = match.league
-    names = ", ".join(entry.bot.name for entry in missing)
-    if not match.round:
-        lease.close(Match.State.CANCELLED, remark=f"{names} could not play. Nothing is rated.")
-        league.touch()
+    league, absent = match.league, {entry.bot_id for entry in missing}
+    names = list(dict.fromkeys(entry.bot.name for entry in missing))
+    if match.round and (grace := max(_grace_left(league, each) for each in missing)) > timedelta():
+        lease.postpone(min(grace, ASK_AGAIN_AFTER), remarks.AWAITING(names=names))
         return False
-    if (grace_left := max(_grace_left(league, entry) for entry in missing)) > timedelta():
-        lease.postpone(min(grace_left, ASK_AGAIN_AFTER), f"Waiting for {names}.")
-        return False
-    if league.seating.sides - len(missing) > 1:
+    # A missing reference would raise the entrant's mark.
+    is_playable = league.seating.sides - len(missing) > 1 and not any(e.reference for e in missing)
+    if old := result_to_replace(match):
+        if is_playable and not old.participations.filter(bot__in=absent, absent=False).exists():
+            return True
+        remark = remarks.OLD_RESULT_STANDS(names=names, number=old.pk)
+        lease.close(Match.State.CANCELLED, remark=remark)
+    elif not match.round:
+        lease.close(Match.State.CANCELLED, remark=remarks.NOT_RATED(names=names))
+    elif is_playable:
         return True
-    lease.close(Match.State.WALKOVER, remark=f"{names} did not play.")
-    match.participations.filter(bot__in=[entry.bot for entry in missing]).update(absent=True)
-    match.participations.update(version=None)
-    league.touch()
+    else:
+        lease.close(Match.State.WALKOVER, remark=remarks.WALKOVER(names=names))
+        match.participations.filter(bot__in=absent).update(absent=True)
+        match.participations.update(version=None)
+    if match.rated:
+        league.touch()
     return False
 
 

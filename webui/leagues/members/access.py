@@ -1,15 +1,70 @@
-"""Finding what a visitor asks for, if they may. What is hidden looks like what does not exist."""
+"""Who may see, enter and manage a league. It follows from today's roster, and from nothing else.
+
+What is hidden looks like what does not exist.
+"""
+
+from collections.abc import Collection
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
+from django.utils import timezone
 
+from arena.messages import Phrase
 from webui.accounts.models import User, Visitor
 from webui.leagues.models import Bot, League, Match, Member
+from webui.leagues.models.league import LeagueQuerySet
+from webui.leagues.models.match import MatchQuerySet
+
+_ORGANISERS_ONLY = Phrase("organisers-only", "only an organiser may do this")
+_OWNERS_ONLY = Phrase("owners-only", "only the bot's owners may do this")
 
 
 def is_organiser(visitor: Visitor) -> bool:
     return isinstance(visitor, User) and visitor.is_organiser
+
+
+def _leagues_of(visitor: Visitor, open_to_all: Q) -> LeagueQuerySet:
+    if not isinstance(visitor, User):
+        return League.objects.filter(open_to_all)
+    if visitor.is_organiser:
+        return League.objects.all()
+    rosters = Member.objects.filter(user=visitor).values("league")
+    return League.objects.filter(open_to_all | Q(pk__in=rosters) | Q(roster_from__in=rosters))
+
+
+def visible_leagues(visitor: Visitor) -> LeagueQuerySet:
+    return _leagues_of(visitor, ~Q(access=League.Access.PRIVATE))
+
+
+def visible_matches(visitor: Visitor) -> MatchQuerySet:
+    return Match.objects.filter(league__in=visible_leagues(visitor))
+
+
+def leagues_taking_entries(user: User) -> LeagueQuerySet:
+    unstarted = Q(format=League.Format.LADDER) | Q(started_at=None, seed_from=None)
+    admitting = _leagues_of(user, Q(access=League.Access.OPEN))
+    return admitting.filter(unstarted).exclude(closes__lte=timezone.now())
+
+
+def outsiders(league: League) -> QuerySet[User]:
+    """The accounts whose bots may not play in it."""
+    roster = Member.with_removed.filter(league=league.roster_from_id or league.pk)
+    by_qualifying = league.access == League.Access.INVITATION and league.seed_from_id
+    if league.access == League.Access.OPEN or (by_qualifying and not roster.exists()):
+        return User.objects.none()
+    joined = roster.exclude(user=None).values("user")
+    return User.objects.filter(is_organiser=False).exclude(pk__in=joined)
+
+
+def admits(league: League, user: User) -> bool:
+    return not outsiders(league).filter(pk=user.pk).exists()
+
+
+def barred_bots(league: League, among: Collection[int] | None = None) -> set[int]:
+    """The ids of those that have an outsider for an owner: by default, of the league's own."""
+    bots = Bot.objects.filter(Q(entries__league=league) if among is None else Q(pk__in=among))
+    return set(bots.filter(owners__in=outsiders(league)).values_list("pk", flat=True))
 
 
 def owns(visitor: Visitor, bot: Bot) -> bool:
@@ -23,12 +78,12 @@ def may_inspect(visitor: Visitor, bot: Bot) -> bool:
 
 def organiser(visitor: Visitor) -> User:
     if not (isinstance(visitor, User) and visitor.is_organiser):
-        raise PermissionDenied(_("only an organiser may do this"))
+        raise PermissionDenied(_ORGANISERS_ONLY())
     return visitor
 
 
 def visible_league(visitor: Visitor, slug: str) -> League:
-    return get_object_or_404(League.objects.visible_to(visitor), slug=slug)
+    return get_object_or_404(visible_leagues(visitor), slug=slug)
 
 
 def organised_league(visitor: Visitor, slug: str) -> League:
@@ -42,7 +97,7 @@ def organised_member(visitor: Visitor, slug: str, member_id: int) -> Member:
 
 
 def visible_match(visitor: Visitor, match_id: int) -> Match:
-    return get_object_or_404(Match.objects.visible_to(visitor).with_bots(), pk=match_id)
+    return get_object_or_404(visible_matches(visitor).with_bots(), pk=match_id)
 
 
 def organised_match(visitor: Visitor, match_id: int) -> Match:
@@ -52,12 +107,15 @@ def organised_match(visitor: Visitor, match_id: int) -> Match:
 
 
 def visible_bot(visitor: Visitor, bot_id: int) -> Bot:
-    bots = Bot.objects.visible_to(visitor).select_related("version").prefetch_related("owners")
-    return get_object_or_404(bots, pk=bot_id)
+    seen = Q(entries__league__in=visible_leagues(visitor))
+    if isinstance(visitor, User):
+        seen |= Q(owners=visitor)
+    bots = Bot.objects.filter(pk__in=Bot.objects.filter(seen))
+    return get_object_or_404(bots.select_related("version").prefetch_related("owners"), pk=bot_id)
 
 
 def owned_bot(visitor: Visitor, bot_id: int) -> Bot:
     bot = visible_bot(visitor, bot_id)
     if not owns(visitor, bot):
-        raise PermissionDenied(_("only the bot's owners may do this"))
+        raise PermissionDenied(_OWNERS_ONLY())
     return bot

@@ -1,28 +1,43 @@
 """Who belongs to a league, and the one-time links by which they join."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from django.contrib.humanize.templatetags.humanize import intcomma
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from django.utils.text import slugify
-from django.utils.translation import gettext as _
 
 from arena.errors import InputError
+from arena.messages import Message, Phrase
 from arena.text import clean_line, quoted
 from webui.accounts.models import User
 from webui.accounts.tokens import row_of, row_token
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.class_list import identity, read_class_list
 from webui.leagues.models import League, Member
-from webui.leagues.models.league import new_salt
 from webui.leagues.names import name_key, tidy_name
 
 MAX_MEMBERS = 5000
 
 _COLOURS = "Amber Azure Bronze Copper Coral Crimson Golden Indigo Ivory Jade Olive Russet Silver"
 _ANIMALS = "Badger Beaver Crane Dragonfly Egret Heron Kingfisher Lynx Marten Newt Otter Pike Swan"
+
+_FULL = Phrase("roster-full", "a roster holds %(max_members)s people: split it between leagues")
+_ON_LINE = Phrase("roster-line", "line %(line)s: %(problem)s")
+_ID_TAKEN = Phrase(
+    "member-id-taken",
+    "%(name)s has the id of %(member)s: correct the file, or that name on the roster",
+)
+_PSEUDONYM_TAKEN = Phrase("pseudonym-taken", "the pseudonym %(pseudonym)s is taken: change it")
+_SAME_PERSON = Phrase(
+    "member-twice", "that would be %(member)s again: give each an id of their own"
+)
+_SPENT_LINK = Phrase(
+    "roster-link-spent", "this link has been used: ask the organiser for a new one"
+)
+_JOINED = Phrase(
+    "joined-already", "you have joined this league already: this link is somebody else's"
+)
 
 
 def import_roster(league: League, data: bytes) -> int:
@@ -33,14 +48,31 @@ def import_roster(league: League, data: bytes) -> int:
         members = list(league.roster)
         new = _merge(listed, members)
         if len(members) + len(new) > MAX_MEMBERS:
-            raise InputError(
-                _("a roster holds %(max_members)s people: split it between leagues")
-                % {"max_members": intcomma(MAX_MEMBERS)}
-            )
-        _give_pseudonyms(new, taken={name_key(member.pseudonym) for member in members})
+            raise InputError(_FULL(max_members=f"{MAX_MEMBERS:,}"))
+        removed = Member.with_removed.filter(
+            league=league.roster_from_id or league.pk, removed=True
+        )
+        taken = {name_key(member.pseudonym) for member in (*members, *removed)}
+        returning = _take_back(new, removed)
+        _give_pseudonyms(new, taken)
         for member in new.values():
             member.league = league.roster_from or league
-        return len(Member.objects.bulk_create(new.values()))
+        if returning:
+            League.objects.on_the_roster_of(league.roster_from_id or league.pk).in_play().touch()
+        return returning + len(Member.objects.bulk_create(new.values()))
+
+
+def _take_back(new: dict[int, Member], removed: Iterable[Member]) -> int:
+    """Somebody who was taken off gets their row again, with its marks, and must join afresh."""
+    by_identity, count = {identity(member): member for member in removed}, 0
+    for line, person in list(new.items()):
+        member = by_identity.get(identity(person))
+        if member and _words(member.name) & _words(person.name):
+            member.removed, member.email = False, person.email or member.email
+            member.save(update_fields=["removed", "email"])
+            del new[line]
+            count += 1
+    return count
 
 
 def _merge(listed: dict[int, Member], members: list[Member]) -> dict[int, Member]:
@@ -61,10 +93,7 @@ def _merge(listed: dict[int, Member], members: list[Member]) -> dict[int, Member
             new[line] = person
             continue
         if not _words(member.name) & _words(person.name):
-            problem = _(
-                "%(name)s has the id of %(member)s: correct the file, or that name on the roster"
-            ) % {"name": quoted(person.name), "member": quoted(member.name)}
-            raise _on_line(line, problem)
+            raise _on_line(line, _ID_TAKEN(name=quoted(person.name), member=quoted(member.name)))
         details = member.identifier or person.identifier, person.email or member.email
         if details != (member.identifier, member.email):
             member.identifier, member.email = details
@@ -79,11 +108,11 @@ def _words(name: str) -> set[str]:
 
 
 def _on_line(line: int, problem: str) -> InputError:
-    return InputError(_("line %(line)s: %(problem)s") % {"line": line, "problem": problem})
+    return InputError(_ON_LINE(line=line, problem=problem))
 
 
-def _taken(pseudonym: str) -> str:
-    return _("the pseudonym %(pseudonym)s is taken: change it") % {"pseudonym": quoted(pseudonym)}
+def _taken(pseudonym: str) -> Message:
+    return _PSEUDONYM_TAKEN(pseudonym=quoted(pseudonym))
 
 
 def _give_pseudonyms(people: dict[int, Member], taken: set[str]) -> None:
@@ -110,25 +139,12 @@ def correct_member(member: Member, name: str, identifier: str, email: str, pseud
     }
     corrected = Member(**details)
     with changing_leagues():
-        for other in member.league.members.exclude(pk=member.pk):
+        for other in Member.with_removed.filter(league=member.league).exclude(pk=member.pk):
             if name_key(other.pseudonym) == name_key(corrected.pseudonym):
                 raise InputError(_taken(corrected.pseudonym))
-            if identity(other) == identity(corrected):
-                raise InputError(
-                    _("that would be %(member)s again: give each an id of their own")
-                    % {"member": quoted(other.name)}
-                )
+            if identity(other) == identity(corrected) and not other.removed:
+                raise InputError(_SAME_PERSON(member=quoted(other.name)))
         Member.objects.filter(pk=member.pk).update(**details)
-
-
-def remove_member(member: Member, by: User | None = None) -> None:
-    """Their account stays, and so do the bots that they have entered."""
-    with changing_leagues():
-        joined = Member.objects.filter(pk=member.pk).exclude(user=None).exists()
-        Member.objects.filter(pk=member.pk).delete()
-        if joined:
-            action = f"Took {member.pseudonym} off the roster"
-            member.league.rulings.create(made_by=by, action=action)
 
 
 def link_token(member: Member) -> str:
@@ -149,20 +165,11 @@ def join(user: User, token: str) -> Member:
     with changing_leagues():
         member = invited_member(token)
         if member is None:
-            raise InputError(_("this link has been used: ask the organiser for a new one"))
+            raise InputError(_SPENT_LINK())
         if member.league.members.filter(user=user).exists():
-            raise InputError(_("you have joined this league already: this link is somebody else's"))
+            raise InputError(_JOINED())
         member.user = user
         member.save(update_fields=["user"])
+        if user.bots.exists():
+            League.objects.on_the_roster_of(member.league_id).in_play().touch()
         return member
-
-
-def reissue_link(member: Member, by: User | None = None) -> None:
-    """For a link that went to the wrong person. Whoever used it stops being this member."""
-    with changing_leagues():
-        member.refresh_from_db()
-        if member.user_id:
-            action = f"Unlinked the account of {member.pseudonym}"
-            member.league.rulings.create(made_by=by, action=action)
-        member.user, member.salt = None, new_salt()
-        member.save(update_fields=["user", "salt"])

@@ -1,13 +1,16 @@
 from webui.leagues.models.bot import Bot, Entry, Version
-from webui.leagues.models.league import League, Member, Ruling
+from webui.leagues.models.league import League, Member
 from webui.leagues.models.match import Match, MatchLog, Notebook, Participation
-from webui.leagues.models.platform import Incident, Service
-from webui.leagues.models.standing import RatingPoint, Standing
+from webui.leagues.models.platform import Failure, Incident, Service
+from webui.leagues.models.ruling import Ruling
+from webui.leagues.models.standing import LadderFit, RatingPoint, Refit, Standing
 
 __all__ = [
     "Bot",
     "Entry",
+    "Failure",
     "Incident",
+    "LadderFit",
     "League",
     "Match",
     "MatchLog",
@@ -15,6 +18,7 @@ __all__ = [
     "Notebook",
     "Participation",
     "RatingPoint",
+    "Refit",
     "Ruling",
     "Service",
     "Standing",

@@ -1,28 +1,20 @@
 """A bot, its versions, and its entries in leagues."""
 
-from typing import Self
-
 from django.db import models
-from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
-from webui.accounts.models import User, Visitor
+from webui.accounts.models import User
 from webui.accounts.tokens import row_token
-from webui.leagues.models.league import League, new_salt
+from webui.leagues.models.fields import MessageField
+from webui.leagues.models.league import League, Member, new_salt
 
 MAX_NAME_LENGTH = 60
 
 
 class BotQuerySet(models.QuerySet["Bot"]):
-    def visible_to(self, visitor: Visitor) -> Self:
-        seen = Q(entries__league__in=League.objects.visible_to(visitor))
-        if isinstance(visitor, User):
-            seen |= Q(owners=visitor)
-        return self.filter(pk__in=Bot.objects.filter(seen))
-
     def create_with_version(self, **fields: object) -> "Bot":
         bot = self.create(**fields)
         bot.start_version(label="")
@@ -55,8 +47,10 @@ class Bot(models.Model):
     slow = models.BooleanField(default=False)
     """Whether it held a slot for long in its last match."""
     paused_at = models.DateTimeField(null=True)
-    paused_reason = models.TextField(blank=True)
+    paused_reason = MessageField(default=str, blank=True)
     """For owners and organisers only, since it names the endpoint."""
+    paused_details = MessageField(default=str, blank=True)
+    """The same with whatever the bot itself wrote, which only its owners may read."""
     probe_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     objects = BotQuerySet.as_manager()
@@ -97,7 +91,15 @@ class Bot(models.Model):
         self.save(update_fields=["version"])
 
     def touch_leagues(self) -> None:
-        League.objects.filter(entries__bot=self).touch()
+        League.objects.in_play().filter(entries__bot=self).touch()
+
+    def drop_owner(self, owner: User) -> None:
+        """A link or a token that they have kept would let them back in, so both stop working."""
+        self.owners.remove(owner)
+        self.invitation_hash = ""
+        self.salt = new_salt() if self.dials_out else self.salt
+        self.save(update_fields=["invitation_hash", "salt"])
+        self.touch_leagues()
 
 
 class Version(models.Model):
@@ -132,13 +134,20 @@ class Entry(models.Model):
 
     credited = models.JSONField(null=True)
     """The ids of its owners when the entries closed. Grades go to them, whoever owns it later."""
+    kept_by = models.ManyToManyField(Member, related_name="kept_entries")
+    """Members whose mark this is, although they no longer have the account that entered it."""
+    unranked_as = models.CharField(max_length=20, blank=True)
+    """If it was away or off the roster when the league ended."""
+    frozen = models.ForeignKey(Version, models.CASCADE, null=True, related_name="frozen_in")
+    """At the start of a tournament, and at the end of a ladder."""
 
     # For tournaments.
     seed = models.PositiveIntegerField(null=True)
     """Given at the start, to those that take part."""
     reference = models.BooleanField(default=False)
-    frozen = models.ForeignKey(Version, models.CASCADE, null=True, related_name="frozen_in")
     absent_since = models.DateTimeField(null=True)
+    byes = models.JSONField(default=list)
+    """The rounds of a Swiss that it sat out, for a point each."""
 
     class Meta:
         ordering = ["seed", "id"]

@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 from typing import Self
 
-from django.db import models
+from django.db import models, transaction
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
@@ -14,39 +14,24 @@ from arena.games import GAMES
 from arena.games.game import Game, Move, Seating
 from arena.match.clock import TimeControl
 from arena.match.plan import Plan
-from webui.accounts.models import User, Visitor
+from webui.accounts.models import User
 
 
 def new_salt() -> str:
     return secrets.token_hex(16)
 
 
-def _joined_by(user: User) -> Q:
-    rosters = Member.objects.filter(user=user).values("league")
-    return Q(pk__in=rosters) | Q(roster_from__in=rosters)
-
-
 class LeagueQuerySet(models.QuerySet["League"]):
-    def visible_to(self, visitor: Visitor) -> Self:
-        public = ~Q(access=League.Access.PRIVATE)
-        if not isinstance(visitor, User):
-            return self.filter(public)
-        if visitor.is_organiser:
-            return self
-        playing = Q(entries__bot__owners=visitor, entries__state__in=["active", "retired"])
-        return self.filter(public | _joined_by(visitor) | Q(pk__in=League.objects.filter(playing)))
+    def in_play(self) -> Self:
+        """Those that still follow what happens to their bots and their roster."""
+        return self.filter(ended_at=None)
 
-    def taking_entries_from(self, user: User) -> Self:
-        unstarted = Q(started_at=None, seed_from=None)
-        accepting = self.filter(Q(format=League.Format.LADDER) | unstarted)
-        accepting = accepting.exclude(closes__lte=timezone.now())
-        if user.is_organiser:
-            return accepting
-        return accepting.filter(Q(access=League.Access.OPEN) | _joined_by(user))
+    def on_the_roster_of(self, league_id: int) -> Self:
+        return self.filter(Q(pk=league_id, roster_from=None) | Q(roster_from=league_id))
 
     def touch(self) -> None:
-        """Have the scheduler work out the standings again."""
-        self.update(revision=F("revision") + 1)
+        """Have the standings worked out again. Those of a finished league never are."""
+        self.exclude(state=League.State.FINISHED).update(revision=F("revision") + 1)
 
 
 class League(models.Model):
@@ -69,10 +54,13 @@ class League(models.Model):
         MANUAL = "manual", _("When an organiser says so")
 
     class State(models.TextChoices):
+        """Its phase. Only `webui.leagues.schedule.phases` changes it."""
+
         WAITING = "waiting", _("Not started")
         RUNNING = "running", _("Playing")
         IDLE = "idle", _("Up to date")
         BETWEEN_ROUNDS = "between-rounds", _("Between rounds")
+        COUNTING = "counting", _("Counting the results")
         FINISHED = "finished", _("Finished")
 
     slug = models.SlugField(max_length=60, unique=True)
@@ -106,6 +94,10 @@ class League(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     paused = models.BooleanField(default=False)
     started_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+    """From then on, only a ruling changes who is ranked, with which version, and for whom."""
+    earlier_rules = models.BooleanField(default=False)
+    """Whether its standings are still those with which release 0.1.0 finished it."""
     released_round = models.PositiveIntegerField(default=0)
     """The latest round that may be played, where rounds wait for the organiser."""
     released_at = models.DateTimeField(null=True)
@@ -139,11 +131,6 @@ class League(models.Model):
         """Its own members, or those of the league whose roster it shares."""
         return Member.objects.filter(league=self.roster_from_id or self.pk)
 
-    def admits(self, user: User) -> bool:
-        return self.access == League.Access.OPEN or (
-            user.is_organiser or self.roster.filter(user=user).exists()
-        )
-
     @property
     def is_ladder(self) -> bool:
         return self.format == League.Format.LADDER
@@ -155,6 +142,11 @@ class League(models.Model):
     @property
     def is_early(self) -> bool:
         return self.opens is not None and timezone.now() < self.opens
+
+    @property
+    def is_rated(self) -> bool:
+        """Whether the stored standings are up to date."""
+        return self.rated_revision == self.revision
 
     @property
     def takes_entries(self) -> bool:
@@ -177,8 +169,17 @@ class League(models.Model):
 
     def touch(self, **changes: object) -> None:
         """Store only `changes`, since workers write to this row too, and ask for new standings."""
-        League.objects.filter(pk=self.pk).update(revision=F("revision") + 1, **changes)
+        row = League.objects.filter(pk=self.pk)
+        with transaction.atomic(savepoint=False):
+            if changes:
+                row.update(**changes)
+            row.touch()
         self.refresh_from_db()
+
+
+class PresentMembers(models.Manager["Member"]):
+    def get_queryset(self) -> "models.QuerySet[Member]":
+        return super().get_queryset().filter(removed=False)
 
 
 class Member(models.Model):
@@ -192,6 +193,11 @@ class Member(models.Model):
     pseudonym = models.CharField(max_length=60)
     salt = models.CharField(max_length=32, default=new_salt)
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
+    removed = models.BooleanField(default=False)
+    """The row is kept, with its marks, so that the removal can be undone."""
+
+    objects = PresentMembers()
+    with_removed = models.Manager()  # noqa: DJ012 - the first manager is the default
 
     class Meta:
         ordering = ["id"]
@@ -201,18 +207,3 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return self.pseudonym
-
-
-class Ruling(models.Model):
-    """Something that an organiser did, for all who can see the league to read."""
-
-    league = models.ForeignKey(League, models.CASCADE, related_name="rulings")
-    made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    automatic = models.BooleanField(default=False)
-    """True if it followed from the league's settings."""
-    made_at = models.DateTimeField(auto_now_add=True)
-    action = models.TextField()
-    reason = models.TextField(blank=True)
-
-    def __str__(self) -> str:
-        return self.action

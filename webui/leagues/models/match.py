@@ -8,22 +8,18 @@ from django.db.models import Prefetch
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from webui.accounts.models import Visitor
 from webui.leagues.models.bot import Bot, Version
+from webui.leagues.models.fields import MessageField
 from webui.leagues.models.league import League
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
-    def visible_to(self, visitor: Visitor) -> Self:
-        return self.filter(league__in=League.objects.visible_to(visitor))
-
     def unfinished(self) -> Self:
-        return self.filter(state__in=[Match.State.QUEUED, Match.State.RUNNING, Match.State.HELD])
+        return self.filter(state__in=Match.UNFINISHED)
 
     def counting(self) -> Self:
         """Those whose results make the standings."""
-        decided = [Match.State.DONE, Match.State.WALKOVER]
-        return self.filter(state__in=decided, rated=True, void=False)
+        return self.filter(state__in=Match.DECIDED, rated=True, void=False)
 
     def with_bots(self) -> Self:
         seats = Participation.objects.select_related("bot", "version")
@@ -63,14 +59,21 @@ class Match(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
         HELD = "held", _("Waiting for an organiser")
 
+    DECIDED = (State.DONE, State.WALKOVER)
+    UNFINISHED = (State.QUEUED, State.RUNNING, State.HELD)
+
     league = models.ForeignKey(League, models.CASCADE, related_name="matches")
     round = models.PositiveIntegerField(default=0)
     """0 outside tournaments."""
     rated = models.BooleanField(default=True)
     """False for a challenge, which borrows the league's settings and nothing more."""
     void = models.BooleanField(default=False)
+    replaces = models.ForeignKey("self", models.CASCADE, null=True, related_name="replays")
+    """That match becomes void when this one has a result, and not before."""
+    cut_short = models.BooleanField(default=False)
+    """Whether it was still to be played when its tournament closed."""
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
-    remark = models.TextField(blank=True)
+    remark = MessageField(default=str, blank=True)
     """Why it is not simply queued, running or done. Public."""
     games = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
@@ -100,9 +103,12 @@ class Match(models.Model):
         return reverse("match", args=[self.pk])
 
     @property
+    def stands(self) -> bool:
+        return self.state in Match.DECIDED and not self.void
+
+    @property
     def can_be_voided(self) -> bool:
-        over = self.state in (Match.State.DONE, Match.State.WALKOVER, Match.State.HELD)
-        return over and not self.void
+        return self.stands or self.state == Match.State.HELD
 
 
 class Participation(models.Model):
@@ -123,7 +129,7 @@ class Participation(models.Model):
 
     absent = models.BooleanField(default=False)
     forfeits = models.PositiveIntegerField(default=0)
-    fault = models.TextField(blank=True)
+    fault = MessageField(default=str, blank=True)
     """The commonest reason for its forfeits."""
     excused = models.BooleanField(default=False)
     """True if it lost its connection, and the match is void for that reason."""

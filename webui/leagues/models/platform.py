@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models.functions import Now
 from django.utils.translation import gettext_lazy as _
 
+from webui.leagues.models.league import League
 from webui.leagues.models.match import Match
 
 
@@ -57,3 +58,25 @@ class Incident(models.Model):
 
     def __str__(self) -> str:
         return self.get_kind_display()
+
+
+class Failure(models.Model):
+    """Something of ours that failed when it was last tried. The row goes when it works again."""
+
+    class Duty(models.TextChoices):
+        ADVANCE = "advance", _("Drawing matches")
+        REFIT = "refit", _("Working out the standings")
+        PRUNE = "prune", _("Pruning old replays")
+        REQUEUE = "requeue", _("Taking back the matches of lost workers")
+        PROBE = "probe", _("Asking whether bots are there")
+        SEND = "send", _("Sending matches to the workers")
+        TIDY = "tidy", _("Deleting expired rows")
+
+    duty = models.CharField(max_length=20, choices=Duty)
+    league = models.ForeignKey(League, models.CASCADE, null=True, related_name="failures")
+    since = models.DateTimeField(auto_now_add=True)
+    detail = models.TextField()
+    """One line, in English, for organisers only."""
+
+    def __str__(self) -> str:
+        return f"{self.duty}: {self.detail}"

@@ -1,4 +1,4 @@
-"""What the scheduler has worked out from the results, for pages to read as it is."""
+"""What a refit has worked out from the results, for pages to read as it is."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -11,6 +11,9 @@ class Standing(models.Model):
     class Status(models.TextChoices):
         RANKED = "ranked", _("Ranked")
         REFERENCE = "reference", _("Reference")
+        WAITING = "waiting", _("No result yet")
+        NEVER_PLAYED = "never played", _("Never played")
+        OFF_THE_ROSTER = "off the roster", _("Off the roster")
         AWAY = "away", _("Away for over a week")
         RETIRED = "retired", _("Retired")
         DISQUALIFIED = "disqualified", _("Disqualified")
@@ -37,6 +40,11 @@ class Standing(models.Model):
     """Its share of the points in those games; in a tournament, walkovers count too."""
     points = models.FloatField(null=True)
     tie_break = models.FloatField(null=True)
+    to_play = models.PositiveIntegerField(default=0)
+    """In a tournament: its matches that are on their way."""
+    owed = models.PositiveIntegerField(default=0)
+    """Its matches that have no result and are not on their way. Each is worth 0 meanwhile."""
+    byes = models.JSONField(default=list)
     versus = models.JSONField()
     """For each opponent's id, the points and the games against it."""
 
@@ -59,3 +67,30 @@ class RatingPoint(models.Model):
 
     def __str__(self) -> str:
         return f"{self.rating:.0f} after {self.games} games"
+
+
+class LadderFit(models.Model):
+    """What the scheduler needs of the latest fit, to choose a ladder's tables."""
+
+    league = models.OneToOneField(League, models.CASCADE, primary_key=True, related_name="+")
+    revision = models.PositiveBigIntegerField()
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"fit of league {self.pk}"
+
+
+class Refit(models.Model):
+    """A league's place in the queue of refits, and the lease of the worker that has taken it."""
+
+    league = models.OneToOneField(League, models.CASCADE, primary_key=True, related_name="+")
+    revision = models.PositiveBigIntegerField(null=True)
+    """The one that has been asked for, until that refit is over."""
+    token = models.UUIDField(null=True)
+    lease_until = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+    seconds = models.FloatField(default=0)
+    """How long the last one took."""
+
+    def __str__(self) -> str:
+        return f"refit of league {self.pk}"

@@ -6,22 +6,24 @@ from random import Random
 from typing import cast
 
 from arena.rating.pairing import Matchmaker
-from webui.leagues.bots.readiness import Allowances
+from webui.leagues.bots.readiness import Readiness
 from webui.leagues.models import Entry, League, Match, Participation
+from webui.leagues.schedule.phases import Event
+from webui.leagues.standings.ladder_fit import PairingFit
 from webui.leagues.standings.table import Ratings
 
 TABLES_AT_ONCE = 16
 """No result is stored while tables are chosen, so a large ladder fills its queue in turns."""
 
 
-def advance_ladder(league: League, ratings: Ratings, chance: Random) -> str:
-    """Queue matches, under `changing_leagues`. Returns the state that it is then in."""
-    entries = _rated_entries(league, ratings)
+def advance_ladder(league: League, fit: PairingFit, chance: Random) -> Event | None:
+    """Queue matches, under `changing_leagues`, and say what the league has come to."""
+    entries = _rated_entries(league, fit)
     version_of = {entry.bot_id: version for version, entry in entries.items()}
-    allowances = Allowances([entry.bot for entry in entries.values()])
+    readiness = Readiness([entry.bot for entry in entries.values()])
     sides = league.seating.sides
     matchmaker = Matchmaker(
-        ratings.fit,
+        fit,
         {version: [owner.pk for owner in e.bot.owners.all()] for version, e in entries.items()},
         sides,
         league.games_per_match,
@@ -30,18 +32,18 @@ def advance_ladder(league: League, ratings: Ratings, chance: Random) -> str:
     unrated: Counter[int | None] = Counter()
     busy: Counter[int | None] = Counter()
     queued = 0
-    for state, table in _unrated_tables(league, ratings):
+    for state, table in _unrated_tables(league, fit):
         matchmaker.expect(versions := [version_of.get(bot) for bot in table])
         unrated.update(versions)
         busy.update(versions if state != Match.State.DONE else ())
         queued += state == Match.State.QUEUED
 
-    ready = {version for version, entry in entries.items() if not allowances.obstacle(entry)}
+    ready = {version for version, entry in entries.items() if not readiness.obstacle(entry)}
     tables: list[list[int]] = []
     # A short queue, so that a newcomer does not wait behind tables chosen before it came.
     for _ in range(min(max(2, len(entries) // sides) - queued, TABLES_AT_ONCE)):
         free = {version for version in ready if busy[version] < entries[version].bot.max_matches}
-        unsettled = {v for v in free if not _is_settled(league, ratings, v, unrated[v])}
+        unsettled = {v for v in free if not _is_settled(league, fit, v, unrated[v])}
         chosen = cast("list[int] | None", matchmaker.next_table(free, unsettled))
         if chosen is None:
             break
@@ -50,25 +52,32 @@ def advance_ladder(league: League, ratings: Ratings, chance: Random) -> str:
         unrated.update(chosen)
         busy.update(chosen)
         for version in chosen:
-            allowances.spend_match(entries[version].bot)
-        ready -= {v for v in chosen if allowances.out_of_matches(entries[v].bot)}
+            readiness.spend_match(entries[version].bot)
+        ready -= {v for v in chosen if readiness.out_of_matches(entries[v].bot)}
     Match.objects.queue_all(league, tables)
-    return League.State.RUNNING if unrated else League.State.IDLE
+    if unrated:
+        return Event.PLAY
+    # A fit that is behind may not know of a newcomer.
+    return Event.REST if league.is_rated else None
 
 
-def _rated_entries(league: League, ratings: Ratings) -> dict[int, Entry]:
+def _rated_entries(league: League, fit: PairingFit) -> dict[int, Entry]:
     """By version. One that is newer than the fit waits for the next."""
     active = league.entries.filter(state=Entry.State.ACTIVE).select_related("bot__version")
     entries = {entry.version.pk: entry for entry in active.prefetch_related("bot__owners")}
-    return {version: entry for version, entry in entries.items() if version in ratings.fit.index}
+    return {version: entry for version, entry in entries.items() if version in fit.index}
 
 
-def _unrated_tables(league: League, ratings: Ratings) -> list[tuple[str, list[int]]]:
+def _unrated_tables(league: League, fit: PairingFit) -> list[tuple[str, list[int]]]:
     """The state and the bots of each match that is to come, or has ended since the fit."""
     rated = league.matches.filter(rated=True, void=False)
     to_come = rated.filter(state__in=[Match.State.QUEUED, Match.State.RUNNING])
-    newer = rated.filter(state=Match.State.DONE, pk__gt=ratings.newest_match)
-    ids = to_come.values("pk").union(newer.values("pk"), all=True)
+    done = rated.filter(state=Match.State.DONE)
+    newer, slower = (
+        done.filter(pk__gt=fit.newest_match),
+        done.filter(pk__in=fit.unfinished.tolist()),
+    )
+    ids = to_come.values("pk").union(newer.values("pk"), slower.values("pk"))
     seats = Participation.objects.filter(match__in=ids).values_list("match", "match__state", "bot")
     return [
         (state, [bot for *_, bot in its_seats])
@@ -76,10 +85,9 @@ def _unrated_tables(league: League, ratings: Ratings) -> list[tuple[str, list[in
     ]
 
 
-def _is_settled(league: League, ratings: Ratings, version: int, pending: int) -> bool:
+def _is_settled(league: League, fit: PairingFit, version: int, pending: int) -> bool:
     """A bot that wins or loses every game never gets a tight interval, hence the cap."""
-    record = ratings.records[version]
-    if record.matches + pending >= league.matches_per_version:
+    matches, margin = fit.matches[fit.index[version]], fit.margins[fit.index[version]]
+    if matches + pending >= league.matches_per_version:
         return True
-    _, low, high = ratings.intervals[version]
-    return record.matches >= Ratings.FEW_MATCHES and (high - low) / 2 <= league.precision
+    return bool(matches >= Ratings.FEW_MATCHES and margin <= league.precision)

@@ -1,136 +1,157 @@
 """What an organiser can do to a league that is under way. All of it goes on the record."""
 
-from django.db.models import Max
+from collections.abc import Sequence
+
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from arena.errors import InputError
-from arena.text import clean_line, quoted
+from arena.messages import Message, Phrase
+from arena.text import quoted
 from webui.accounts.models import User
+from webui.leagues import record
 from webui.leagues.locks import changing_leagues
-from webui.leagues.models import Entry, League, Match
-from webui.leagues.schedule.tournaments import start_tournament
+from webui.leagues.matches.replays import at_the_same_table, order_replay, snapshot, withdraw
+from webui.leagues.members.leaving import absences
+from webui.leagues.models import Entry, League, Match, Ruling
+from webui.leagues.schedule.phases import Event, Phase, change_phase, recount
+from webui.leagues.schedule.starting import start
 
-MAX_REASON_LENGTH = 500
+_NOT_WAITING = Phrase("not-waiting", "%(league)s is not waiting for anybody: it has started")
+_NOT_OPEN = Phrase("not-open-yet", "%(league)s has not opened yet: make its opening time earlier")
+_CLOSED = Phrase("league-closed", "%(league)s has closed: make its closing time later first")
+_DISQUALIFIED = Phrase("disqualified-already", "%(bot)s is disqualified already")
+_VOID = Phrase(
+    "void-already", "match %(pk)s is void already: undo that on the record, if it should count"
+)
+_NO_RESULT = Phrase(
+    "no-result", "match %(pk)s has no result: only a result or a held match can be voided"
+)
+_BEING_PLAYED = Phrase(
+    "replay-under-way", "match %(pk)s is still to be played at this table: wait for its result"
+)
+_REPLACED = Phrase("replaced-already", "match %(pk)s counts in its place: replay that one")
+_NOT_OWED = Phrase("not-owed", "match %(pk)s does not count, and is not owed: nothing is to replay")
+_NEXT_ROUND_DRAWN = Phrase(
+    "next-round-drawn",
+    "the next round was drawn from the result of match %(pk)s: disqualify the "
+    "bot at fault, or start a new knockout",
+)
 
 
-def pause(league: League, by: User | None, reason: str = "") -> None:
+def pause(league: League, by: User | None) -> None:
     """Matches that are running finish; no other starts."""
-    _set_paused(league, by, reason, paused=True)
+    _set_paused(league, by, paused=True)
 
 
-def resume(league: League, by: User | None, reason: str = "") -> None:
-    _set_paused(league, by, reason, paused=False)
+def resume(league: League, by: User | None) -> None:
+    _set_paused(league, by, paused=False)
 
 
-def _set_paused(league: League, by: User | None, reason: str, *, paused: bool) -> None:
+def _set_paused(league: League, by: User | None, *, paused: bool) -> None:
     with changing_leagues():
         league.refresh_from_db()
         if league.paused != paused:
             league.touch(paused=paused, released_at=timezone.now())
-            _record(league, by, "Paused the league" if paused else "Resumed the league", reason)
+            record.write(league, record.PAUSED() if paused else record.RESUMED(), by)
 
 
 def proceed(league: League, by: User | None) -> None:
     """Start a league that is waiting to start, or the next round of one that is between rounds."""
     with changing_leagues():
         league.refresh_from_db()
-        if league.state == League.State.BETWEEN_ROUNDS:
-            number = (league.matches.aggregate(last=Max("round"))["last"] or 0) + 1
-            league.touch(
-                state=League.State.RUNNING, released_round=number, released_at=timezone.now()
-            )
-            _record(league, by, f"Started round {number}")
-        elif league.state != League.State.WAITING:
-            raise InputError(
-                _("%(league)s is not waiting for anybody: it has started") % {"league": league.name}
-            )
+        if league.has_closed:
+            raise InputError(_CLOSED(league=league.name))
+        if league.state == Phase.BETWEEN_ROUNDS:
+            number = league.released_round + 1
+            change_phase(league, Event.PLAY, released_round=number, released_at=timezone.now())
+            record.write(league, record.STARTED_ROUND(number=number), by)
+        elif league.state != Phase.WAITING:
+            raise InputError(_NOT_WAITING(league=league.name))
         elif league.is_early:
-            raise InputError(
-                _("%(league)s has not opened yet: make its opening time earlier")
-                % {"league": league.name}
-            )
+            raise InputError(_NOT_OPEN(league=league.name))
         else:
-            if league.is_ladder:
-                league.touch(state=League.State.RUNNING, started_at=timezone.now())
-            else:
-                start_tournament(league)
-            _record(league, by, "Started the league")
+            start(league)
+            record.write(league, record.STARTED(), by)
 
 
 def disqualify(entry: Entry, by: User | None, reason: str) -> None:
     """The bot plays no more and loses its rank. The matches that it has played stand."""
-    _require(reason)
+    reason = record.checked_reason(reason)
     with changing_leagues():
         entry.refresh_from_db()
         if entry.state == Entry.State.DISQUALIFIED:
-            raise InputError(_("%(bot)s is disqualified already") % {"bot": quoted(entry.bot.name)})
+            raise InputError(_DISQUALIFIED(bot=quoted(entry.bot.name)))
+        before = {"state": entry.state, "absences": absences(Entry.objects.filter(pk=entry.pk))}
         entry.state = Entry.State.DISQUALIFIED
         entry.save(update_fields=["state"])
-        entry.league.touch()
-        _record(entry.league, by, f"Disqualified {entry.bot.name}", reason)
+        action, kind = record.DISQUALIFIED(name=entry.bot.name), Ruling.Kind.DISQUALIFY
+        record.write(entry.league, action, by, reason=reason, kind=kind, entry=entry, before=before)
+        recount(entry.league)
 
 
 def void(match: Match, by: User | None, reason: str) -> None:
-    """The match stops counting, and its log stays. A knockout plays its table again."""
-    _require(reason)
+    """It stops counting, and its log stays. A tournament then owes the match."""
+    reason = record.checked_reason(reason)
     with changing_leagues():
-        _void(match)
-        _record(match.league, by, f"Voided {match}", reason)
+        match.refresh_from_db()
+        tries = at_the_same_table(match)
+        if problem := why_not_void(match, tries):
+            raise InputError(problem)
+        withdraw([match])
+        _conclude(match, Ruling.Kind.VOID, record.VOIDED(number=match.pk), by, reason, tries)
 
 
 def replay(match: Match, by: User | None, reason: str) -> Match:
-    """Void the match, and seat the same bots again with a new deal."""
-    _require(reason)
+    """Seat the same bots again with a new deal, even after the closing time."""
+    reason = record.checked_reason(reason)
     with changing_leagues():
-        league = match.league
-        if league.has_closed:
-            raise InputError(
-                _("%(league)s has closed: make its closing time later first")
-                % {"league": league.name}
-            )
-        _void(match)
-        bots = list(match.participations.values_list("bot", flat=True))
-        again = Match.objects.queue(league, bots, match.round, rated=match.rated)
-        league.touch(released_at=timezone.now())
-        _record(league, by, f"Replayed {match} as {again}", reason)
+        match.refresh_from_db()
+        tries = at_the_same_table(match)
+        if problem := why_not_replay(match, tries):
+            raise InputError(problem)
+        again = order_replay(match)
+        action = record.REPLAYED(old=match.pk, new=again.pk)
+        _conclude(match, Ruling.Kind.REPLAY, action, by, reason, tries)
         return again
 
 
-def _void(match: Match) -> None:
-    match.refresh_from_db()
-    league = match.league
+def why_not_void(match: Match, tries: Sequence[Match]) -> Message | None:
     if not match.can_be_voided:
-        state = _("void already") if match.void else match.get_state_display().lower()
-        raise InputError(
-            _("match %(pk)s is %(state)s: only a result or a held match can be voided")
-            % {"pk": match.pk, "state": state}
-        )
-    in_knockout = match.rated and league.format == League.Format.KNOCKOUT
-    if in_knockout and league.matches.filter(round__gt=match.round).exists():
-        raise InputError(
-            _(
-                "the next round was drawn from the result of match %(pk)s: disqualify the "
-                "bot at fault, or start a new knockout"
-            )
-            % {"pk": match.pk}
-        )
-    if match.state == Match.State.HELD:
-        match.state = Match.State.CANCELLED
-    match.void = True
-    match.save(update_fields=["state", "void"])
-    league.touch(state=League.State.RUNNING if league.started_at else league.state)
+        return _VOID(pk=match.pk) if match.void else _NO_RESULT(pk=match.pk)
+    return _why_it_is_too_late_or_soon(match, tries)
 
 
-def _require(reason: str) -> None:
-    if not clean_line(reason, MAX_REASON_LENGTH):
-        raise InputError(_("this needs a reason: write one, for everybody in the league to read"))
+def why_not_replay(match: Match, tries: Sequence[Match]) -> Message | None:
+    if match.state in (Match.State.QUEUED, Match.State.RUNNING):
+        return _BEING_PLAYED(pk=match.pk)
+    if not match.can_be_voided:
+        if counting := [each for each in tries if each.stands]:
+            return _REPLACED(pk=counting[-1].pk)
+        if not match.round:
+            return _NOT_OWED(pk=match.pk)
+    return _why_it_is_too_late_or_soon(match, tries)
 
 
-def _record(league: League, by: User | None, action: str, reason: str = "") -> None:
-    if len(reason) > MAX_REASON_LENGTH:
-        raise InputError(
-            _("the reason is too long: keep it to %(max_reason_length)s characters")
-            % {"max_reason_length": MAX_REASON_LENGTH}
-        )
-    league.rulings.create(made_by=by, action=action, reason=clean_line(reason, 4 * len(reason)))
+def _why_it_is_too_late_or_soon(match: Match, tries: Sequence[Match]) -> Message | None:
+    if coming := [each for each in tries if each != match and each.state in Match.UNFINISHED]:
+        return _BEING_PLAYED(pk=coming[0].pk)
+    later = match.league.matches.filter(round__gt=match.round, void=False)
+    in_knockout = match.round and match.league.format == League.Format.KNOCKOUT
+    if in_knockout and match.state != Match.State.HELD and later.exists():
+        return _NEXT_ROUND_DRAWN(pk=match.pk)
+    return None
+
+
+def _conclude(
+    match: Match,
+    kind: Ruling.Kind,
+    action: Message,
+    by: User | None,
+    reason: str,
+    tries: Sequence[Match],
+) -> None:
+    league = match.league
+    record.write(league, action, by, reason=reason, kind=kind, match=match, before=snapshot(tries))
+    if match.rated:
+        recount(league)
+        league.touch(released_at=timezone.now())

@@ -1,100 +1,24 @@
-"""Taking a tournament from its entries to its last round."""
+"""Drawing a tournament's rounds. All of it is called under `changing_leagues`."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from django.db.models import Max
-from django.utils import timezone
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext, override
 
-from arena.errors import InputError
 from arena.rating.formats import FORMATS
-from arena.rating.formats.tournament import Meeting, Tournament
-from webui.leagues.bots.entering import conflict, fix_credit
-from webui.leagues.locks import changing_leagues
+from arena.rating.formats.tournament import Draw, Meeting, Tournament
+from webui.leagues import record
 from webui.leagues.matches.queue import IS_SLOW
-from webui.leagues.models import Bot, Entry, League, Match, Standing
-from webui.leagues.standings.results import stored_results, tournament_of, with_meetings
+from webui.leagues.matches.replays import withdraw
+from webui.leagues.models import Entry, League, Match
+from webui.leagues.schedule.phases import Event
+from webui.leagues.standings.counting import eligibility, entries_of, field_of, what_counts
 
 BACKLOG = 100
 """Rounds that depend on no result are drawn ahead, while fewer matches than this are waiting."""
 
 
-def shortage(league: League, entries: Sequence[Entry]) -> str | None:
-    """Why `entries` cannot make a table, if they cannot."""
-    sides, references = league.seating.sides, sum(entry.reference for entry in entries)
-    if league.format == League.Format.GAUNTLET and not sides - 1 <= references < len(entries):
-        return ngettext(
-            "%(league)s needs %(count)d reference bot and at least one entrant",
-            "%(league)s needs %(count)d reference bots and at least one entrant",
-            sides - 1,
-        ) % {"league": league.name, "count": sides - 1}
-    if len(entries) < sides:
-        return ngettext(
-            "%(league)s has %(count)d bot, and a table needs %(sides)d",
-            "%(league)s has %(count)d bots, and a table needs %(sides)d",
-            len(entries),
-        ) % {"league": league.name, "count": len(entries), "sides": sides}
-    return None
-
-
-def start_tournament(league: League) -> None:
-    """Close the entries, number the seeds and freeze the versions."""
-    with changing_leagues():
-        # It writes to the record, which is kept in English whoever starts the league.
-        with override(None):
-            qualified = _enter_qualifiers(league)
-        entries = list(
-            league.entries.filter(state=Entry.State.ACTIVE).select_related("bot__version")
-        )
-        if problem := shortage(league, entries):
-            raise InputError(
-                _("%(problem)s: wait for entries, or list more bots") % {"problem": problem}
-            )
-        entries.sort(key=lambda entry: qualified.get(entry.bot_id, len(qualified)))
-        for seed, entry in enumerate(entries, start=1):
-            entry.seed = seed
-        Entry.objects.bulk_update(entries, ["seed"])
-        fix_credit(league)
-        now = timezone.now()
-        # What a bot last said may be old. It is frozen at the next thing that it says.
-        Bot.objects.filter(entries__league=league).update(probe_at=now)
-        league.touch(state=League.State.RUNNING, started_at=now, released_at=now, released_round=1)
-
-
-def _enter_qualifiers(league: League) -> dict[int, int]:
-    """The best of the seeding ladder, one from each owner: their bots' ids and their order."""
-    if league.seed_from is None:
-        return {}
-    order: dict[int, int] = {}
-    ranked = league.seed_from.standings.filter(status=Standing.Status.RANKED, bot__retired=False)
-    for bot in (standing.bot for standing in ranked.select_related("bot")):
-        if len(order) == league.qualifiers:
-            break
-        if not league.entries.filter(bot=bot).exists():
-            if problem := conflict(league, bot.name, list(bot.owners.all())):
-                league.rulings.create(action=f"Passed over {bot.name}", reason=problem)
-                continue
-            league.entries.create(bot=bot)
-        order[bot.pk] = len(order)
-    return order
-
-
-def starts_by_itself(league: League) -> bool:
-    """At its opening time; or when its seeding ladder ends; or at once, if its file fills it."""
-    if league.start == League.Start.MANUAL or league.is_early:
-        return False
-    if league.opens:
-        return True
-    if ladder := league.seed_from:
-        return ladder.state == League.State.FINISHED and ladder.rated_revision == ladder.revision
-    listed = league.entries.filter(bot__listed_in=league, state=Entry.State.ACTIVE)
-    return not shortage(league, list(listed))
-
-
-def advance_tournament(league: League) -> str:
-    """Draw what can be drawn, under `changing_leagues`. Returns the state that it is then in."""
+def advance_tournament(league: League) -> Event:
+    """Draw what can be drawn, and say what the league has come to."""
     form = FORMATS[league.format]
     unfinished = league.matches.unfinished().filter(rated=True)
     if form.DEPENDS_ON_RESULTS or league.wait_between_rounds:
@@ -103,25 +27,72 @@ def advance_tournament(league: League) -> str:
         # Slow matches pile up, and must not keep the quick ones of later rounds from being drawn.
         room = BACKLOG - unfinished.exclude(IS_SLOW).count()
     if room <= 0:
-        return League.State.RUNNING
-    tournament = _so_far(league)
+        return Event.PLAY
+    void_strays(league)
+    if form.DEPENDS_ON_RESULTS:
+        tournament = what_counts(league).tournament
+    else:
+        tournament = _after_round(_field(league), _last_round(league))
     draw = form.next_draw(tournament)
     if draw is None:
-        return League.State.RUNNING if unfinished.exists() else League.State.FINISHED
+        return Event.PLAY if unfinished.exists() else Event.END
     if league.wait_between_rounds and draw.round > league.released_round:
-        return League.State.BETWEEN_ROUNDS
+        return Event.ROUND_OVER
     while draw and room > 0:
-        Match.objects.queue_all(league, draw.tables, draw.round)
+        _queue(league, draw)
         last_round, room = draw.round, room - len(draw.tables)
         if room > 0:
-            draw = form.next_draw(replace(tournament, meetings=[Meeting(last_round, ())]))
-    league.touch(released_round=last_round)
-    return League.State.RUNNING
+            draw = form.next_draw(_after_round(tournament, last_round))
+    league.touch(released_round=max(last_round, league.released_round))
+    return Event.PLAY
 
 
-def _so_far(league: League) -> Tournament:
+def void_strays(league: League) -> None:
+    """Undoing a ruling can change who won a knockout's tie, after the next was drawn from it."""
+    if league.format != League.Format.KNOCKOUT or not league.rulings.filter(undone=True).exists():
+        return
+    ties = what_counts(league).ties
+    reached = max((number for number, _ in ties), default=0)
+    drawn = league.matches.filter(rated=True, void=False, round__lte=reached).with_bots()
+    for match in drawn:
+        bots = tuple(sorted(seat.bot_id for seat in match.participations.all()))
+        if (match.round, bots) not in ties:
+            withdraw([match])
+            record.write_automatic(
+                league, record.VOIDED(number=match.pk), record.LEFT_THE_BRACKET()
+            )
+            league.touch()
+
+
+def seat_late(entry: Entry) -> None:
+    """Only a gauntlet can take one more entrant once it has started, for it changes no other's."""
+    league = entry.league
+    entry.seed = league.entries.aggregate(last=Max("seed", default=0))["last"] + 1
+    entry.save(update_fields=["seed"])
+    field = _field(league)
+    for played in range(_last_round(league)):
+        if draw := FORMATS[league.format].next_draw(_after_round(field, played)):
+            own = [table for table in draw.tables if entry.bot_id in table]
+            _queue(league, draw._replace(tables=own))
+
+
+def _queue(league: League, draw: Draw) -> None:
+    Match.objects.queue_all(league, draw.tables, draw.round)
+    for entry in league.entries.filter(bot__in=draw.byes):
+        entry.byes.append(draw.round)
+        entry.save(update_fields=["byes"])
+
+
+def _field(league: League) -> Tournament:
+    entries = entries_of(league)
+    return field_of(league, entries, eligibility(league, entries))
+
+
+def _last_round(league: League) -> int:
+    number: int = league.matches.aggregate(last=Max("round", default=0))["last"]
+    return number
+
+
+def _after_round(tournament: Tournament, number: int) -> Tournament:
     """A schedule that is known in advance needs only the number of the last round drawn."""
-    if FORMATS[league.format].DEPENDS_ON_RESULTS:
-        return tournament_of(league, stored_results(league))
-    last_round = league.matches.aggregate(last=Max("round", default=0))["last"]
-    return with_meetings(league, [Meeting(last_round, ())])
+    return replace(tournament, meetings=[Meeting(number, ())])

@@ -1,21 +1,33 @@
-"""Checking a league's standings against its logs."""
+"""Checking a league's standings against its logs. It holds no lock, and stores nothing."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from math import isclose
+from typing import NamedTuple
 
 from arena.match.verify import VerificationError, verify
+from arena.text import quoted
 from arena.wire.logfile.log import LogError, decode_log
-from webui.leagues.locks import changing_leagues
-from webui.leagues.models import League, MatchLog
-from webui.leagues.standings.results import Logbook
-from webui.leagues.standings.table import refresh_standings, work_out
+from webui.leagues.models import League, MatchLog, Standing
+from webui.leagues.standings.counting import what_counts
+from webui.leagues.standings.results import from_logs
+from webui.leagues.standings.table import work_out
 
-_COMPARED = ("bot_id", "rank", "games", "points", "versus", "rating", "low", "high")
+_MEASURED = ("games", "versus", "rating", "low", "high")
+_RULED = ("rank", "points", "status", "owed")
+"""What the rules of counting decide, and release 0.1.0 decided otherwise in places."""
+
+
+class Findings(NamedTuple):
+    discrepancies: list[str]
+    """Where the published standings differ from a rebuild from the logs' headers."""
+    by_todays_rules: list[str]
+    """For a league that earlier rules finished: where today's would differ. These are no faults."""
 
 
 def faulty_logs(league: League, on_log: Callable[[int], None]) -> Iterator[str]:
-    """A pruned log has no moves to judge. Its results are checked by `discrepancies`."""
+    """A pruned log has no moves to judge. Its results are checked by `check_standings`."""
     logs = MatchLog.objects.filter(match__league=league, pruned=False).order_by("match")
     for done, log in enumerate(logs.iterator(20), start=1):
         try:
@@ -28,23 +40,37 @@ def faulty_logs(league: League, on_log: Callable[[int], None]) -> Iterator[str]:
 
 
 def discrepancies(league: League) -> list[str]:
-    """Where the published standings differ from a rebuild from the logs' headers."""
-    logbook = Logbook(league)
-    # Read ahead, since no league can store a result while the lock is held.
-    logbook.results()
-    with changing_leagues():
-        league.refresh_from_db()
-        if league.rated_revision != league.revision:
-            refresh_standings(league)
-        _, rebuilt = work_out(league, logbook.results())
-        published = list(league.standings.all())
-    if len(published) != len(rebuilt):
-        return [f"the standings have {len(published)} lines, and the logs give {len(rebuilt)}"]
+    return check_standings(league).discrepancies
+
+
+def check_standings(league: League) -> Findings:
+    """If play has moved on since the last refit, what the next would publish is checked instead."""
+    league.refresh_from_db()
+    published, counted = list(league.standings.select_related("bot")), what_counts(league)
+    if not (league.is_rated and League.objects.filter(pk=league.pk, revision=league.revision)):
+        _, published = work_out(counted)
+    try:
+        _, rebuilt = work_out(replace(counted, results=from_logs(counted.results)))
+    except LogError as error:
+        return Findings([str(error)], [])
+    if {row.bot_id for row in published} != {row.bot_id for row in rebuilt}:
+        lines = f"the standings have {len(published)} lines, and the logs give {len(rebuilt)}"
+        return Findings([f"{lines}: they are not of the same bots"], [])
+    measured = _differences(published, rebuilt, _MEASURED, "the logs give")
+    if league.earlier_rules:
+        return Findings(measured, _differences(published, rebuilt, _RULED, "today's rules give"))
+    return Findings(measured + _differences(published, rebuilt, _RULED, "the logs give"), [])
+
+
+def _differences(
+    published: Sequence[Standing], rebuilt: Sequence[Standing], keys: Sequence[str], source: str
+) -> list[str]:
+    true = {row.bot_id: row for row in rebuilt}
     return [
-        f"line {ours.position}: {key} is {getattr(ours, key)}; the logs give {getattr(true, key)}"
-        for ours, true in zip(published, rebuilt, strict=True)
-        for key in _COMPARED
-        if not _same(getattr(ours, key), getattr(true, key))
+        f"line {row.position}, {quoted(row.bot.name)}: {key} is {ours}; {source} {theirs}"
+        for row in published
+        for key in keys
+        if not _same(ours := getattr(row, key), theirs := getattr(true[row.bot_id], key))
     ]
 
 

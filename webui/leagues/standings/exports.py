@@ -11,18 +11,20 @@ from arena.match.tally import tally
 from arena.sheets import write_sheet
 from arena.wire.logfile.log import SUFFIX, decode_header
 from webui.leagues.members.roster import member_link
-from webui.leagues.models import League, MatchLog, Member, Participation, Standing, Version
+from webui.leagues.models import League, MatchLog, Participation, Standing, Version
+from webui.leagues.standings.grades import Grade, grades_of, status_of
+from webui.leagues.standings.refitting import bring_up_to_date
 
 Sheet = Iterator[bytes]
 _FIGURES = ("rank", "bot", "rating", "low", "high", "games", "score", "points", "status")
 
 
-def _figures(row: Standing) -> list[object]:
+def _figures(row: Standing, status: str) -> list[object]:
     """A bot with no game has only the prior for a rating, which must not pass for a mark."""
     ratings = [round(value, 1) if row.games else None for value in (row.rating, row.low, row.high)]
-    status = "never played" if row.rank and not row.games else row.status
-    points = None if row.points is None else round(row.points, 3)
-    return [row.rank, row.bot.name, *ratings, row.games, round(row.score, 4), points, status]
+    score, points = round(row.score, 4), None if row.points is None else round(row.points, 3)
+    scores = [None, None] if row.status == Standing.Status.WAITING else [score, points]
+    return [row.rank, row.bot.name, *ratings, row.games, *scores, status]
 
 
 def standings_sheet(league: League) -> Sheet:
@@ -30,7 +32,12 @@ def standings_sheet(league: League) -> Sheet:
     return write_sheet(
         [*_FIGURES, "version", "provisional", "group"],
         (
-            [*_figures(row), row.version.number, "yes" if row.provisional else "no", row.group]
+            [
+                *_figures(row, status_of(league, row)),
+                row.version.number,
+                "yes" if row.provisional else "no",
+                row.group,
+            ]
             for row in rows
         ),
     )
@@ -68,26 +75,22 @@ def _version_names(league: League) -> dict[int, str]:
 
 def grades_sheet(league: League) -> Sheet:
     """One row for each member, with their best bot. Absentees have a status and no figures."""
-    entries = list(league.entries.select_related("bot").prefetch_related("bot__owners"))
-    authors = {entry.bot_id: entry.author_ids for entry in entries}
-    entered = {author: entry.bot.name for entry in entries for author in authors[entry.bot_id]}
-    best: dict[int | None, Standing] = {}
-    for row in league.standings.select_related("bot"):
-        for author in authors.get(row.bot_id, ()):
-            best.setdefault(author, row)
+    bring_up_to_date(league)
     seats = Participation.objects.filter(match__in=league.matches.counting()).order_by()
     forfeits = dict(seats.values_list("version").annotate(Sum("forfeits")))
 
-    def figures(member: Member) -> list[object]:
-        if row := best.get(member.user_id):
-            return [*_figures(row), forfeits.get(row.version_id, 0)]
-        bot = entered.get(member.user_id) if member.user_id else None
-        status = "never played" if bot else "no bot" if member.user_id else "never joined"
-        return [None, bot, *[None] * (len(_FIGURES) - 3), status, None]
+    def figures(grade: Grade) -> list[object]:
+        if row := grade.row:
+            return [*_figures(row, grade.status), forfeits.get(row.version_id, 0)]
+        bot = grade.bot and grade.bot.name
+        return [None, bot, *[None] * (len(_FIGURES) - 3), grade.status, None]
 
     return write_sheet(
         ["name", "id", "pseudonym", *_FIGURES, "forfeits"],
-        ([m.name, m.identifier, m.pseudonym, *figures(m)] for m in league.roster),
+        (
+            [each.member.name, each.member.identifier, each.member.pseudonym, *figures(each)]
+            for each in grades_of(league)
+        ),
     )
 
 

@@ -3,21 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
 from itertools import pairwise
 
-from django.db.models import Max
-from django.utils import timezone
-
 from arena.rating.fit import fit
-from arena.rating.formats import FORMATS
-from webui.leagues.locks import changing_leagues
-from webui.leagues.models import Entry, League, RatingPoint, Standing
-from webui.leagues.standings.results import Result, stored_results, tournament_of
-
-AWAY_AFTER = timedelta(days=7)
-HISTORY_STEP = 1.1
-"""A version gets a new point in its history whenever its games have grown by this factor."""
+from webui.leagues.models import Entry, Standing
+from webui.leagues.standings.counting import Counted
+from webui.leagues.standings.results import Result
 
 
 @dataclass
@@ -56,18 +47,15 @@ class Ratings:
                         record.meetings[other] += result.games
 
 
-def work_out(league: League, results: Sequence[Result]) -> tuple[Ratings, list[Standing]]:
-    """The standings that `results` give, unsaved."""
-    entries = list(league.entries.select_related("bot__version", "frozen"))
-    if league.is_ladder and league.state == League.State.FINISHED:
-        _keep_last_versions(entries, results)
-    ratings = Ratings(results, [entry.version.pk for entry in entries])
-    bot_of = {entry.version.pk: entry.bot_id for entry in entries}
-    rows = {entry.bot_id: _standing(league, entry, ratings, bot_of) for entry in entries}
-    if league.is_ladder:
+def work_out(counted: Counted) -> tuple[Ratings, list[Standing]]:
+    """The standings, unsaved."""
+    bot_of = {entry.version.pk: bot for bot, entry in counted.entries.items()}
+    ratings = Ratings(counted.results, list(bot_of))
+    rows = {bot: _standing(counted, each, ratings, bot_of) for bot, each in counted.entries.items()}
+    if counted.league.is_ladder:
         table = _ladder_order([row for row in rows.values() if row.games], ratings)
     else:
-        table = _tournament_order(league, results, rows) if league.started_at else []
+        table = _tournament_order(counted, rows)
     table.sort(key=lambda row: row.status != Standing.Status.RANKED)
     ranks: Counter[int] = Counter()
     for position, row in enumerate(table, start=1):
@@ -85,22 +73,13 @@ def work_out(league: League, results: Sequence[Result]) -> tuple[Ratings, list[S
     return ratings, table
 
 
-def _keep_last_versions(entries: Sequence[Entry], results: Sequence[Result]) -> None:
-    """A closed ladder ranks the versions that played last, whatever the bots become."""
-    last = {
-        bot: v for result in results for bot, v in zip(result.bots, result.versions, strict=True)
-    }
-    for entry in entries:
-        entry.frozen_id = last.get(entry.bot_id)
-
-
-def _standing(league: League, entry: Entry, ratings: Ratings, bot_of: dict[int, int]) -> Standing:
+def _standing(counted: Counted, entry: Entry, ratings: Ratings, bot_of: dict[int, int]) -> Standing:
     record = ratings.records[entry.version.pk]
     return Standing(
-        league=league,
+        league=counted.league,
         bot=entry.bot,
         version=entry.version,
-        status=_status(league, entry),
+        status=counted.status(entry.bot_id),
         **ratings.intervals[entry.version.pk]._asdict(),
         provisional=record.matches < Ratings.FEW_MATCHES or record.score == 1,
         matches=record.matches,
@@ -114,18 +93,6 @@ def _standing(league: League, entry: Entry, ratings: Ratings, bot_of: dict[int, 
     )
 
 
-def _status(league: League, entry: Entry) -> str:
-    if not entry.is_active:
-        return entry.state
-    if entry.reference:
-        return Standing.Status.REFERENCE
-    paused_at = entry.bot.paused_at
-    until = league.closes if league.closes and league.has_closed else timezone.now()
-    if league.is_ladder and paused_at and until - paused_at > AWAY_AFTER:
-        return Standing.Status.AWAY
-    return Standing.Status.RANKED
-
-
 def _ladder_order(rows: list[Standing], ratings: Ratings) -> list[Standing]:
     """By the low end of the interval, the largest group first."""
     sizes = Counter(ratings.fit.group(row.version_id) for row in rows)
@@ -135,43 +102,13 @@ def _ladder_order(rows: list[Standing], ratings: Ratings) -> list[Standing]:
     return sorted(rows, key=lambda row: (row.group, -row.low))
 
 
-def _tournament_order(
-    league: League, results: Sequence[Result], rows: dict[int, Standing]
-) -> list[Standing]:
-    tournament = tournament_of(league, results)
+def _tournament_order(counted: Counted, rows: dict[int, Standing]) -> list[Standing]:
     table = []
-    for placing in FORMATS[league.format].ranking(tournament):
-        row = rows[placing.bot]
+    for bot, placing in counted.placings.items():
+        row = rows[bot]
         row.points, row.score, row.tie_break = placing.points, placing.score, placing.tie_break
+        row.to_play, row.owed = counted.to_play[bot], counted.owed[bot]
+        row.byes = counted.entries[bot].byes
         table.append(row)
-    references = [rows[bot] for bot in tournament.seeds if bot in tournament.references]
+    references = [rows[bot] for bot in counted.entries if bot in counted.tournament.references]
     return table + sorted(references, key=lambda row: -row.rating)
-
-
-def refresh_standings(league: League) -> Ratings:
-    """Store the standings as of `league.revision`, unless later ones are there already."""
-    ratings, table = work_out(league, stored_results(league))
-    with changing_leagues():
-        not_newer = League.objects.filter(pk=league.pk, rated_revision__lte=league.revision)
-        if not_newer.update(rated_revision=league.revision):
-            league.standings.all().delete()
-            Standing.objects.bulk_create(table)
-            _extend_history(league, table)
-    return ratings
-
-
-def _extend_history(league: League, table: Sequence[Standing]) -> None:
-    charted = dict(league.history.values_list("version").annotate(Max("games")))
-    step = HISTORY_STEP if league.state == League.State.RUNNING else 1
-    RatingPoint.objects.bulk_create(
-        RatingPoint(
-            league=league,
-            version=row.version,
-            rating=row.rating,
-            low=row.low,
-            high=row.high,
-            games=row.games,
-        )
-        for row in table
-        if row.games > step * charted.get(row.version_id, 0)
-    )

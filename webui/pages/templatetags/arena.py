@@ -4,9 +4,10 @@ from django import template
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from webui import phrasebook
+from webui import wording
 from webui.leagues.durations import in_words
 from webui.leagues.models import League, Standing
+from webui.leagues.standings.grades import INCOMPLETE
 from webui.replay import faults
 
 _DEMO_DESCRIPTIONS = {
@@ -18,8 +19,7 @@ _DEMO_DESCRIPTIONS = {
 
 register = template.Library()
 register.filter("duration", in_words)
-register.filter(phrasebook.translated)
-register.filter(phrasebook.translated_action)
+register.filter(wording.translated)
 
 
 @register.filter
@@ -43,6 +43,13 @@ def chance(share: float) -> str:
 @register.filter
 def margin(row: Standing) -> str:
     return f"{(row.high - row.low) / 2:.0f}"
+
+
+@register.filter
+def status(word: str) -> str:
+    """One of `grades.status_of`."""
+    words = {Standing.Status.WAITING: _("Waiting"), INCOMPLETE: _("Incomplete")}
+    return str(words.get(word) or Standing.Status(word).label).lower()
 
 
 @register.filter

@@ -13,15 +13,22 @@ from webui.accounts.invitations import invitation_page, spent_link
 from webui.accounts.models import User, signed_in
 from webui.addresses import site_url
 from webui.leagues.bots import entering, owning
-from webui.leagues.bots.readiness import Allowances
-from webui.leagues.members.access import may_inspect, owns, visible_bot
-from webui.leagues.models import Bot, League, Match, RatingPoint
+from webui.leagues.bots.readiness import Readiness
+from webui.leagues.members.access import (
+    leagues_taking_entries,
+    may_inspect,
+    owns,
+    visible_bot,
+    visible_leagues,
+    visible_matches,
+)
+from webui.leagues.models import Bot, League, RatingPoint
 from webui.pages.charts import history_chart
 from webui.pages.forms import SubmitForm
 from webui.pages.summaries import career
 from webui.paging import page_of
-from webui.phrasebook import translated
 from webui.typed_numbers import number_in
+from webui.wording import translated
 
 PAGE_SIZE = 20
 
@@ -35,7 +42,7 @@ def submit(request: HttpRequest) -> HttpResponse:
         try:
             bot = entering.submit_bot(user, **form.cleaned_data)
         except InputError as error:
-            refusal = translated(str(error))
+            refusal = translated(error.message)
         else:
             if bot.dials_out:
                 return redirect("connect", bot.pk)
@@ -53,7 +60,7 @@ def submit(request: HttpRequest) -> HttpResponse:
 
 def _bots_at_hand(user: User, slug: str) -> dict[str, object]:
     """Whoever comes from a league's page may well have a bot for it already."""
-    league = League.objects.taking_entries_from(user).filter(slug=slugify(slug)).first()
+    league = leagues_taking_entries(user).filter(slug=slugify(slug)).first()
     if league is None:
         return {}
     bots = user.bots.filter(retired=False).exclude(entries__league=league).order_by("pk")
@@ -62,40 +69,40 @@ def _bots_at_hand(user: User, slug: str) -> dict[str, object]:
 
 def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = visible_bot(request.user, bot_id)
-    matches = Match.objects.visible_to(request.user).filter(participations__bot=bot).with_bots()
+    matches = visible_matches(request.user).filter(participations__bot=bot).with_bots()
     page = page_of(request, matches, "-id", number_in(request.GET, "after"), PAGE_SIZE)
     context = {
         "bot": bot,
         "insider": may_inspect(request.user, bot),
         "entries": _entries(request, bot),
-        "career": career(bot, League.objects.visible_to(request.user)),
+        "career": career(bot, visible_leagues(request.user)),
         "page": page,
         "seats": [s for match in page.items for s in match.participations.all() if s.bot == bot],
     }
     if "HX-Request" in request.headers:
         return render(request, "parts/bot_live.html", context)
     if owns(request.user, bot):
-        accepting = League.objects.taking_entries_from(signed_in(request.user))
+        accepting = leagues_taking_entries(signed_in(request.user))
         context |= {
             "owner": True,
             "other_leagues": accepting.exclude(entries__bot=bot),
-            "all_leagues": League.objects.visible_to(request.user).filter(game__in=bot.games),
+            "all_leagues": visible_leagues(request.user).filter(game__in=bot.games),
         }
     return render(request, "pages/bot.html", context)
 
 
 def _entries(request: HttpRequest, bot: Bot) -> list[dict[str, object]]:
-    entries = bot.entries.filter(league__in=League.objects.visible_to(request.user))
+    entries = bot.entries.filter(league__in=visible_leagues(request.user))
     standings = {row.league_id: row for row in bot.standings.all()}
     history = list(
         RatingPoint.objects.filter(version__bot=bot).select_related("version").order_by("pk")
     )
-    allowances = Allowances([bot])
+    readiness = Readiness([bot], for_owner=owns(request.user, bot))
     return [
         {
             "entry": entry,
             "standing": standings.get(entry.league_id),
-            "obstacle": entry.league.state != League.State.FINISHED and allowances.obstacle(entry),
+            "obstacle": entry.league.state != League.State.FINISHED and readiness.obstacle(entry),
             "chart": history_chart([p for p in history if p.league_id == entry.league_id]),
         }
         for entry in entries.select_related("league", "frozen").order_by("league")

@@ -4,7 +4,8 @@ from django.db.models import Count, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from webui.leagues.models import League, Standing
+from webui.leagues.members.access import visible_leagues
+from webui.leagues.models import Standing
 
 LEADERS = 3
 
@@ -14,7 +15,7 @@ def home(request: HttpRequest) -> HttpResponse:
         Standing.objects.filter(position__lte=LEADERS).exclude(rank=None).select_related("bot")
     )
     leagues = (
-        League.objects.visible_to(request.user)
+        visible_leagues(request.user)
         .annotate(bot_count=Count("entries"))
         .prefetch_related(Prefetch("standings", leaders, to_attr="leaders"))
     )

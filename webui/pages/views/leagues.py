@@ -11,7 +11,7 @@ from webui.accounts.models import User
 from webui.leagues.members import roster
 from webui.leagues.members.access import visible_league
 from webui.leagues.models import Entry, League, Match, Standing
-from webui.pages.brackets import bracket_of
+from webui.pages.brackets import bracket_of, is_decided
 from webui.pages.charts import interval_bars
 from webui.paging import page_of
 from webui.typed_numbers import as_number, number_in
@@ -24,7 +24,8 @@ GRID_SIZE = 30
 def league_page(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(request.user, slug)
     context = standings_context(league)
-    context["bracket"] = bracket_of(league)
+    context["bracket"] = bracket = bracket_of(league)
+    context["bracket_is_decided"] = is_decided(bracket)
     context["matches"] = _shown(league).order_by("-pk")[:RECENT_MATCHES]
     live_part_only = "HX-Request" in request.headers
     return render(request, "parts/live.html" if live_part_only else "pages/league.html", context)
@@ -34,9 +35,10 @@ def standings_context(league: League) -> dict[str, object]:
     standings = league.standings.defer("versus").select_related("bot", "version")
     rows = list(standings.prefetch_related("bot__owners"))
     pseudonyms = dict(league.roster.exclude(user=None).values_list("user", "pseudonym"))
-    unrated = league.entries.filter(state=Entry.State.ACTIVE).exclude(
-        bot__in=league.standings.values("bot")
-    )
+    active = league.entries.filter(state=Entry.State.ACTIVE)
+    unrated = active.exclude(bot__in=league.standings.values("bot"))
+    if league.started_at and not league.is_ladder:
+        unrated = unrated.exclude(seed=None)
     return {
         "league": league,
         "lines": [
@@ -47,6 +49,7 @@ def standings_context(league: League) -> dict[str, object]:
             }
             for row, bar in zip(rows, interval_bars(rows), strict=True)
         ],
+        "any_owed": any(row.owed for row in rows),
         "several_groups": any(row.group > 1 for row in rows),
         "unrated": unrated.select_related("bot"),
     }
@@ -69,7 +72,10 @@ def match_list(request: HttpRequest, slug: str) -> HttpResponse:
     for bot in among:
         matches = matches.filter(participations__bot=bot)
     page = page_of(request, matches, "-id", number_in(request.GET, "after"), PAGE_SIZE)
-    return render(request, "pages/matches.html", {"league": league, "page": page, "among": among})
+    entries = (bots if among else league.entries).exclude(byes=[]).select_related("bot")
+    byes = sorted((number, entry.bot.name) for entry in entries for number in entry.byes)
+    context = {"league": league, "page": page, "among": among, "byes": byes}
+    return render(request, "pages/matches.html", context)
 
 
 def head_to_head(request: HttpRequest, slug: str) -> HttpResponse:

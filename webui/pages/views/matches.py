@@ -10,8 +10,10 @@ from arena.errors import InputError
 from arena.match.record import Log
 from arena.wire.logfile.log import decode_header, decode_log
 from webui.accounts.models import User, Visitor
-from webui.leagues.members.access import visible_match
+from webui.leagues.matches.replays import at_the_same_table
+from webui.leagues.members.access import is_organiser, visible_match
 from webui.leagues.models import Match, MatchLog, Notebook
+from webui.leagues.schedule.rulings import why_not_replay, why_not_void
 from webui.pages.summaries import game_summary, notable_games
 from webui.replay.download import decision_download
 from webui.replay.frames import replay_of
@@ -26,6 +28,12 @@ OUTDATED = _("That game cannot be replayed under today’s rules. Its result sta
 def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     match = visible_match(request.user, match_id)
     context: dict[str, object] = {"match": match, "league": match.league}
+    context["replays"] = match.replays.unfinished()
+    if is_organiser(request.user):
+        tries = at_the_same_table(match)
+        context["may_void"] = not why_not_void(match, tries)
+        context["may_replay"] = not why_not_replay(match, tries)
+        context["rulings"] = match.league.rulings.filter(match__in=tries, undone=False)
     if log := MatchLog.objects.filter(match=match).first():
         header = decode_header(bytes(log.data))
         games = [game_summary(header, result) for result in header.results]

@@ -4,39 +4,49 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from webui.accounts.models import signed_in
 from webui.addresses import absolute
-from webui.leagues.bots.readiness import Allowances
+from webui.leagues.bots.readiness import Readiness
 from webui.leagues.config.estimate import estimate
 from webui.leagues.members import roster
-from webui.leagues.members.access import organised_league, organised_match, organiser
+from webui.leagues.members.access import organised_league, organiser, outsiders
 from webui.leagues.models import League, Match
 from webui.leagues.schedule import rulings
+from webui.leagues.standings.counting import what_counts
 from webui.pages.league_form import LeagueForm
 from webui.pages.views.actions import reporting
-from webui.typed_numbers import number_in
+from webui.wording import translated
+
+OWED_SHOWN = 100
 
 
 @login_required
 def new_league(request: HttpRequest) -> HttpResponse:
     organiser(request.user)
-    return _settings_page(request, None)
+    ladders = League.objects.filter(format=League.Format.LADDER)
+    ladder = ladders.filter(slug=slugify(request.GET.get("final-of", ""))).first()
+    return _settings_page(request, None, final_of=ladder)
 
 
 def edit_league(request: HttpRequest, slug: str) -> HttpResponse:
     return _settings_page(request, organised_league(request.user, slug))
 
 
-def _settings_page(request: HttpRequest, league: League | None) -> HttpResponse:
-    form = LeagueForm(league, request.POST or None)
+def _settings_page(
+    request: HttpRequest, league: League | None, final_of: League | None = None
+) -> HttpResponse:
+    form = LeagueForm(league, request.POST or None, final_of)
     if form.is_valid() and (applied := form.apply(signed_in(request.user))):
         messages.success(request, _("The league is saved."))
-        return redirect("organise", applied.slug)
+        for warning in applied.warnings:
+            messages.warning(request, translated(warning))
+        return redirect("organise", applied.league.slug)
     return render(request, "pages/league_form.html", {"league": league, "form": form})
 
 
@@ -46,7 +56,7 @@ def desk(request: HttpRequest, slug: str) -> HttpResponse:
     entries = list(
         league.entries.select_related("bot__version", "frozen").prefetch_related("bot__owners")
     )
-    allowances = Allowances([entry.bot for entry in entries])
+    readiness = Readiness([entry.bot for entry in entries])
     members = list(league.roster.select_related("user"))
     names = {member.user_id: member.name for member in members}
     context = {
@@ -56,11 +66,13 @@ def desk(request: HttpRequest, slug: str) -> HttpResponse:
             {
                 "bot": entry.bot,
                 "owners": [names.get(owner.pk, owner.username) for owner in entry.bot.owners.all()],
-                "obstacle": allowances.obstacle(entry),
+                "obstacle": readiness.obstacle(entry),
             }
             for entry in entries
         ],
         "held": league.matches.filter(state=Match.State.HELD),
+        "owed": [] if league.is_ladder else _owed(league),
+        "outsiders": outsiders(league).filter(bots__entries__league=league).distinct(),
         "members": [
             (member, roster.member_link(member, lambda path: absolute(request, path)))
             for member in members
@@ -68,6 +80,11 @@ def desk(request: HttpRequest, slug: str) -> HttpResponse:
         "local": settings.LOCAL_ONLY,
     }
     return render(request, "pages/organise.html", context)
+
+
+def _owed(league: League) -> list[Match]:
+    ids = what_counts(league).owed_matches[:OWED_SHOWN]
+    return list(league.matches.filter(pk__in=ids).with_bots().order_by("pk"))
 
 
 @require_POST
@@ -88,28 +105,3 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
     with reporting(request):
         rulings.proceed(league, signed_in(request.user))
     return redirect(league)
-
-
-@require_POST
-def disqualify(request: HttpRequest, slug: str) -> HttpResponse:
-    league = organised_league(request.user, slug)
-    entry = get_object_or_404(league.entries, bot__pk=number_in(request.POST, "bot"))
-    with reporting(request, _("%(bot)s is disqualified.") % {"bot": entry.bot.name}):
-        rulings.disqualify(entry, signed_in(request.user), request.POST.get("reason", ""))
-    return redirect("organise", slug)
-
-
-@require_POST
-def void(request: HttpRequest, match_id: int) -> HttpResponse:
-    match = organised_match(request.user, match_id)
-    with reporting(request, _("The match no longer counts.")):
-        rulings.void(match, signed_in(request.user), request.POST.get("reason", ""))
-    return redirect(match)
-
-
-@require_POST
-def replay(request: HttpRequest, match_id: int) -> HttpResponse:
-    match = organised_match(request.user, match_id)
-    with reporting(request, _("This replaces match %(pk)s.") % {"pk": match.pk}):
-        match = rulings.replay(match, signed_in(request.user), request.POST.get("reason", ""))
-    return redirect(match)

@@ -24,7 +24,7 @@ from webui.typed_numbers import number_in
 def change_endpoint(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = owned_bot(request.user, bot_id)
     with reporting(request, _("It answered at its new endpoint.")):
-        owning.change_endpoint(bot, request.POST.get("endpoint", ""))
+        owning.change_endpoint(bot, request.POST.get("endpoint", ""), signed_in(request.user))
     return redirect(bot)
 
 

@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 from arena.errors import InputError
 from arena.sheets import MAX_BYTES
 from webui.accounts.models import signed_in
-from webui.leagues.members import roster
+from webui.leagues.members import leaving, roster
 from webui.leagues.members.access import organised_league, organised_member
+from webui.leagues.models import Member
 from webui.pages.forms import MemberForm
 from webui.pages.views.actions import reporting
 
@@ -41,15 +42,25 @@ def member_page(request: HttpRequest, slug: str, member_id: int) -> HttpResponse
         with reporting(request, _("The changes are saved.")):
             roster.correct_member(member, **form.cleaned_data)
             return redirect("organise", slug)
-    context = {"league": organised_league(request.user, slug), "member": member, "form": form}
-    return render(request, "pages/member.html", context)
+    return render(request, "pages/member.html", _about(request, slug, member) | {"form": form})
 
 
-@require_POST
+def _about(request: HttpRequest, slug: str, member: Member) -> dict[str, object]:
+    league = organised_league(request.user, slug)
+    return {"league": league, "member": member, "losses": leaving.losses_of(member)}
+
+
+@never_cache
 def reissue_link(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
+    """Somebody may have joined since the button was shown, so it is here that we ask first."""
     member = organised_member(request.user, slug, member_id)
+    if member.user and "marks" not in request.POST:
+        return render(request, "pages/unlink.html", _about(request, slug, member))
+    if request.method != "POST":
+        return redirect("organise", slug)
     with reporting(request, _("%(name)s has a new link.") % {"name": member.name}):
-        roster.reissue_link(member, signed_in(request.user))
+        keep_marks = request.POST.get("marks") != "account"
+        leaving.reissue_link(member, signed_in(request.user), keep_marks=keep_marks)
     return redirect("organise", slug)
 
 
@@ -57,5 +68,5 @@ def reissue_link(request: HttpRequest, slug: str, member_id: int) -> HttpRespons
 def remove(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
     member = organised_member(request.user, slug, member_id)
     with reporting(request, _("%(name)s is off the roster.") % {"name": member.name}):
-        roster.remove_member(member, signed_in(request.user))
+        leaving.remove_member(member, signed_in(request.user))
     return redirect("organise", slug)

@@ -5,9 +5,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 
-from webui.leagues.members.access import visible_league
-from webui.leagues.models import Match
-from webui.pages.brackets import bracket_of, rounds_in_view
+from webui.leagues.members.access import visible_league, visible_matches
+from webui.pages.brackets import bracket_of, is_decided, rounds_in_view
 from webui.pages.showcase import newest_with_moves, showing
 from webui.pages.views.leagues import standings_context
 from webui.typed_numbers import number_in
@@ -16,7 +15,7 @@ from webui.typed_numbers import number_in
 @never_cache
 @gzip_page
 def showcase(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    matches = Match.objects.visible_to(request.user)
+    matches = visible_matches(request.user)
     if slug is not None:
         matches = matches.filter(league=visible_league(request.user, slug))
     shown = showing(matches, number_in(request.GET, "turn") or 0)
@@ -33,5 +32,7 @@ def newest_game(request: HttpRequest, slug: str) -> HttpResponse:
 
 def projector(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(request.user, slug)
-    context = standings_context(league) | {"bracket": rounds_in_view(bracket_of(league))}
+    bracket = bracket_of(league)
+    context = standings_context(league)
+    context |= {"bracket": rounds_in_view(bracket), "bracket_is_decided": is_decided(bracket)}
     return render(request, "pages/projector.html", context)

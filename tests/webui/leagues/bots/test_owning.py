@@ -7,6 +7,7 @@ from webui.leagues.bots import entering, owning
 from webui.leagues.bots.presence import attempt_contact, note_contact
 from webui.leagues.matches import challenges
 from webui.leagues.members import roster
+from webui.leagues.members.access import visible_leagues
 from webui.leagues.models import Bot
 from webui.leagues.schedule import rulings
 
@@ -26,9 +27,9 @@ def test_a_bot_moves_to_a_new_endpoint_with_its_rating_if_it_answers_there(
 ):
     room.play(league)
     with pytest.raises(InputError, match="cannot be reached"):
-        owning.change_endpoint(bot, dead_bot.endpoint)
+        owning.change_endpoint(bot, dead_bot.endpoint, bot.owners.get())
     moved = room.serve(ScriptedBot(claim_code=bot.owners.get().claim_code, label="same"))
-    owning.change_endpoint(bot, moved.endpoint)
+    owning.change_endpoint(bot, moved.endpoint, bot.owners.get())
     room.play(league)
     assert (Bot.objects.get(pk=bot.pk).endpoint, bot.standings.get().games) == (moved.endpoint, 4)
 
@@ -132,8 +133,28 @@ def test_a_challenge_neither_fixes_a_tournaments_settings_nor_delays_its_bots(ro
 
 def test_co_owning_opens_no_private_league_that_is_over(room, bot):
     room.play(room.league({"Greedy": "greedy"}, access="private", closes="2020-01-01T00:00Z"))
-    with pytest.raises(InputError, match="have not joined"):
-        owning.accept_co_ownership(room.user("outsider"), owning.invite_co_owner(bot))
+    owning.accept_co_ownership(outsider := room.user("outsider"), owning.invite_co_owner(bot))
+    assert not visible_leagues(outsider)
+
+
+def test_a_link_that_was_made_before_the_bot_retired_adds_no_owner(room, bot):
+    token = owning.invite_co_owner(bot)
+    owning.retire(bot)
+    with pytest.raises(InputError, match="used or replaced"):
+        owning.accept_co_ownership(room.user("latecomer"), token)
+    with pytest.raises(InputError, match="is retired"):
+        owning.invite_co_owner(bot)
+
+
+def test_a_co_owner_cannot_move_the_bot_to_another_of_the_partners_endpoints(room, bot, serve):
+    author, partner = bot.owners.get(), room.user("partner")
+    owning.accept_co_ownership(partner, owning.invite_co_owner(bot))
+    the_authors_other = serve(ScriptedBot(claim_code=author.claim_code))
+    with pytest.raises(InputError, match=f"--claim {partner.claim_code}"):
+        owning.change_endpoint(bot, the_authors_other.endpoint, partner)
+    owning.change_endpoint(bot, serve(ScriptedBot(claim_code=partner.claim_code)).endpoint, partner)
+    owning.change_endpoint(bot, bot.endpoint, author)
+    assert room.probe(bot).paused_at is None
 
 
 def test_a_shared_bot_takes_no_outsider_into_a_private_league(room, bot):
@@ -176,6 +197,6 @@ def test_a_late_answer_from_the_old_endpoint_does_not_pause_a_bot_that_has_moved
     moved = room.serve(ScriptedBot(claim_code=bot.owners.get().claim_code, label="same"))
     bot.served.stop()
     outcome = attempt_contact(being_probed)
-    owning.change_endpoint(bot, moved.endpoint)
+    owning.change_endpoint(bot, moved.endpoint, bot.owners.get())
     note_contact(being_probed, outcome)
     assert Bot.objects.get(pk=bot.pk).paused_at is None

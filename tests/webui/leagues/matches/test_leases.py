@@ -18,6 +18,7 @@ from webui.leagues.matches.recording import record
 from webui.leagues.models import Bot, League, Match, MatchLog, Service
 from webui.leagues.schedule import tournaments
 from webui.leagues.standings.audit import discrepancies
+from webui.leagues.standings.refitting import refit
 from workers import tasks
 
 PAIR = {"Greedy": "greedy", "Random": "random"}
@@ -199,6 +200,7 @@ def test_tasks_delivered_twice_and_finishing_together_count_once(transactional_d
     ids = [queue(league, *pair) for pair in [("Greedy", "Random"), ("Random", "Third")] * 3]
     claimed = in_threads(tasks.referee, sorted(ids * 3))
     assert (sum(claimed), MatchLog.objects.count()) == (6, 6)
+    refit(league)
     assert discrepancies(league) == []
     assert sorted(row.games for row in league.standings.all()) == [6, 6, 12]
 

@@ -9,8 +9,8 @@ from arena.match.verify import verify
 from arena.wire.logfile.log import decode_log
 from tests.support.programs import arena_json
 from webui.leagues.bots import owning
-from webui.leagues.members import roster
-from webui.leagues.models import League
+from webui.leagues.members import leaving, roster
+from webui.leagues.members.access import leagues_taking_entries, visible_leagues
 from webui.leagues.schedule import rulings
 from webui.leagues.standings import exports
 
@@ -108,7 +108,7 @@ def test_a_link_works_once_and_a_reissued_one_replaces_it(room):
         roster.join(room.user("thief"), token)
     with pytest.raises(InputError, match="somebody else's"):
         roster.join(user, roster.link_token(other))
-    roster.reissue_link(member)
+    leaving.reissue_link(member)
     assert roster.invited_member(token) is None
     assert roster.invited_member(roster.link_token(member)) == member
 
@@ -214,10 +214,10 @@ def test_a_class_joins_once_for_its_ladder_its_assignment_and_its_final(room, cl
         roster.join(user, roster.link_token(member))
     roster.import_roster(marked, b"name\nLatecomer")
 
-    assert list(League.objects.visible_to(onlooker)) == [practice, marked, final]
-    assert list(League.objects.taking_entries_from(onlooker)) == [practice, marked]
-    assert not League.objects.visible_to(outsider)
-    assert not League.objects.taking_entries_from(outsider)
+    assert list(visible_leagues(onlooker)) == [practice, marked, final]
+    assert list(leagues_taking_entries(onlooker)) == [practice, marked]
+    assert not visible_leagues(outsider)
+    assert not leagues_taking_entries(outsider)
     room.enter(author, "Heron", practice, marked)
     room.play(practice)
     for league in (marked, final):

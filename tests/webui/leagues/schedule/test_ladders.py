@@ -10,8 +10,8 @@ from arena.sdk.service import BotService
 from arena.wire.logfile.log import decode_header
 from tests.support.bots import ScriptedBot, first_moves, hang
 from webui.leagues.bots import owning
-from webui.leagues.bots.readiness import Allowances
-from webui.leagues.models import Bot, MatchLog, Participation, Version
+from webui.leagues.bots.readiness import Readiness
+from webui.leagues.models import Bot, MatchLog, Participation, Refit, Version
 from webui.leagues.schedule import rulings
 from webui.leagues.standings.audit import discrepancies, faulty_logs
 
@@ -20,7 +20,7 @@ PAIR = {"Random": "random", "Greedy": "greedy"}
 
 def obstacle(bot):
     entry = Bot.objects.get(pk=bot.pk).entries.get()
-    return Allowances([entry.bot]).obstacle(entry)
+    return Readiness([entry.bot]).obstacle(entry)
 
 
 def test_a_ladder_ranks_its_bots_and_then_rests(room):
@@ -107,6 +107,7 @@ def test_a_bot_paused_for_a_week_is_unranked(room):
     bot = room.enter(room.user("author"), "Heron", league)
     room.play(league)
     Bot.objects.filter(pk=bot.pk).update(paused_at=timezone.now() - timedelta(days=8))
+    Refit.objects.update(ended_at=timezone.now() - timedelta(hours=2))
     room.tick(league)
     assert (bot.standings.get().status, bot.standings.get().rank) == ("away", None)
 
@@ -175,6 +176,13 @@ def test_a_closed_ladder_keeps_the_versions_that_played(room):
     owning.declare_version(bot)
     owning.retire(bot)
     assert room.play(league) == before
+
+
+def test_a_ladder_that_was_started_by_hand_goes_on_when_its_description_changes(room):
+    rulings.proceed(room.league(start="manual"), None)
+    assert room.league(start="manual", description="Good luck").state == "running"
+    league = room.league(start="manual", description="Good luck", game="crapaud")
+    assert (league.state, league.rulings.latest("pk").action) == ("waiting", "Took back the start")
 
 
 def test_a_paused_league_starts_no_match_until_it_is_resumed(room):

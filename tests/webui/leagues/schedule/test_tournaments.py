@@ -5,14 +5,12 @@ from django.utils import timezone
 
 from arena.errors import InputError
 from arena.v1 import bot_pb2
-from arena.wire.logfile.log import decode_header
 from tests.support.bots import ScriptedBot
 from webui.leagues.bots import owning
-from webui.leagues.bots.readiness import obstacle
-from webui.leagues.locks import changing_leagues
-from webui.leagues.models import Entry, League, Match
+from webui.leagues.bots.presence import attempt_contact, note_probe, take_bots_to_probe
+from webui.leagues.bots.readiness import Readiness
+from webui.leagues.models import Bot, Entry, League, Match
 from webui.leagues.schedule import rulings
-from webui.leagues.standings import audit, results
 from webui.leagues.standings.audit import discrepancies, faulty_logs
 
 FORMATS = ["round-robin", "swiss", "knockout", "gauntlet"]
@@ -42,8 +40,8 @@ def test_each_format_ends_with_an_odd_field_and_a_dead_bot(room, dead_bot, form,
     room.play(league)
     assert_defensible(league)
     dead = league.standings.get(bot__name="Dead")
-    assert (dead.games, dead.score, league.standings.exclude(rank=None).count()) == (0, 0, 3)
-    assert dead.rank > league.standings.get(bot__name="Greedy").rank
+    assert (dead.games, dead.score, dead.status) == (0, 0, "never played")
+    assert [row.rank for row in league.standings.all()[:3]] == [1, 2, None]
 
 
 def test_the_strongest_wins_from_the_worst_seed(room):
@@ -107,11 +105,24 @@ def test_a_tournament_plays_only_the_version_that_it_froze(room):
     bot.script.description.label = "improved"
     room.play(league)
     assert league.matches.get().state == "walkover"
-    assert "serve the earlier code again" in obstacle(Entry.objects.get(bot=bot))
+    assert "serve the earlier code again" in Readiness([bot]).obstacle(Entry.objects.get(bot=bot))
     bot.script.description.label = "handed in"
     rulings.replay(league.matches.get(), None, "An honest mistake")
     room.play(league)
     assert (bot.standings.get().version.label, bot.standings.get().games) == ("handed in", 2)
+
+
+def test_a_probe_that_was_under_way_at_the_start_freezes_nothing(room):
+    league = room.league({"Greedy": "greedy"}, format="round-robin", grace="0s")
+    bot = room.enter(room.user("author"), "Heron", league, label="a draft")
+    Bot.objects.update(probe_at=timezone.now())
+    [probed] = take_bots_to_probe(League.objects.all(), 1)
+    stale = attempt_contact(probed)
+    bot.script.description.label = "handed in"
+    rulings.proceed(league, None)
+    note_probe(probed, stale)
+    room.play(league)
+    assert (bot.standings.get().version.label, league.matches.get().state) == ("handed in", "done")
 
 
 def test_a_final_is_seeded_from_a_ladder_and_waits_for_the_organiser_between_rounds(room):
@@ -175,10 +186,14 @@ def test_a_void_match_stops_counting_and_keeps_its_log(room):
         rulings.void(match, None, " ")
     rulings.void(match, None, "Played during a power cut")
     with pytest.raises(InputError, match="void already"):
-        rulings.replay(match, None, "Twice")
+        rulings.void(match, None, "Twice")
     room.play(league)
     assert sorted(row.games for row in league.standings.all()) == [2, 2, 4]
+    assert sorted(row.owed for row in league.standings.all()) == [0, 1, 1]
     assert match.log.data
+    rulings.replay(match, None, "The pair can still meet")
+    room.play(league)
+    assert {(row.games, row.owed) for row in league.standings.all()} == {(4, 0)}
     assert_defensible(league)
 
 
@@ -202,22 +217,3 @@ def test_a_held_match_holds_its_tournament_until_it_is_replayed(room):
     rulings.replay(league.matches.get(), None, "The worker is mended")
     room.play(league)
     assert_defensible(league)
-
-
-def test_an_audit_reads_the_logs_before_it_holds_up_play_and_misses_no_later_one(room, monkeypatch):
-    league = room.league(field("", 3), format="round-robin")
-    room.play(league)
-    rulings.replay(league.matches.first(), None, "To have a result come in late")
-    events = []
-    monkeypatch.setattr(
-        results, "decode_header", lambda log: events.append("read") or decode_header(log)
-    )
-
-    def overtaken():
-        room.play(league)
-        events.append("lock")
-        return changing_leagues()
-
-    monkeypatch.setattr(audit, "changing_leagues", overtaken)
-    assert discrepancies(league) == []
-    assert events == ["read", "read", "lock", "read"]

@@ -1,0 +1,87 @@
+"""Undoing a ruling, with what has followed from it."""
+
+from collections.abc import Collection
+
+from django.db.models import Q
+from django.utils import timezone
+
+from arena.errors import InputError
+from arena.messages import Phrase
+from webui.accounts.models import User
+from webui.leagues import record
+from webui.leagues.locks import changing_leagues
+from webui.leagues.matches.replays import at_the_same_table, order_replay, restore
+from webui.leagues.members.access import barred_bots
+from webui.leagues.members.leaving import put_back
+from webui.leagues.models import Entry, League, Match, Ruling, Standing
+from webui.leagues.schedule.phases import recount
+from webui.leagues.schedule.tournaments import seat_late, void_strays
+
+_NOT_A_RULING = Phrase(
+    "cannot-be-undone", "this line cannot be undone: resume, pause or change the settings instead"
+)
+_UNDONE = Phrase("undone-already", "this has been undone already: make a new ruling instead")
+_BUILT_UPON = Phrase("undo-later-first", "a later ruling builds on it: first undo “%(action)s”")
+
+
+def undo(ruling: Ruling, by: User | None, reason: str) -> None:
+    """The ruling stays on the record, marked as undone, and this gets a line of its own."""
+    reason = record.checked_reason(reason)
+    with changing_leagues():
+        ruling.refresh_from_db()
+        if not ruling.can_be_undone:
+            raise InputError(_UNDONE() if ruling.undone else _NOT_A_RULING())
+        if later := _building_on(ruling):
+            raise InputError(_BUILT_UPON(action=later.action))
+        ruling.undone = True
+        ruling.save(update_fields=["undone"])
+        record.write(ruling.league, record.UNDID(action=ruling.action), by, reason=reason)
+        if ruling.match:
+            restore(ruling.match, ruling.before)
+            if ruling.match.rated:
+                void_strays(ruling.league)
+                recount(ruling.league)
+        elif ruling.entry:
+            _reinstate(ruling.entry, ruling.before["state"])
+            _readmit(ruling.entry, ruling.before["absences"])
+            recount(ruling.league)
+        else:
+            for entry in put_back(ruling):
+                if _readmit(entry, ruling.before["absences"]):
+                    recount(entry.league)
+
+
+def _building_on(ruling: Ruling) -> Ruling | None:
+    if ruling.match:
+        subject = Q(match__in=at_the_same_table(ruling.match))
+    else:
+        subject = Q(entry=ruling.entry_id) if ruling.entry_id else Q(member=ruling.member_id)
+    return (
+        ruling.league.rulings.filter(subject, pk__gt=ruling.pk, undone=False).order_by("pk").last()
+    )
+
+
+def _reinstate(entry: Entry, state: str) -> None:
+    has_retired = entry.bot.retired and not entry.league.ended_at
+    entry.state = Entry.State.RETIRED if has_retired else state
+    entry.save(update_fields=["state"])
+
+
+def _readmit(entry: Entry, own_absences: Collection[int]) -> bool:
+    """Give it back its rank, and the matches that it was kept from. True if there were any."""
+    league = entry.league
+    if not entry.is_active or barred_bots(league, [entry.bot_id]):
+        return False
+    off = Entry.objects.filter(pk=entry.pk, unranked_as=Standing.Status.OFF_THE_ROSTER)
+    changed = bool(off.update(unranked_as=""))
+    if league.format == League.Format.GAUNTLET and league.started_at and entry.seed is None:
+        seat_late(entry)
+        changed = True
+    seats = entry.bot.participations.filter(absent=True).exclude(pk__in=own_absences)
+    for match in Match.objects.filter(league=league, pk__in=seats.values("match")).counting():
+        if not any(each.state in Match.UNFINISHED for each in at_the_same_table(match)):
+            order_replay(match)
+            changed = True
+    if changed:
+        league.touch(released_at=timezone.now())
+    return changed
