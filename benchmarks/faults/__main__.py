@@ -25,7 +25,7 @@ app = typer.Typer(help=__doc__, add_completion=False, pretty_exceptions_enable=F
 @app.command()
 def main(
     matches: Annotated[int, typer.Option(min=1, help="At least so many, under Celery.")] = 500,
-    faults: Annotated[int, typer.Option(min=0, help="There are 16 kinds.")] = 64,
+    faults: Annotated[int, typer.Option(min=0, help="There are 18 kinds.")] = 72,
     kills: Annotated[int, typer.Option(min=0, help="Of arena up, in a league of its own.")] = 8,
     seed: int = 1,
 ) -> None:

@@ -12,7 +12,7 @@ from arena.wire.logfile.log import decode_header
 from benchmarks.rig.bots import Guest
 from benchmarks.rig.process import wait_for
 from benchmarks.rig.stack import Stack, done, listening_guests, new_league
-from webui.leagues.models import Bot, League, Match, MatchLog
+from webui.leagues.models import Bot, Failure, League, Match, MatchLog
 from webui.leagues.schedule import rulings
 from webui.leagues.standings.audit import discrepancies, faulty_logs
 
@@ -93,6 +93,10 @@ class Season:
                 yield f"match {match_id}: a healthy bot {faults[0].reason}"
         yield from faulty_logs(league, lambda _: None)
         yield from discrepancies(league)
+        with suppress(TimeoutError):
+            wait_for(lambda: not Failure.objects.exists(), "every duty to work again", 30)
+        for failure in Failure.objects.all():
+            yield f"the status page still says that {failure.duty} fails: {failure.detail}"
         secrets = [header.seed.secret.hex() for header in headers.values()]
         secrets += [each for bot in Bot.objects.all() for each in (bot.secret, bot.token)]
         for name, process in self._rig.processes.items():

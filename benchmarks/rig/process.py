@@ -117,8 +117,9 @@ class Process:
         return [psutil.Process(self._child.pid), *self.children]
 
     def peak_megabytes(self) -> float:
-        status = Path(f"/proc/{self._child.pid}/status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+        """Of the largest process in its family."""
+        statuses = [Path(f"/proc/{each.pid}/status").read_text() for each in self.family]
+        return max(int(each.partition("VmHWM:")[2].split()[0]) for each in statuses) * 1024 / 1e6
 
     def cpu_seconds(self) -> float:
         """Its children's included, living or dead."""

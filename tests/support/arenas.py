@@ -18,7 +18,10 @@ class Site:
         self.url = url
 
     def download(self, path):
-        with _DIRECT.open(self.url + path, timeout=30) as response:
+        return self.open(self.url + path)
+
+    def open(self, request):
+        with _DIRECT.open(request, timeout=30) as response:
             return response.read()
 
     def api(self, route):

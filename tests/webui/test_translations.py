@@ -12,6 +12,8 @@ from django.urls import resolve
 
 import webui
 from tests.support.programs import require
+from webui.leagues.members import leaving
+from webui.leagues.schedule import rulings, undoing
 
 SITE = Path(webui.__file__).parent
 CATALOGUE = Path("locale/fr/LC_MESSAGES/django.po")
@@ -125,3 +127,32 @@ def test_pages_moves_cards_and_refusals_follow_the_browser(room, client, dead_bo
         assert refusal in client.get(moved.url, headers=FRENCH).text
     left = client.post(f"/bots/{bot.pk}/leave/", headers=FRENCH)
     assert "vous en êtes le seul propriétaire" in client.get(left.url, headers=FRENCH).text
+
+
+def test_the_record_previews_pause_reasons_and_refusals_are_whole_in_french(room, course):
+    league = course.tournament("round-robin", ["Ann", "Bo", "Cy"])
+    course.switch("Cy", on=False)
+    room.play(league)
+    rulings.replay(match := course.match(league, "Cy"), course.teacher, "Appel")
+    room.play(league)
+    rulings.disqualify(league.entries.get(bot__name="Bo"), course.teacher, "Copie")
+    undoing.undo(league.rulings.latest("pk"), course.teacher, "Erreur")
+    leaving.remove_member(course.member("Ann"), course.teacher)
+    course.edit(league, description="Bravo", grace="1s")
+    paths = [
+        "/leagues/cup/record/",
+        "/leagues/practice/record/",
+        "/leagues/cup/organise/",
+        "/leagues/cup/matches/",
+        f"/leagues/cup/record/{league.rulings.get(kind='replay').pk}/undo/",
+        f"/matches/{match.replays.get().pk}/",
+        f"/matches/{match.pk}/void/",
+        f"/bots/{course.bots['Cy'].pk}/",
+    ]
+    pages = [course.browser.get(path, headers=FRENCH) for path in paths]
+    course.browser.force_login(course.users["Bo"])
+    pages.append(course.browser.get("/leagues/cup/organise/", headers=FRENCH))
+    assert [page.status_code for page in pages] == [200] * len(paths) + [403]
+    texts = {text for page in pages for text in Page(page.text).texts}
+    assert {text for text in texts if ENGLISH_WORD.search(text)} == set()
+    assert "Décision défaite\xa0: Disqualification de Bo" in pages[0].text

@@ -13,7 +13,7 @@ from tests.support.services import require_servers
 @pytest.mark.parametrize(
     ("options", "summary"),
     [
-        pytest.param(["--faults", "16", "--kills", "0"], "with 16 faults", id="celery"),
+        pytest.param(["--faults", "18", "--kills", "0"], "with 18 faults", id="celery"),
         pytest.param(["--faults", "0", "--kills", "2"], "killed 2 times", id="arena-up"),
     ],
 )

@@ -131,11 +131,12 @@ def _refit(rig: Stack, engine: str, settings: dict[str, str]) -> Iterator[Row]:
         return league.rated_revision == league.revision
 
     rig.settings = settings
-    with rig.service("scheduler") as scheduler:
+    league.touch(paused=True)
+    with rig.service("scheduler"), rig.service("worker") as worker:
         for _ in range(2):
-            league.touch(paused=True)
-            scheduler.wait_until(is_rated, "the scheduler")
-        peak, detail = [scheduler.peak_megabytes()], "the whole scheduler's peak resident size"
+            league.touch()
+            worker.wait_until(is_rated, "the worker")
+        peak, detail = [worker.peak_megabytes()], "the peak resident size of the process that fits"
     yield Row(f"memory for that refit, {engine}", peak, detail, at_most=300, unit=" MB")
 
 

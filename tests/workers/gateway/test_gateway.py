@@ -147,6 +147,25 @@ def test_a_bot_that_cannot_move_fails_its_trial(room, heron, dial):
     assert room.probe(heron).paused_reason == refused.details
 
 
+def test_what_a_bot_says_in_its_trial_is_for_its_owners_alone(room, league, heron, dial, client):
+    def raise_an_error(call):
+        answers = [
+            {"game_number": each.game_number, "step": each.step, "error": "RuntimeError: my idea"}
+            for each in call.decide.decisions
+        ]
+        return DialRequest(call_id=call.call_id, decide={"answers": answers})
+
+    assert "my idea" in dial(heron.token, raise_an_error).details
+    own = [f"/bots/{heron.pk}/", f"/api/v1/bots/{heron.pk}"]
+    client.force_login(heron.owners.get())
+    assert all("my idea" in client.get(path).text for path in own)
+    client.force_login(room.user("teacher", is_organiser=True))
+    for path in [*own, "/status/", "/leagues/cup/organise/"]:
+        page = client.get(path).text
+        assert "failed every trial move" in page, path
+        assert "my idea" not in page, path
+
+
 def test_a_newer_stream_takes_the_place_of_the_older(room, league, heron, dial):
     older, newer = dial(heron.token), dial(heron.token)
     assert eventually(lambda: older.status) is Status.ABORTED
