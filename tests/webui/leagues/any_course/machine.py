@@ -51,14 +51,18 @@ class AnyCourse(RuleBasedStateMachine):
         in_rounds=st.booleans(),
         seeded=st.booleans(),
         begun=st.integers(0, 2),
+        dropout=st.sampled_from([None, None, "Ann", "Bo"]),
     )
-    def create(self, players, grace, in_rounds, seeded, begun):
+    def create(self, players, grace, in_rounds, seeded, begun, dropout):
         settings = {"format": self.form, "players": players, "grace": grace, "start": "manual"}
         if self.form != "ladder":
             settings |= {"wait_between_rounds": in_rounds, "seed_from": "practice" * seeded or None}
         self.cup = self.course.league("Cup", self.references, **settings)
         if not self.cup.seed_from:
             self.course.enter(self.cup, *STUDENTS[:3])
+        if dropout:
+            self.take_off_the_roster(dropout, for_good=True)
+            self.keeps_its_promises()
         for _ in range(begun):
             self.play(self.cup.started_at is None or in_rounds, MOST_TURNS)
 

@@ -16,11 +16,12 @@ from tests.support.classes import STUDENTS, no_moves
 from tests.webui.leagues.any_course.machine import AnyCourse
 from webui.leagues.models import League
 from webui.leagues.schedule import starting
+from webui.leagues.standings import counting
 from webui.leagues.standings.counting import Counted
 from webui.pages import brackets
 from workers import league_scheduler
 
-every_format = pytest.mark.parametrize("form", League.Format.values)
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -52,13 +53,7 @@ def run(room, course, monkeypatch):
     return run
 
 
-@every_format
-def test_a_short_course_keeps_every_promise(run, form):
-    run(form, courses=2, steps=12)
-
-
-@pytest.mark.slow
-@every_format
+@pytest.mark.parametrize("form", League.Format.values)
 def test_any_course_keeps_every_promise(run, form, request):
     run(form, courses=request.config.getoption("courses"), steps=25)
 
@@ -92,10 +87,10 @@ def let_the_bracket_ignore_disqualifications(monkeypatch):
 
 
 def seed_a_final_without_asking_the_roster(monkeypatch):
-    monkeypatch.setattr(starting, "barred_bots", lambda *_: set())
+    for module in (starting, counting):
+        monkeypatch.setattr(module, "barred_bots", lambda *_: set())
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("put_in", "form", "found"),
     [
