@@ -14,6 +14,7 @@ import pytest
 from tests.releases.course import TEACHERS_TOKEN
 from tests.releases.shelf import SHELF, as_far_as
 from tests.releases.surface import ROOT
+from tests.support.bots import ScriptedBot
 from tests.support.programs import arena, eventually
 
 COURSE = SHELF / "course-0.1.0"
@@ -67,9 +68,11 @@ def test_the_upgrade_says_who_loses_access_and_the_audit_where_todays_rules_diff
 
 
 @pytest.mark.slow
-def test_the_teacher_can_undo_its_rulings_and_start_its_final(folder, start_arena):
+def test_the_teacher_can_undo_its_rulings_and_start_its_final(folder, start_arena, serve):
     said = "the bot failed every trial move: it said KeyError: 'secret'. Try it with: arena play"
     with closing(sqlite3.connect(folder / "arena.sqlite3")) as database, database:
+        ours = serve(ScriptedBot()).endpoint
+        database.execute("UPDATE leagues_bot SET endpoint = ? WHERE endpoint != ''", [ours])
         database.execute(
             "UPDATE leagues_bot SET paused_at = '2026-01-01', probe_at = '2999-01-01', "
             "paused_reason = ? WHERE name LIKE 'Winner%'",
