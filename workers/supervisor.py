@@ -32,7 +32,7 @@ class Child:
         self._process = subprocess.Popen(
             [*command, *self._arguments],
             stdin=subprocess.PIPE,
-            stdout=sys.stderr,
+            stdout=sys.__stderr__,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
