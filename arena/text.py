@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from arena.messages import Message, Phrase
@@ -23,6 +24,12 @@ def clean(text: str, max_bytes: int) -> str:
 def clean_line(text: str, max_bytes: int) -> str:
     """As `clean`, on a single line."""
     return " ".join(clean(text, max_bytes).split())
+
+
+def name_key(name: str) -> str:
+    """Equal for names that a reader would take for the same."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return " ".join("".join(c for c in plain if unicodedata.category(c) != "Cf").split())
 
 
 def quoted(text: str) -> str:

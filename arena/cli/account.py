@@ -13,6 +13,7 @@ import typer
 from arena.cli.output import say
 from arena.cli.site import Site, WrongTokenError
 from arena.errors import InputError
+from arena.text import clean_line, name_key
 
 TOKEN_VARIABLE = "ARENA_API_TOKEN"
 
@@ -25,9 +26,19 @@ class Account:
     def call(self, route: str, body: object = None) -> Any:
         return self._site.call(route, self._token, body)
 
-    def dial_out_bots(self) -> list[Any]:
+    def bots_at(self, endpoint: str | None) -> list[Any]:
+        """The oldest first, without the retired. With no endpoint, those that dial out."""
         bots = (self.call(f"bots/{bot_id}") for bot_id in self.facts["bot_ids"])
-        return [bot for bot in bots if bot["dials_out"] and not bot["retired"]]
+        return [bot for bot in bots if (bot["endpoint"] or None) == endpoint and not bot["retired"]]
+
+    def token_of(self, bot: Any) -> str:
+        return str(self.call(f"bots/{bot['id']}/token")["token"])
+
+
+def called(name: str, bots: list[Any]) -> list[Any]:
+    """Names are compared as the site compares them."""
+    key = name_key(clean_line(name, 4 * len(name)))
+    return [bot for bot in bots if name_key(bot["name"]) == key]
 
 
 def checked_token(text: str) -> str:

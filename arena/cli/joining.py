@@ -3,11 +3,12 @@
 import logging
 import shlex
 from collections.abc import Collection
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from arena.cli.account import Account, checked_token, sign_in
+from arena.cli.account import Account, called, checked_token, sign_in
+from arena.cli.entries import enter_bot, leagues_of
 from arena.cli.output import log_to_terminal, say
 from arena.cli.players import is_endpoint, load_player, reach
 from arena.cli.site import Site
@@ -17,7 +18,7 @@ from arena.sdk.dialling import stay_connected
 from arena.sdk.draining import Draining
 from arena.sdk.forwarding import Forwarding
 from arena.sdk.service import BotService
-from arena.text import clean_line, quoted, suggestion
+from arena.text import clean_line, quoted
 from arena.v1.gateway_pb2 import Welcome
 from arena.wire.client.describe import MAX_MATCHES
 from arena.wire.client.endpoint import parse_endpoint
@@ -38,6 +39,9 @@ class _Local(NamedTuple):
     games: Collection[str]
     service: BotService | Forwarding
 
+    def plays(self, league: Any) -> bool:
+        return league["game"] in self.games
+
 
 @app.command()
 def submit(
@@ -52,7 +56,7 @@ def submit(
         bool, typer.Option("--hosted", help="PLAYER is an endpoint that the site can call.")
     ] = False,
 ) -> None:
-    """Enter a bot in a site's leagues."""
+    """Enter a bot in a site's leagues. If you have one of that name there, it is that one."""
     site = Site(site_url)
     if hosted and not is_endpoint(player):
         raise InputError("--hosted needs an endpoint: start arena bot serve, and give its address")
@@ -60,17 +64,20 @@ def submit(
     site.gateway()
     local = _open(player)
     account = sign_in(site)
-    entry = {
-        "name": name or _name_of(local),
-        "endpoint": player if hosted else None,
-        "leagues": _leagues(account, league or [], local.games),
-    }
-    bot = account.call("bots", entry)
-    leagues = ", ".join(each["league"] for each in bot["entries"])
-    say(f"{bot['name']} is entered in {leagues}: {site.url}/bots/{bot['id']}/")
-    if not hosted:
-        words = [player, "--site", site.url, *(["--name", bot["name"]] if name else [])]
-        say(f"It plays while this runs: arena bot connect {' '.join(map(_argument, words))}")
+    endpoint = str(parse_endpoint(player)) if hosted else None
+    bots = enter_bot(account, name or _name_of(local), endpoint, league or [], local.plays)
+    for bot in bots:
+        leagues = ", ".join(leagues_of(bot)) or "no league"
+        say(f"{bot['name']} is entered in {leagues}: {site.url}/bots/{bot['id']}/")
+        if not hosted:
+            by_name = ["--name", bot["name"]] if name else []
+            which = ["--token", account.token_of(bot)] if len(bots) > 1 else by_name
+            words = map(_argument, [player, "--site", site.url, *which])
+            say(f"It plays while this runs: arena bot connect {' '.join(words)}")
+        elif bot["paused"]:
+            say("The site cannot reach it now, so it is paused: its page says why.")
+    if len(bots) > 1 and not hosted:
+        say(f"You have {len(bots)} bots of this name: each plays only while its own line runs.")
 
 
 @app.command()
@@ -123,34 +130,20 @@ def _name_of(local: _Local) -> str:
     return local.name
 
 
-def _leagues(account: Account, wanted: list[str], games: Collection[str]) -> list[str]:
-    accepting = {league["slug"]: league for league in account.facts["open_leagues"]}
-    playable = {slug: league for slug, league in accepting.items() if league["game"] in games}
-    if not playable:
-        raise InputError("no league of its games takes entries from you: ask the organiser")
-    for slug in wanted:
-        if slug not in playable:
-            cure = suggestion(slug, playable)
-            raise InputError(f"{quoted(slug)} is not a league that this bot can enter: {cure}")
-    ladders = [slug for slug, league in playable.items() if league["format"] == "ladder"]
-    if not wanted and not ladders:
-        raise InputError(f"no ladder is open: add --league with one of {', '.join(playable)}")
-    return wanted or ladders
-
-
 def _token_of(account: Account, name: str) -> str:
-    bots = account.dial_out_bots()
-    found = [bot for bot in bots if bot["name"].casefold() == name.strip().casefold()]
+    bots = account.bots_at(None)
+    found = called(name, bots)
     if len(found) > 1:
         raise InputError(
-            f"you have several bots called {quoted(name)}: give --token, from its page"
+            f"you have several bots called {quoted(name)}: give --token, from its page "
+            "or from arena bot submit"
         )
     if not found:
         others = f", or add --name with one of {', '.join(b['name'] for b in bots)}" if bots else ""
         raise InputError(
             f"you have no bot called {quoted(name)} that dials out: run arena bot submit{others}"
         )
-    return str(account.call(f"bots/{found[0]['id']}/token")["token"])
+    return account.token_of(found[0])
 
 
 def _argument(word: str) -> str:

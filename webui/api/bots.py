@@ -172,6 +172,7 @@ def change_bot(request: HttpRequest, id: int, body: BotChange) -> BotOut:
 
 @router.post("bots/{int:id}/entries", response=BotOut)
 def enter_league(request: HttpRequest, id: int, body: InLeague) -> BotOut:
+    """A bot that is off is entered too, and plays once it is back. Repeating this is harmless."""
     bot = owned_bot(request.user, id)
     entering.enter(signed_in(request.user), bot, visible_league(request.user, body.league))
     return _bot(request, id)

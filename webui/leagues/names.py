@@ -4,7 +4,7 @@ import unicodedata
 
 from arena.errors import InputError
 from arena.messages import Phrase
-from arena.text import clean_line
+from arena.text import clean_line, name_key
 
 _EMPTY = Phrase("name-empty", "the name is empty: give it at least one visible character")
 _TOO_LONG = Phrase("name-too-long", "the name is too long: keep it to %(longest)s characters")
@@ -18,9 +18,3 @@ def tidy_name(text: str, longest: int) -> str:
     if len(name) > longest:
         raise InputError(_TOO_LONG(longest=longest))
     return name
-
-
-def name_key(name: str) -> str:
-    """Equal for names that a reader would take for the same."""
-    plain = unicodedata.normalize("NFKC", name).casefold()
-    return " ".join("".join(c for c in plain if unicodedata.category(c) != "Cf").split())

@@ -62,6 +62,10 @@ class BotUnavailableError(InputError):
         """The same reason, without any of the bot's own words."""
 
 
+class BotOffError(BotUnavailableError):
+    """Nothing is known to be wrong with the bot, except that it is not running."""
+
+
 class GatewayDownError(BotUnavailableError):
     """We cannot tell whether the bot is there, and the fault is ours."""
 
@@ -69,7 +73,7 @@ class GatewayDownError(BotUnavailableError):
         super().__init__(_GATEWAY_DOWN())
 
 
-class NotConnectedError(BotUnavailableError):
+class NotConnectedError(BotOffError):
     def __init__(self) -> None:
         super().__init__(_NOT_CONNECTED())
 
@@ -96,7 +100,7 @@ def describe(route: Route) -> Description:
     except grpc.RpcError as error:
         raise _explained(route, error) from None
     if reply.draining:
-        raise BotUnavailableError(_STOPPING(address=route.name))
+        raise BotOffError(_STOPPING(address=route.name))
     return Description(
         name=clean_line(reply.name, MAX_TEXT_BYTES),
         label=clean_line(reply.label, MAX_TEXT_BYTES),
@@ -127,7 +131,8 @@ def _ask(route: Route, *, may_ask_again: bool = True) -> bot_pb2.DescribeRespons
 def _explained(route: Route, error: grpc.RpcError) -> BotUnavailableError:
     if route.relayed and not relay.is_from_the_bot(error.trailing_metadata()):
         return NotConnectedError() if error.code() is relay.ABSENT else GatewayDownError()
-    return BotUnavailableError(_explanation(route, error.code()))
+    is_off = error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+    return (BotOffError if is_off else BotUnavailableError)(_explanation(route, error.code()))
 
 
 def _explanation(route: Route, status: grpc.StatusCode) -> Message:

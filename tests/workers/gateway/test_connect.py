@@ -7,12 +7,15 @@ import subprocess
 import pytest
 from django.db import connection
 
+from arena.errors import InputError
 from arena.wire.ports import free_port
+from tests.releases.shelf import command
 from tests.support.bots import ScriptedBot, first_moves
 from tests.support.programs import ARENA, arena, refusal
 from webui.accounts.tokens import create_api_token
-from webui.leagues.bots import entering
+from webui.leagues.bots import entering, owning
 from webui.leagues.models import Match
+from webui.leagues.schedule import rulings
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -140,6 +143,60 @@ def test_submit_enters_a_hosted_bot_in_the_ladders_of_its_games(
     done = arena("bot", "submit", endpoint, "--site", site, "--hosted")
     assert done.stdout.startswith("Pike is entered in cup: "), done.stderr
     assert (ann.bots.get().endpoint, ann.bots.get().paused_at) == (endpoint, None)
+
+
+@pytest.fixture
+def submit(site, heron, monkeypatch):
+    """As the owner of Heron. Returns the lines that it prints."""
+    monkeypatch.setenv("ARENA_API_TOKEN", create_api_token(heron.owners.get(), "laptop"))
+    return lambda *words: command("bot", "submit", *words, "--site", site).splitlines()
+
+
+def entered(bot):
+    return sorted(bot.entries.values_list("league__slug", flat=True))
+
+
+def test_submit_enters_the_bot_of_that_name_again_and_again(room, heron, submit):
+    final = room.league({"Greedy": "greedy"}, name="Final", format="swiss", start="manual")
+    words = "random", "--name", " HE\u200bRON", "--league", "final", "--league", "final"
+    first = submit(*words)
+    rulings.proceed(final, room.user("organiser", is_organiser=True))
+    assert submit(*words) == first
+    assert first[0].startswith("Heron is entered in cup, final: ")
+    assert first[1].endswith("--name Heron")
+    assert entered(heron.owners.get().bots.get()) == ["cup", "final"]
+
+
+def test_submit_makes_a_new_bot_for_another_endpoint_or_after_a_retirement(
+    room, heron, submit, serve
+):
+    ann = heron.owners.get()
+    for name in "abc":
+        room.league(name=name)
+    port = serve("random", claim_code=ann.claim_code).port
+    submit(f"localhost:{port}", "--hosted", "--name", "Heron", "--league", "a")
+    submit(f"grpc://LocalHost:{port}/", "--hosted", "--name", "Heron", "--league", "b")
+    owning.retire(heron)
+    submit("random", "--name", "Heron", "--league", "c")
+    assert [entered(bot) for bot in ann.bots.order_by("pk")] == [["cup"], ["a", "b"], ["c"]]
+
+
+def test_submit_says_how_far_it_got(room, heron, submit):
+    room.league(name="a")
+    room.league({"Heron": "greedy"}, name="b")
+    with pytest.raises(InputError, match=r"b already has a bot .* \(it is entered in a\)"):
+        submit("random", "--name", "Heron", "--league", "a", "--league", "b")
+
+
+def test_two_bots_of_one_name_each_get_a_line_that_connects(room, heron, submit, connect):
+    twin = entering.submit_bot(heron.owners.get(), "Heron", None, [room.league(name="b")])
+    connect("random", "--token", twin.token)
+    third = room.league({"Greedy": "greedy"}, name="c")
+    printed = submit("random", "--name", "Heron")
+    assert (entered(heron), entered(twin)) == (["cup"], ["b", "c"])
+    assert printed[1].endswith(f"--token {heron.token}")
+    assert printed[3].endswith(f"--token {twin.token}")
+    assert play(room, third, twin).state == "done"
 
 
 @pytest.mark.slow

@@ -8,22 +8,22 @@ from django.utils import timezone
 from arena.errors import InputError
 from arena.match.record import Entrant
 from arena.messages import Message, Phrase
-from arena.text import quoted
-from arena.wire.client.describe import NotConnectedError
+from arena.text import name_key, quoted
+from arena.wire.client.describe import BotOffError, NotConnectedError
 from arena.wire.client.endpoint import parse_endpoint
 from arena.wire.client.remote import RemoteBot
 from arena.wire.client.trial import run_trial
 from webui.accounts.models import User
 from webui.guards.limits import SUBMISSIONS, TRIALS
 from webui.leagues import record
-from webui.leagues.bots.no_shows import names_in_use, retire_no_shows
+from webui.leagues.bots.no_shows import names_in_use, renew_patience, retire_no_shows
 from webui.leagues.bots.presence import Contact, contact, note_contact
 from webui.leagues.bots.readiness import DAY
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import admits, leagues_taking_entries
 from webui.leagues.models import Bot, Entry, League, Version
 from webui.leagues.models.bot import MAX_NAME_LENGTH
-from webui.leagues.names import name_key, tidy_name
+from webui.leagues.names import tidy_name
 
 _NO_LEAGUE = Phrase("no-league-chosen", "no league is chosen: choose at least one")
 _RETIRED = Phrase("bot-retired", "%(bot)s is retired: submit it again as a new bot")
@@ -75,19 +75,38 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
 
 
 def enter(owner: User, bot: Bot, league: League) -> None:
-    """Enter a bot that the site already knows."""
-    reached = put_on_trial(bot, _checked_owners(owner, bot, league), [league])
+    """Enter a bot that the site already knows, unless it is in already.
+
+    One that is running must pass its trial. One that is off is entered, and plays once it is back.
+    """
+    if _is_in(league, bot):
+        renew_patience(bot)
+        return
+    reached: Contact | BotOffError
+    try:
+        reached = put_on_trial(bot, _checked_owners(owner, bot, league), [league])
+    except BotOffError as absence:
+        reached = absence
     with changing_leagues():
+        if _is_in(league, bot):
+            return
         _checked_owners(owner, bot, league)
         league.entries.create(bot=bot)
         note_contact(bot, reached)
+        renew_patience(bot)
         league.touch()
+
+
+def _is_in(league: League, bot: Bot) -> bool:
+    return league.entries.filter(bot=bot, bot__retired=False, state=Entry.State.ACTIVE).exists()
 
 
 def _checked_owners(by: User, bot: Bot, league: League) -> list[User]:
     """Read afresh, since a bot can make its trial last while it is retired or changes hands."""
     if Bot.objects.filter(pk=bot.pk, retired=True).exists():
         raise InputError(_RETIRED(bot=quoted(bot.name)))
+    if league.entries.filter(bot=bot, state=Entry.State.DISQUALIFIED).exists():
+        raise InputError(record.OWNER_DISQUALIFIED(league=league.name, bot=quoted(bot.name)))
     owners = list(User.objects.filter(bots=bot))
     _check_entries(by, bot.name, owners, [league])
     if not all(admits(league, owner) for owner in owners):

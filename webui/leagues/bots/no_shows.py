@@ -18,10 +18,16 @@ def _never_came() -> Q:
     return Q(house="", endpoint="", described_at=None) & ~Q(pk__in=seeded)
 
 
+def renew_patience(bot: Bot) -> None:
+    """Its owner has just been told that it is entered, so it must not be retired a moment later."""
+    with changing_leagues():
+        Bot.objects.filter(pk=bot.pk).update(entered_again_at=timezone.now())
+
+
 def retire_no_shows() -> None:
-    overdue = Bot.objects.filter(
-        _never_came(), retired=False, versions__created_at__lt=timezone.now() - PATIENCE
-    )
+    long_ago = timezone.now() - PATIENCE
+    old = Bot.objects.filter(_never_came(), retired=False, versions__created_at__lt=long_ago)
+    overdue = old.exclude(entered_again_at__gte=long_ago)
     if not overdue.exists():
         return
     with changing_leagues():

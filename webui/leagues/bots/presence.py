@@ -11,6 +11,7 @@ from django.utils import timezone
 from arena.messages import Phrase
 from arena.wire.client.channel import HOUSE_BOT_HEADER, Route, bearer
 from arena.wire.client.describe import (
+    BotOffError,
     BotUnavailableError,
     Description,
     GatewayDownError,
@@ -54,7 +55,7 @@ def contact(bot: Bot, claim_codes: Collection[str]) -> Contact:
             allowed = ANYWHERE if bot.listed_in_id else settings.ALLOW_NETWORKS
             route = Route(vet(parse_endpoint(bot.endpoint), allowed), (bearer(bot.secret),))
     except EndpointError as error:
-        raise BotUnavailableError(error.message) from None
+        raise BotOffError(error.message) from None
     description = describe(route)
     if bot.needs_claim and description.claim_code not in claim_codes:
         raise BotUnavailableError(_UNCLAIMED(address=route.name, code=min(claim_codes)))

@@ -4,11 +4,10 @@ from django.utils import timezone
 
 from arena.bots.house import MATCHES_AT_ONCE
 from arena.messages import Message, Phrase
-from arena.text import quoted
+from arena.text import name_key, quoted
 from webui.leagues import record
 from webui.leagues.config.spec import ListedBot, Place, SpecError
 from webui.leagues.models import Bot, Entry, League
-from webui.leagues.names import name_key
 
 _INVALIDATES = Phrase(
     "would-invalidate-results",

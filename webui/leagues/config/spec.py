@@ -13,13 +13,13 @@ from arena.errors import InputError
 from arena.games import GAMES, find_seating
 from arena.match.clock import TimeControl
 from arena.match.plan import DEFAULT_GAMES, whole_rotations
-from arena.text import clean, clean_line, quoted, suggestion
+from arena.text import clean, clean_line, name_key, quoted, suggestion
 from arena.wire.client.endpoint import parse_endpoint
 from webui.leagues.config import problems
 from webui.leagues.durations import parse_duration, spell_duration
 from webui.leagues.models import Entry, League
 from webui.leagues.models.bot import MAX_NAME_LENGTH
-from webui.leagues.names import name_key, tidy_name
+from webui.leagues.names import tidy_name
 
 KNOCKOUT_GAMES = 256
 MAX_GAMES_PER_MATCH = 2000

@@ -9,9 +9,8 @@ from itertools import islice
 from arena.errors import InputError
 from arena.messages import Phrase
 from arena.sheets import Row, read_sheet
-from arena.text import clean_line, quoted
+from arena.text import clean_line, name_key, quoted
 from webui.leagues.models import Member
-from webui.leagues.names import name_key
 
 _COLUMNS = {
     "name": ["full name", "student", "student name", "nom"],

@@ -9,13 +9,13 @@ from django.utils.text import slugify
 
 from arena.errors import InputError
 from arena.messages import Message, Phrase
-from arena.text import clean_line, quoted
+from arena.text import clean_line, name_key, quoted
 from webui.accounts.models import User
 from webui.accounts.tokens import row_of, row_token
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.class_list import identity, read_class_list
 from webui.leagues.models import League, Member
-from webui.leagues.names import name_key, tidy_name
+from webui.leagues.names import tidy_name
 
 MAX_MEMBERS = 5000
 

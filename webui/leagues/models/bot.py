@@ -37,6 +37,8 @@ class Bot(models.Model):
     """Of the link that makes a co-owner, while there is one."""
     matches_per_day = models.PositiveIntegerField(null=True)
     retired = models.BooleanField(default=False)
+    entered_again_at = models.DateTimeField(null=True)
+    """When an owner last entered it in a league, after its submission."""
 
     # What it last said of itself.
     version = models.OneToOneField("Version", models.SET_NULL, null=True, related_name="+")

@@ -142,3 +142,32 @@ def test_a_new_bot_is_no_way_round_the_cap_on_versions_or_a_disqualification(roo
     rulings.disqualify(bot.entries.get(), None, "Cheated")
     with pytest.raises(InputError, match="has disqualified"):
         room.enter(author, "Heron 2", room.league())
+
+
+def test_a_bot_that_is_off_is_entered_and_plays_once_it_is_back(room, author, serve):
+    bot = room.enter(author, "Heron", room.league())
+    bot.served.stop()
+    enter(author, bot, other := room.league({"Greedy": "greedy"}, name="Other"))
+    assert "cannot be reached" in bot.paused_reason
+    serve(bot.script, bot.served.port)
+    room.probe(bot)
+    assert sorted(room.play(other)) == ["Greedy", "Heron"]
+
+
+def test_a_bot_that_answers_wrongly_is_still_refused_another_league(room, author):
+    bot, other = room.enter(author, "Heron", room.league()), room.league(name="Other")
+    bot.script.answer = lambda request, context: []
+    with pytest.raises(InputError, match="failed every trial move"):
+        enter(author, bot, other)
+    bot.script.description.claim_code = "somebody else's"
+    with pytest.raises(InputError, match="not with your claim code"):
+        enter(author, bot, other)
+    assert not other.entries.exists()
+
+
+def test_entering_twice_is_harmless_but_undoes_no_disqualification(room, author):
+    bot = submit_bot(author, "Heron", None, [league := room.league()])
+    enter(author, bot, league)
+    rulings.disqualify(bot.entries.get(), None, "Cheated")
+    with pytest.raises(InputError, match="has disqualified"):
+        enter(author, bot, league)

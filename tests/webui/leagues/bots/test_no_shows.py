@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from arena.errors import InputError
 from webui.leagues.bots import owning
-from webui.leagues.bots.entering import submit_bot
+from webui.leagues.bots.entering import enter, submit_bot
 from webui.leagues.bots.no_shows import retire_no_shows
 from webui.leagues.models import Bot, Version
 from webui.leagues.schedule import rulings
@@ -42,3 +42,15 @@ def test_one_that_has_connected_or_has_been_seeded_is_left_alone(room):
     owning.retire(away)
     with pytest.raises(InputError, match="already has a bot called"):
         submit_bot(room.user("eve"), "Away", None, [ladder])
+
+
+@pytest.mark.parametrize("name", ["Cup", "Another"])
+def test_its_week_starts_afresh_when_it_is_entered_again(room, name):
+    bot = submit_bot(ann := room.user("ann"), "Heron", None, [room.league()])
+    age_by(8)
+    enter(ann, bot, room.league(name=name))
+    retire_no_shows()
+    assert not Bot.objects.get().retired
+    Bot.objects.update(entered_again_at=timezone.now() - timedelta(days=8))
+    retire_no_shows()
+    assert Bot.objects.get().retired
