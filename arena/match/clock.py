@@ -14,6 +14,8 @@ class TimeControl:
     """Pays for overruns, in the whole match."""
     match_time: float = 600.0
     """Once a bot has been charged this much, its move time drops to a tenth."""
+    carry_over: bool = True
+    """Whether unused move time joins the bank."""
 
 
 class Terms(NamedTuple):
@@ -49,4 +51,8 @@ class Clock:
         )
 
     def charge(self, decisions: int, elapsed: float) -> None:
-        _, self.charged, self.bank = self.terms(decisions, elapsed)
+        unused, self.charged, self.bank = self.terms(decisions, elapsed)
+        if self.control.carry_over:
+            # Or a bot could save at the full rate all match long, and spend past its match time.
+            most = self.control.bank + max(0.0, self.control.match_time - self.charged)
+            self.bank = min(self.bank + unused, most)

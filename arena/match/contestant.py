@@ -119,7 +119,8 @@ class Contestant:
         }
 
     def _blame_for_lateness(self, count: int) -> Blame:
-        bank = _rounded(self._clock.control.bank, digits=6)
+        given, held = self._clock.control.bank, self._clock.bank
+        bank = _rounded(held, digits=3) if held > given else _rounded(given, digits=6)
         if self._disconnected:
             return Blame(FaultKind.CONNECTION_LOST, reasons.CONNECTION_LOST(bank=bank))
         allowed = _rounded(self._clock.allowed(count), digits=3)

@@ -93,4 +93,6 @@ class Draining(bot_pb2_grpc.BotServiceServicer):
 def _silence(request: bot_pb2.DecideRequest) -> float:
     """How long the match could go on without us, if every seat took two turns and its bank."""
     seats = request.decisions[0].seats if request.decisions else 0
-    return max(SHORTEST_SILENCE, seats * (2 * request.time_allowed_ms + request.bank_ms) / 1000)
+    # Another seat may have saved all the time that we have used.
+    bank = request.bank_ms + request.time_charged_ms
+    return max(SHORTEST_SILENCE, seats * (2 * request.time_allowed_ms + bank) / 1000)

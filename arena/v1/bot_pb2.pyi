@@ -109,7 +109,9 @@ class DecideRequest(_message.Message):
     time_charged_ms: _builtins.int
     """The time charged to the bot so far in this match."""
     bank_ms: _builtins.int
-    """What is left of the bank that pays for overruns. Spending it forfeits every unfinished game."""
+    """What is left of the bank that pays for overruns. Spending it forfeits every unfinished game.
+    Allowed time that earlier calls did not use is added to it, so it may grow.
+    """
     @_builtins.property
     def decisions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Decision]:
         """At most one decision for each game."""

@@ -202,6 +202,7 @@ class TimeControl(_message.Message):
     NETWORK_TIME_US_FIELD_NUMBER: _builtins.int
     BANK_US_FIELD_NUMBER: _builtins.int
     MATCH_TIME_US_FIELD_NUMBER: _builtins.int
+    CARRY_OVER_FIELD_NUMBER: _builtins.int
     move_time_us: _builtins.int
     """Allowed for each decision."""
     network_time_us: _builtins.int
@@ -210,6 +211,8 @@ class TimeControl(_message.Message):
     """For overruns, in the whole match."""
     match_time_us: _builtins.int
     """Once a bot has been charged this much, its move time drops to a tenth."""
+    carry_over: _builtins.bool
+    """Whether unused move time joined the bank."""
     def __init__(
         self,
         *,
@@ -217,10 +220,11 @@ class TimeControl(_message.Message):
         network_time_us: _builtins.int = ...,
         bank_us: _builtins.int = ...,
         match_time_us: _builtins.int = ...,
+        carry_over: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_us", b"bank_us", "match_time_us", b"match_time_us", "move_time_us", b"move_time_us", "network_time_us", b"network_time_us"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bank_us", b"bank_us", "carry_over", b"carry_over", "match_time_us", b"match_time_us", "move_time_us", b"move_time_us", "network_time_us", b"network_time_us"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -38,6 +38,8 @@ class Season:
         self._league = new_league(
             guests, HOUSE, rounds=ENDLESS, games_per_match=4, bank="3s", start="manual"
         )
+        # With saved time in their banks, the bots would outlast a fault that was charged to them.
+        self._league.touch(carry_over=False)
         self._diallers = rig.dialling_guests(self._league, DIALLING)
 
     def begin(self) -> None:

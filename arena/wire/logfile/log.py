@@ -174,6 +174,7 @@ def _encode_header(header: Header) -> log_pb2.LogHeader:
             network_time_us=_microseconds(control.network_time),
             bank_us=_microseconds(control.bank),
             match_time_us=_microseconds(control.match_time),
+            carry_over=control.carry_over,
         ),
         results=[encode_result(result, coded=True) for result in header.results],
     )
@@ -213,6 +214,7 @@ def _decode_header(data: memoryview) -> Header:
             network_time=control.network_time_us / 1e6,
             bank=control.bank_us / 1e6,
             match_time=control.match_time_us / 1e6,
+            carry_over=control.carry_over,
         ),
         started_at=message.started_at.ToDatetime(UTC),
         results=tuple(

@@ -11,6 +11,7 @@ from arena.match.clock import Clock, Terms, TimeControl
 from arena.match.record import FaultKind
 from arena.match.tally import tally
 from arena.match.verify import verify
+from arena.wire.logfile.log import decode_log, encode_log
 from tests.support.bots import ScriptedBot, Served, first_moves, hang, plan_for, referee
 from tests.support.programs import ARENA
 
@@ -31,6 +32,60 @@ def test_only_what_exceeds_the_allowance_and_the_networks_draws_on_the_bank():
     assert clock.bank == 10
     clock.charge(1, 2.5)
     assert (clock.bank, clock.charged, clock.limit(1)) == pytest.approx((8, 3, 8.5))
+
+
+def test_unused_move_time_joins_the_bank_and_the_networks_does_not():
+    clock = Clock(TimeControl())
+    clock.charge(16, 0.2)
+    assert clock.terms(16) == pytest.approx(Terms(allowed=3.2, charged=0.2, bank=13))
+
+
+@pytest.mark.parametrize(("carry_over", "lasts"), [(True, True), (False, False)])
+def test_a_bot_that_averages_88_ms_may_spend_them_all_at_one_step(carry_over, lasts):
+    clock = Clock(TimeControl(carry_over=carry_over))
+    for _ in range(23):
+        clock.charge(16, 0)
+    assert (clock.limit(16) > 16 * 24 * 0.088) is lasts
+
+
+@pytest.mark.parametrize("waves_saved", [0, 1, 50, 186, 187, 188, 500, 999])
+@pytest.mark.parametrize("then_spent", [0.1, 1])
+def test_saving_gives_a_bot_no_more_time_than_using_every_allowance(waves_saved, then_spent):
+    control, waves = TimeControl(network_time=0), 1000
+    clock = Clock(control)
+    for wave in range(waves - 1):
+        spent = clock.allowed(16) + then_spent * clock.bank
+        clock.charge(16, 0 if wave < waves_saved else spent)
+    clock.charge(16, clock.limit(16))
+    # The match time lasts for 187.5 waves, and the one that passes it is allowed in full.
+    assert clock.charged <= control.match_time + 3.2 + (waves - 189) * 0.32 + control.bank + 1e-6
+
+
+@pytest.mark.parametrize(("carry_over", "forfeits"), [(True, 0), (False, 2)])
+def test_saved_time_pays_for_a_long_thought_at_the_same_step_of_every_game(
+    serve, carry_over, forfeits
+):
+    def thinks_at_the_end(request, context):
+        if request.decisions[0].step == 47:
+            time.sleep(1) if carry_over else hang(request, context)
+        return first_moves(request)
+
+    bot, control = ScriptedBot(thinks_at_the_end), TimeControl(bank=0, carry_over=carry_over)
+    log = referee(plan_for(time_control=control), serve(bot), serve("random")).log
+    assert len(faults(log)) == forfeits
+    assert {request.time_allowed_ms for request in bot.requests} == {200}
+    assert decode_log(encode_log(log)).header.time_control == control
+    verify(log)
+
+
+def test_a_forfeit_names_the_bank_that_the_bot_had_saved(serve):
+    def hangs_late(request, context):
+        return (hang if request.decisions[0].step == 4 else first_moves)(request, context)
+
+    bot = ScriptedBot(hangs_late)
+    log = referee(plan_for(time_control=TimeControl(0.1, bank=0)), serve(bot), serve("random")).log
+    told = bot.requests[-1].bank_ms / 1000
+    assert faults(log)[0].reason.params["bank"] == pytest.approx(told, abs=0.002)
 
 
 def test_once_the_match_time_is_used_the_move_time_drops_to_a_tenth():

@@ -7,11 +7,13 @@ import grpc
 import pytest
 
 from arena.bots import HOUSE_BOTS
+from arena.match import specimens
 from arena.sdk import draining
 from arena.sdk.service import BotService
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client.describe import BotUnavailableError, describe
 from arena.wire.client.trial import run_trial
+from arena.wire.codec.decisions import encode_question
 from tests.support.bots import TWO_LINE_BOT, ScriptedBot, Served, first_moves, plan_for, referee
 from tests.support.programs import eventually
 
@@ -70,6 +72,19 @@ def test_it_waits_for_a_match_that_may_start_or_go_on_but_not_for_ever(serve, mo
         assert not bot.is_idle
         now[0] += 2
         assert bot.is_idle
+
+
+def test_it_waits_while_an_opponent_spends_the_time_that_it_has_saved(serve, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(draining, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    bot = draining.Draining(BotService(HOUSE_BOTS["random"]))
+    plan = plan_for()
+    decision = encode_question(plan, specimens.many(plan, 1)[0])
+    request = bot_pb2.DecideRequest(time_charged_ms=140_000, bank_ms=10_000, decisions=[decision])
+    with serve(bot).route.open() as channel:
+        bot_pb2_grpc.BotServiceStub(channel).Decide(request)
+    now[0] += 150
+    assert not bot.is_idle
 
 
 def test_it_does_not_wait_for_a_trial_or_for_a_stranger(serve):

@@ -74,6 +74,8 @@ class League(models.Model):
     move_time = models.DurationField()
     bank = models.DurationField()
     match_time = models.DurationField()
+    carry_over = models.BooleanField(default=True)
+    """False in a tournament that started when unused move time was lost. It is not a setting."""
     access = models.CharField(max_length=20, choices=Access)
     roster_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="borrowers")
     opens = models.DateTimeField(null=True)
@@ -164,7 +166,7 @@ class League(models.Model):
         move_time, bank, match_time = map(
             timedelta.total_seconds, (self.move_time, self.bank, self.match_time)
         )
-        clock = TimeControl(move_time=move_time, bank=bank, match_time=match_time)
+        clock = TimeControl(move_time, bank=bank, match_time=match_time, carry_over=self.carry_over)
         return Plan(self.rules, self.seating, self.games_per_match, clock)
 
     def touch(self, **changes: object) -> None:

@@ -74,7 +74,9 @@ def reset(league: League) -> None:
     league.entries.update(seed=None, frozen=None, credited=None, unranked_as="")
     challenges = league.matches.filter(state=Match.State.QUEUED)
     challenges.update(state=Match.State.CANCELLED, remark=remarks.SETTINGS_CHANGED())
-    change_phase(league, Event.RESET, started_at=None, ended_at=None, released_round=0)
+    change_phase(
+        league, Event.RESET, started_at=None, ended_at=None, released_round=0, carry_over=True
+    )
 
 
 def _admitted(league: League) -> list[Entry]:
