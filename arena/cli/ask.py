@@ -54,7 +54,7 @@ def ask(
     """Put one decision to a bot. A Python file runs in this process, so debuggers work."""
     request = _read(file, game, step)
     shown = Decision(request.decisions[0], request.match_id, 0)
-    asker = _remote(player, shown.game, debug) if is_endpoint(player) else _local(player, debug)
+    asker = _remote(player, shown, debug) if is_endpoint(player) else _local(player, debug)
     say(f"{shown}\n{counted(len(shown.moves), 'move')} listed\n")
     started = time.perf_counter()
     answer = decode_answer(find_game(shown.game), asker(request))
@@ -128,10 +128,10 @@ def _stop_on_entering(function: Callable[[Any], Any]) -> None:
     sys.settrace(watch)
 
 
-def _remote(player: str, game_id: str, debug: bool) -> Asker:
+def _remote(player: str, shown: Decision, debug: bool) -> Asker:
     if debug:
         raise InputError("--pdb needs a Python file: debug an endpoint in its own process")
-    route, _ = reach(player, parse_endpoint(player), game_id)
+    route, _ = reach(player, parse_endpoint(player), shown.game, shown.seats)
 
     def call(request: bot_pb2.DecideRequest) -> bot_pb2.Answer:
         with route.open() as channel:

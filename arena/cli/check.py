@@ -1,43 +1,37 @@
 """`arena bot check`: find a bot's faults before a league does."""
 
 import textwrap
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from arena.cli.check_trials import Outcome, run_trials
 from arena.cli.options import MoveTime, Player
 from arena.cli.output import JsonFlag, print_json, print_table, say, status_line
-from arena.cli.players import started
 from arena.errors import InputError
-from arena.games import GAMES, find_game
-from arena.games.game import Game, Move
-from arena.match import specimens
+from arena.games import find_game
 from arena.match.clock import TimeControl
-from arena.match.plan import Plan
-from arena.match.player import Question
 from arena.match.record import FaultKind
-from arena.match.seed import Seed
 from arena.text import counted
-from arena.wire.client.checkup import Checkup, Finding, examine
-from arena.wire.client.describe import describe
+from arena.wire.client.checkup import Checkup, Finding
 from arena.wire.codec.decision_file import encode_decision_file
 
 app = typer.Typer()
 
-SEED = Seed.from_text("check")
-BIG_BATCH = 256
 FAULTS_SHOWN = 10
 
 CURES = {
     FaultKind.ILLEGAL_MOVE: "Answer with one of the moves that the decision lists.",
     FaultKind.NO_ANSWER: "Give every decision in a call its own answer, with an index or a move.",
-    FaultKind.ERROR: "Fix the error. If the bot is not meant for this game, list those it plays.",
+    FaultKind.ERROR: (
+        "Fix the error. If the bot is not meant for this game or table size, list those it plays."
+    ),
     FaultKind.TIMEOUT: (
         "Stop thinking before decision.time_left (the call's time_allowed_ms) runs out, and load "
-        "models at start-up. If the league is slower, give its --move-time."
+        "models at start-up. If the league is slower, give its --move-time. If the bot is not "
+        "meant for this game or table size, list those it plays."
     ),
     FaultKind.CONNECTION_LOST: "The bot's process ended or closed its port: look in its output.",
 }
@@ -58,39 +52,33 @@ def check(
     only = None if game is None else find_game(game).id
     if save:
         _make_folder(save)
-    trials: dict[str, list[Checkup]] = {}
-    with status_line("Starting the bot") as show, started([player], only, SEED) as (bot,):
-        played = {only} if only else describe(bot.route).games
-        games = [rules for rules in GAMES.values() if rules.id in played]
-        for trial, plan, questions in _trials(games, TimeControl(move_time / 1000)):
-            show(f"{plan.game.id}, {plan.seating.seats} seats: {trial}")
-            checkup = examine(bot, plan, questions)
-            trials.setdefault(trial, []).append(checkup)
-            if checkup.gave_up:
-                break
-    rows = [_row(trial, checkups) for trial, checkups in trials.items()]
-    faults = _alike([f for checkups in trials.values() for c in checkups for f in c.findings])
+    with status_line("Starting the bot") as show:
+        outcome = run_trials(player, only, TimeControl(move_time / 1000), show)
+    rows = [_row(trial, checkups) for trial, checkups in outcome.checkups.items()]
+    faults = outcome.faults
     if as_json:
-        print_json({"trials": rows, "faults": list(map(_document, faults))})
+        not_run = [
+            {"trial": name, "game": plan.game.id, "seats": plan.seating.seats}
+            for name, plan, _ in outcome.not_run
+        ]
+        print_json({"trials": rows, "faults": list(map(_document, faults)), "not_run": not_run})
     else:
         _report(rows, faults, move_time)
+    for line in _omissions(outcome):
+        typer.echo(line, err=True)
     if save:
         _save(save, faults)
     raise typer.Exit(1 if faults else 0)
 
 
-def _trials(
-    games: Sequence[Game[Move]], control: TimeControl
-) -> Iterator[tuple[str, Plan, list[Question]]]:
-    plans = [Plan(game, game.seatings[0], time_control=control, seed=SEED) for game in games]
-    for plan in plans:
-        for seating in plan.game.seatings:
-            table = replace(plan, seating=seating)
-            yield "every kind of decision", table, specimens.every_kind(table)
-        # One to a call, so that quick decisions cannot hide a slow one.
-        for question in specimens.fullest(plan):
-            yield "very full tables", plan, [question]
-    yield "a big batch", plans[0], specimens.many(plans[0], BIG_BATCH)
+def _omissions(outcome: Outcome) -> Iterator[str]:
+    if games := outcome.games_left_out:
+        yield f"Not tried, since it lists none of their table sizes: {', '.join(games)}"
+    if outcome.not_run:
+        yield "Not tried, since it stopped answering (mend that, and check again):"
+    for name in dict.fromkeys(trial.name for trial in outcome.not_run):
+        games = [trial.plan.game.id for trial in outcome.not_run if trial.name == name]
+        yield f"  {name}: {counted(len(games), 'table')}, in {', '.join(dict.fromkeys(games))}"
 
 
 def _row(trial: str, checkups: Sequence[Checkup]) -> dict[str, object]:
@@ -104,24 +92,23 @@ def _row(trial: str, checkups: Sequence[Checkup]) -> dict[str, object]:
     }
 
 
-def _alike(findings: Sequence[Finding]) -> list[list[Finding]]:
-    """Grouped by likely cause: the same kind of fault, from the same lines of code if it says."""
-    groups: dict[Hashable, list[Finding]] = {}
-    for finding in findings:
-        cause = finding.blame.reason.partition(":")[0], *finding.detail.splitlines()[:-1]
-        groups.setdefault(cause, []).append(finding)
-    return list(groups.values())
-
-
 def _games_of(alike: Sequence[Finding]) -> list[str]:
     return list(dict.fromkeys(finding.plan.game.id for finding in alike))
+
+
+def _detail(finding: Finding) -> str:
+    if not finding.suspects:
+        return finding.detail
+    untraced = f"The cause could not be traced to one of those {len(finding.suspects)} decisions."
+    cure = " If the bot is still stuck, restart it with max_batch 1 in Describe, and check again."
+    return f"{finding.detail} {untraced}{cure if finding.gave_up else ''}".strip()
 
 
 def _document(alike: Sequence[Finding]) -> dict[str, object]:
     first = alike[0]
     return {
         "reason": first.blame.reason,
-        "detail": first.detail,
+        "detail": _detail(first),
         "cure": CURES[first.blame.kind],
         "count": len(alike),
         "games": _games_of(alike),
@@ -134,9 +121,11 @@ def _report(rows: list[dict[str, object]], faults: list[list[Finding]], move_tim
     for number, alike in enumerate(faults[:FAULTS_SHOWN], start=1):
         first = alike[0]
         say(f"\n{number}. It {first.blame.reason}.")
+        position = "" if first.suspects else f"{first.question.view}\n"
         lines = [
-            f"{counted(len(alike), 'time')}, in {', '.join(_games_of(alike))}. The first:",
-            textwrap.indent(f"{first.question.view}\n{first.detail}".rstrip(), "  "),
+            f"{counted(len(alike), 'time')}, in {', '.join(_games_of(alike))}. "
+            f"The first, with {first.plan.seating.seats} seats:",
+            textwrap.indent(f"{position}{_detail(first)}".rstrip(), "  "),
             CURES[first.blame.kind],
         ]
         say(textwrap.indent("\n".join(lines), "   "))
@@ -157,6 +146,11 @@ def _save(folder: Path, faults: list[list[Finding]]) -> None:
     for number, (first, *_) in enumerate(faults, start=1):
         path = folder / f"fault-{number}.decision"
         try:
+            if first.suspects:
+                # One from an earlier run would be taken for this fault's.
+                path.unlink(missing_ok=True)
+                typer.echo(f"Fault {number} has no single decision to save.", err=True)
+                continue
             path.write_bytes(encode_decision_file(first.plan, first.question))
         except OSError as error:
             raise InputError(f"cannot write {path} ({error.strerror}): choose another") from None

@@ -69,7 +69,7 @@ def compare(
     forfeits: Forfeits = Counter()
     with (
         status_line("Starting the bots") as show,
-        started([new, *[old] * (sides - 1)] * jobs, rules.id, plan.seed) as bots,
+        started([new, *[old] * (sides - 1)] * jobs, rules.id, plan.seed, seating.seats) as bots,
     ):
         lanes = [bots[first : first + sides] for first in range(0, len(bots), sides)]
         test = asyncio.run(_run(plan, lanes, margin, -(-max_games // sides), forfeits, show))

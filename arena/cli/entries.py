@@ -1,26 +1,30 @@
 """Which of an author's bots enters which of a site's leagues. A bot is the API's account of it."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from arena.cli.account import Account, called
 from arena.errors import InputError
 from arena.text import quoted, suggestion
-
-Plays = Callable[[Any], bool]
-"""Whether the bot can play in a league."""
+from arena.wire.client.describe import SIZE_NOT_PLAYED, plays_with
 
 
-def enter_bot(
-    account: Account, name: str, endpoint: str | None, wanted: list[str], plays: Plays
-) -> list[Any]:
+class Candidate(NamedTuple):
+    name: str
+    endpoint: str | None
+    games: Collection[str]
+    table_sizes: Collection[int]
+
+
+def enter_bot(account: Account, candidate: Candidate, wanted: list[str]) -> list[Any]:
     """Enter the author's bot of that name and endpoint, or else a new one.
 
     Returns all such bots. If there are several, each keeps its leagues and one gets the new ones.
     """
+    name, endpoint = candidate.name, candidate.endpoint
     bots = called(name, account.bots_at(endpoint))
     holders = {slug: bot for bot in bots for slug in leagues_of(bot)}
-    slugs = _leagues(account, wanted, plays, set(holders))
+    slugs = _leagues(account, candidate, wanted, set(holders))
     if not bots:
         return [account.call("bots", {"name": name, "endpoint": endpoint, "leagues": slugs})]
     chosen = max(bots, key=lambda bot: (len({*leagues_of(bot)} & {*slugs}), not bot["paused"]))
@@ -38,12 +42,20 @@ def leagues_of(bot: Any) -> list[str]:
     return [entry["league"] for entry in bot["entries"] if entry["state"] == "active"]
 
 
-def _leagues(account: Account, wanted: list[str], plays: Plays, entered: set[str]) -> list[str]:
+def _leagues(account: Account, bot: Candidate, wanted: list[str], entered: set[str]) -> list[str]:
     """A league that the bot is in already may be named, even if it takes no more entries."""
-    playable = {each["slug"]: each for each in account.facts["open_leagues"] if plays(each)}
     new = [slug for slug in wanted if slug not in entered]
+    playable = {}
+    for league in account.facts["open_leagues"]:
+        if league["game"] not in bot.games:
+            continue
+        if plays_with(league["players"], bot.table_sizes):
+            playable[league["slug"]] = league
+        elif league["slug"] in new:
+            raise InputError(f"{league['slug']}: {SIZE_NOT_PLAYED(seats=league['players'])}")
     if not playable and (new or not wanted):
-        raise InputError("no league of its games takes entries from you: ask the organiser")
+        kind = "games and table sizes" if bot.table_sizes else "games"
+        raise InputError(f"no league of its {kind} takes entries from you: ask the organiser")
     for slug in new:
         if slug not in playable:
             cure = suggestion(slug, playable)

@@ -3,12 +3,12 @@
 import logging
 import shlex
 from collections.abc import Collection
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import typer
 
 from arena.cli.account import Account, called, checked_token, sign_in
-from arena.cli.entries import enter_bot, leagues_of
+from arena.cli.entries import Candidate, enter_bot, leagues_of
 from arena.cli.output import log_to_terminal, say
 from arena.cli.players import is_endpoint, load_player, reach
 from arena.cli.site import Site
@@ -37,10 +37,8 @@ Name = Annotated[str, typer.Option(help="Its name on the site. By default, what 
 class _Local(NamedTuple):
     name: str
     games: Collection[str]
+    table_sizes: Collection[int]
     service: BotService | Forwarding
-
-    def plays(self, league: Any) -> bool:
-        return league["game"] in self.games
 
 
 @app.command()
@@ -50,7 +48,9 @@ def submit(
     name: Name = "",
     league: Annotated[
         list[str] | None,
-        typer.Option(metavar="SLUG", help="Repeat for more. By default, the ladders of its games."),
+        typer.Option(
+            metavar="SLUG", help="Repeat for more. By default, the ladders that it can play."
+        ),
     ] = None,
     hosted: Annotated[
         bool, typer.Option("--hosted", help="PLAYER is an endpoint that the site can call.")
@@ -65,7 +65,8 @@ def submit(
     local = _open(player)
     account = sign_in(site)
     endpoint = str(parse_endpoint(player)) if hosted else None
-    bots = enter_bot(account, name or _name_of(local), endpoint, league or [], local.plays)
+    candidate = Candidate(name or _name_of(local), endpoint, local.games, local.table_sizes)
+    bots = enter_bot(account, candidate, league or [])
     for bot in bots:
         leagues = ", ".join(leagues_of(bot)) or "no league"
         say(f"{bot['name']} is entered in {leagues}: {site.url}/bots/{bot['id']}/")
@@ -119,9 +120,11 @@ def connect(
 def _open(player: str, matches: int = 1) -> _Local:
     if is_endpoint(player):
         route, description = reach(player, parse_endpoint(player))
-        return _Local(description.name, description.games, Forwarding(route))
+        return _Local(
+            description.name, description.games, description.table_sizes, Forwarding(route)
+        )
     bot = load_player(player)
-    return _Local(bot.name, bot.games, BotService(bot, max_matches=matches))
+    return _Local(bot.name, bot.games, bot.table_sizes, BotService(bot, max_matches=matches))
 
 
 def _name_of(local: _Local) -> str:

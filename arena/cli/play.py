@@ -53,7 +53,7 @@ def play(
     if log:
         _check_writable(log, players)
     with (
-        started(players, rules.id, plan.seed) as bots,
+        started(players, rules.id, plan.seed, seating.seats) as bots,
         progress_bar("Playing", len(plan.game_numbers)) as show_progress,
     ):
         start = time.perf_counter()

@@ -16,7 +16,7 @@ from arena.match.seed import Seed
 from arena.sdk.bot import Bot, load_bot
 from arena.text import quoted, suggestion
 from arena.wire.client.channel import Route
-from arena.wire.client.describe import Description, describe
+from arena.wire.client.describe import Description, describe, plays_with
 from arena.wire.client.endpoint import Endpoint, parse_endpoint
 from arena.wire.client.remote import RemoteBot
 from arena.wire.client.vetting import ANYWHERE, vet
@@ -48,7 +48,9 @@ def load_player(player: str) -> Bot:
 
 
 @contextmanager
-def started(players: Sequence[str], game_id: str | None, seed: Seed) -> Iterator[list[RemoteBot]]:
+def started(
+    players: Sequence[str], game_id: str | None, seed: Seed, seats: int | None = None
+) -> Iterator[list[RemoteBot]]:
     """Each player at an endpoint, as in a league. Those that we start stop when this ends."""
     with ThreadPoolExecutor(len(players)) as readers, ExitStack() as processes:
         announcements = {}
@@ -66,7 +68,8 @@ def started(players: Sequence[str], game_id: str | None, seed: Seed) -> Iterator
                     f"{player} took over {LOAD_TIMEOUT} s to load: start it with arena bot serve, "
                     "and give its endpoint"
                 ) from None
-            bots.append(_meet(player, endpoint, game_id, [bot.entrant.name for bot in bots]))
+            names = [bot.entrant.name for bot in bots]
+            bots.append(_meet(player, endpoint, game_id, seats, names))
         yield bots
 
 
@@ -92,11 +95,18 @@ def _announced_endpoint(player: str, process: subprocess.Popen[bytes]) -> Endpoi
     return Endpoint("127.0.0.1", announcement["port"])
 
 
-def reach(player: str, endpoint: Endpoint, game_id: str | None = None) -> tuple[Route, Description]:
-    """The bot must play `game_id`, or without one, some game of ours."""
+def reach(
+    player: str, endpoint: Endpoint, game_id: str | None = None, seats: int | None = None
+) -> tuple[Route, Description]:
+    """The bot must play `game_id`, or without one, some game of ours; and with so many `seats`."""
     route = Route(vet(endpoint, ANYWHERE))
     description = describe(route)
     if game_id in description.games or (description.games and not game_id):
+        if seats and not plays_with(seats, description.table_sizes):
+            raise InputError(
+                f"{player} does not play with {seats} seats: "
+                "add that to the table sizes that it lists"
+            )
         return route, description
     if game_id and not description.unknown_game:
         raise InputError(f"{player} does not play {game_id}: add that to the games that it lists")
@@ -107,9 +117,9 @@ def reach(player: str, endpoint: Endpoint, game_id: str | None = None) -> tuple[
 
 
 def _meet(
-    player: str, endpoint: Endpoint, game_id: str | None, names_taken: list[str]
+    player: str, endpoint: Endpoint, game_id: str | None, seats: int | None, names_taken: list[str]
 ) -> RemoteBot:
-    route, description = reach(player, endpoint, game_id)
+    route, description = reach(player, endpoint, game_id, seats)
     name = description.name or str(endpoint)
     numbered = (name, *(f"{name} {n}" for n in range(2, len(names_taken) + 2)))
     unique = next(choice for choice in numbered if choice not in names_taken)

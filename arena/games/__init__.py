@@ -9,6 +9,7 @@ from arena.text import quoted, suggestion
 
 _ALL: list[Game[Move]] = [Crapaud(), *map(Cassino, VARIANTS.values())]
 GAMES = {game.id: game for game in _ALL}
+TABLE_SIZES = frozenset(seating.seats for game in _ALL for seating in game.seatings)
 
 _UNKNOWN = Phrase("unknown-game", "there is no game %(game)s: %(cure)s")
 _NO_TEAMS = Phrase("no-teams", "%(game)s is not played in teams: seat each player alone")

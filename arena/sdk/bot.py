@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from arena.errors import InputError
-from arena.games import GAMES, find_game
+from arena.games import GAMES, TABLE_SIZES, find_game
 from arena.text import clean_line
 
 _MODULE_NAME = "__bot__"
@@ -27,6 +27,8 @@ class Bot:
     games: tuple[str, ...] = tuple(GAMES)
     batched: bool = False
     """Whether `decide` takes a list of decisions, and gives a move for each."""
+    table_sizes: tuple[int, ...] = ()
+    """None at all means every size."""
 
     @property
     def is_async(self) -> bool:
@@ -52,6 +54,7 @@ def load_bot(path: Path) -> Bot:
         label=str(getattr(module, "LABEL", "")) or _source_hash(path, imported),
         games=_games(path, getattr(module, "GAMES", list(GAMES))),
         batched=batched,
+        table_sizes=_table_sizes(path, getattr(module, "TABLE_SIZES", None)),
     )
 
 
@@ -94,6 +97,18 @@ def _games(path: Path, declared: object) -> tuple[str, ...]:
     if not isinstance(ids, list | tuple | set) or not ids:
         raise InputError(f'GAMES in {path.name} must list games, as in GAMES = ["cassino"]')
     return tuple(find_game(str(game_id)).id for game_id in ids)
+
+
+def _table_sizes(path: Path, declared: Any) -> tuple[int, ...]:
+    if declared is None:
+        return ()
+    sizes = declared if isinstance(declared, list | tuple | set | frozenset | range) else [declared]
+    if not sizes or not all(isinstance(size, int) and size in TABLE_SIZES for size in sizes):
+        raise InputError(
+            f"TABLE_SIZES in {path.name} must list numbers of seats from {min(TABLE_SIZES)} to "
+            f"{max(TABLE_SIZES)}, as in TABLE_SIZES = [2]"
+        )
+    return tuple(sorted(set(sizes)))
 
 
 def _source_hash(path: Path, imported: Iterable[ModuleType]) -> str:

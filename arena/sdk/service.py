@@ -26,6 +26,7 @@ class BotService(bot_pb2_grpc.BotServiceServicer):
             name=bot.name,
             label=bot.label,
             games=bot.games,
+            table_sizes=bot.table_sizes,
             max_matches=max_matches,
             claim_code=claim_code,
         )

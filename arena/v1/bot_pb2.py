@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from arena.v1 import game_pb2 as arena_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x12\x61rena/v1/bot.proto\x12\x08\x61rena.v1\x1a\x13\x61rena/v1/game.proto\"\x11\n\x0f\x44\x65scribeRequest\"\x8c\x01\n\x10\x44\x65scribeResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05games\x18\x03 \x03(\t\x12\x11\n\tmax_batch\x18\x04 \x01(\r\x12\x13\n\x0bmax_matches\x18\x05 \x01(\r\x12\x12\n\nclaim_code\x18\x06 \x01(\t\x12\x10\n\x08\x64raining\x18\x07 \x01(\x08\"\x9e\x01\n\rDecideRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tseed_hash\x18\x02 \x01(\t\x12\x17\n\x0ftime_allowed_ms\x18\x03 \x01(\r\x12\x17\n\x0ftime_charged_ms\x18\x04 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x05 \x01(\r\x12%\n\tdecisions\x18\x06 \x03(\x0b\x32\x12.arena.v1.Decision\"\xdc\x01\n\x08\x44\x65\x63ision\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x13\n\x0bgame_number\x18\x02 \x01(\r\x12\x0c\n\x04step\x18\x03 \x01(\r\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\r\n\x05seats\x18\x05 \x01(\r\x12\r\n\x05teams\x18\x06 \x01(\x08\x12\x1c\n\x04view\x18\x07 \x01(\x0b\x32\x0e.arena.v1.View\x12$\n\x06recent\x18\x08 \x03(\x0b\x32\x14.arena.v1.PlayedMove\x12\x1d\n\x05moves\x18\t \x03(\x0b\x32\x0e.arena.v1.Move\x12\x10\n\x08\x63omplete\x18\n \x01(\x08\"8\n\nPlayedMove\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x1c\n\x04move\x18\x02 \x01(\x0b\x32\x0e.arena.v1.Move\"3\n\x0e\x44\x65\x63ideResponse\x12!\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x10.arena.v1.Answer\"\x85\x01\n\x06\x41nswer\x12\x13\n\x0bgame_number\x18\x01 \x01(\r\x12\x0c\n\x04step\x18\x02 \x01(\r\x12\x0f\n\x05index\x18\x03 \x01(\rH\x00\x12\x1e\n\x04move\x18\x04 \x01(\x0b\x32\x0e.arena.v1.MoveH\x00\x12\x0f\n\x05\x65rror\x18\x05 \x01(\tH\x00\x12\x0c\n\x04note\x18\x06 \x01(\tB\x08\n\x06\x63hoice\"\x92\x01\n\rFinishRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04seed\x18\x02 \x01(\t\x12\x10\n\x08\x65ntrants\x18\x03 \x03(\t\x12\x0f\n\x07\x65ntrant\x18\x04 \x01(\r\x12%\n\x07results\x18\x05 \x03(\x0b\x32\x14.arena.v1.GameResult\x12\x17\n\x0ftime_charged_ms\x18\x06 \x01(\r\"\x10\n\x0e\x46inishResponse2\xc9\x01\n\nBotService\x12\x41\n\x08\x44\x65scribe\x12\x19.arena.v1.DescribeRequest\x1a\x1a.arena.v1.DescribeResponse\x12;\n\x06\x44\x65\x63ide\x12\x17.arena.v1.DecideRequest\x1a\x18.arena.v1.DecideResponse\x12;\n\x06\x46inish\x12\x17.arena.v1.FinishRequest\x1a\x18.arena.v1.FinishResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x12\x61rena/v1/bot.proto\x12\x08\x61rena.v1\x1a\x13\x61rena/v1/game.proto\"\x11\n\x0f\x44\x65scribeRequest\"\xa1\x01\n\x10\x44\x65scribeResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05games\x18\x03 \x03(\t\x12\x11\n\tmax_batch\x18\x04 \x01(\r\x12\x13\n\x0bmax_matches\x18\x05 \x01(\r\x12\x12\n\nclaim_code\x18\x06 \x01(\t\x12\x10\n\x08\x64raining\x18\x07 \x01(\x08\x12\x13\n\x0btable_sizes\x18\x08 \x03(\r\"\x9e\x01\n\rDecideRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tseed_hash\x18\x02 \x01(\t\x12\x17\n\x0ftime_allowed_ms\x18\x03 \x01(\r\x12\x17\n\x0ftime_charged_ms\x18\x04 \x01(\r\x12\x0f\n\x07\x62\x61nk_ms\x18\x05 \x01(\r\x12%\n\tdecisions\x18\x06 \x03(\x0b\x32\x12.arena.v1.Decision\"\xdc\x01\n\x08\x44\x65\x63ision\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x13\n\x0bgame_number\x18\x02 \x01(\r\x12\x0c\n\x04step\x18\x03 \x01(\r\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\r\n\x05seats\x18\x05 \x01(\r\x12\r\n\x05teams\x18\x06 \x01(\x08\x12\x1c\n\x04view\x18\x07 \x01(\x0b\x32\x0e.arena.v1.View\x12$\n\x06recent\x18\x08 \x03(\x0b\x32\x14.arena.v1.PlayedMove\x12\x1d\n\x05moves\x18\t \x03(\x0b\x32\x0e.arena.v1.Move\x12\x10\n\x08\x63omplete\x18\n \x01(\x08\"8\n\nPlayedMove\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x1c\n\x04move\x18\x02 \x01(\x0b\x32\x0e.arena.v1.Move\"3\n\x0e\x44\x65\x63ideResponse\x12!\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x10.arena.v1.Answer\"\x85\x01\n\x06\x41nswer\x12\x13\n\x0bgame_number\x18\x01 \x01(\r\x12\x0c\n\x04step\x18\x02 \x01(\r\x12\x0f\n\x05index\x18\x03 \x01(\rH\x00\x12\x1e\n\x04move\x18\x04 \x01(\x0b\x32\x0e.arena.v1.MoveH\x00\x12\x0f\n\x05\x65rror\x18\x05 \x01(\tH\x00\x12\x0c\n\x04note\x18\x06 \x01(\tB\x08\n\x06\x63hoice\"\x92\x01\n\rFinishRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04seed\x18\x02 \x01(\t\x12\x10\n\x08\x65ntrants\x18\x03 \x03(\t\x12\x0f\n\x07\x65ntrant\x18\x04 \x01(\r\x12%\n\x07results\x18\x05 \x03(\x0b\x32\x14.arena.v1.GameResult\x12\x17\n\x0ftime_charged_ms\x18\x06 \x01(\r\"\x10\n\x0e\x46inishResponse2\xc9\x01\n\nBotService\x12\x41\n\x08\x44\x65scribe\x12\x19.arena.v1.DescribeRequest\x1a\x1a.arena.v1.DescribeResponse\x12;\n\x06\x44\x65\x63ide\x12\x17.arena.v1.DecideRequest\x1a\x18.arena.v1.DecideResponse\x12;\n\x06\x46inish\x12\x17.arena.v1.FinishRequest\x1a\x18.arena.v1.FinishResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,21 +35,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DESCRIBEREQUEST']._serialized_start=53
   _globals['_DESCRIBEREQUEST']._serialized_end=70
   _globals['_DESCRIBERESPONSE']._serialized_start=73
-  _globals['_DESCRIBERESPONSE']._serialized_end=213
-  _globals['_DECIDEREQUEST']._serialized_start=216
-  _globals['_DECIDEREQUEST']._serialized_end=374
-  _globals['_DECISION']._serialized_start=377
-  _globals['_DECISION']._serialized_end=597
-  _globals['_PLAYEDMOVE']._serialized_start=599
-  _globals['_PLAYEDMOVE']._serialized_end=655
-  _globals['_DECIDERESPONSE']._serialized_start=657
-  _globals['_DECIDERESPONSE']._serialized_end=708
-  _globals['_ANSWER']._serialized_start=711
-  _globals['_ANSWER']._serialized_end=844
-  _globals['_FINISHREQUEST']._serialized_start=847
-  _globals['_FINISHREQUEST']._serialized_end=993
-  _globals['_FINISHRESPONSE']._serialized_start=995
-  _globals['_FINISHRESPONSE']._serialized_end=1011
-  _globals['_BOTSERVICE']._serialized_start=1014
-  _globals['_BOTSERVICE']._serialized_end=1215
+  _globals['_DESCRIBERESPONSE']._serialized_end=234
+  _globals['_DECIDEREQUEST']._serialized_start=237
+  _globals['_DECIDEREQUEST']._serialized_end=395
+  _globals['_DECISION']._serialized_start=398
+  _globals['_DECISION']._serialized_end=618
+  _globals['_PLAYEDMOVE']._serialized_start=620
+  _globals['_PLAYEDMOVE']._serialized_end=676
+  _globals['_DECIDERESPONSE']._serialized_start=678
+  _globals['_DECIDERESPONSE']._serialized_end=729
+  _globals['_ANSWER']._serialized_start=732
+  _globals['_ANSWER']._serialized_end=865
+  _globals['_FINISHREQUEST']._serialized_start=868
+  _globals['_FINISHREQUEST']._serialized_end=1014
+  _globals['_FINISHRESPONSE']._serialized_start=1016
+  _globals['_FINISHRESPONSE']._serialized_end=1032
+  _globals['_BOTSERVICE']._serialized_start=1035
+  _globals['_BOTSERVICE']._serialized_end=1236
 # @@protoc_insertion_point(module_scope)

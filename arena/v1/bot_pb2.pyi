@@ -51,6 +51,7 @@ class DescribeResponse(_message.Message):
     MAX_MATCHES_FIELD_NUMBER: _builtins.int
     CLAIM_CODE_FIELD_NUMBER: _builtins.int
     DRAINING_FIELD_NUMBER: _builtins.int
+    TABLE_SIZES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """What local play calls the bot; at most 60 bytes."""
     label: _builtins.str
@@ -67,6 +68,12 @@ class DescribeResponse(_message.Message):
     def games(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The ids of the games that the bot plays, such as "cassino". Empty means every game."""
 
+    @_builtins.property
+    def table_sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The numbers of seats that it plays at, in any of its games; two teams of two are 4. Empty means
+        every size.
+        """
+
     def __init__(
         self,
         *,
@@ -77,10 +84,11 @@ class DescribeResponse(_message.Message):
         max_matches: _builtins.int = ...,
         claim_code: _builtins.str = ...,
         draining: _builtins.bool = ...,
+        table_sizes: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["claim_code", b"claim_code", "draining", b"draining", "games", b"games", "label", b"label", "max_batch", b"max_batch", "max_matches", b"max_matches", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["claim_code", b"claim_code", "draining", b"draining", "games", b"games", "label", b"label", "max_batch", b"max_batch", "max_matches", b"max_matches", "name", b"name", "table_sizes", b"table_sizes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -110,7 +110,7 @@ def test_the_time_charged_is_the_same_in_the_last_message_and_in_the_log(serve):
 
 
 def test_a_bot_that_hangs_up_late_in_a_match_gets_no_new_deal_and_is_rated_for_losing(room):
-    league = room.league({"Greedy": "greedy"}, bank="0s")
+    league = room.league({"Greedy": "greedy"}, bank="0s", move_time="20ms")
     bot = room.enter(room.user("ann"), "Heron", league)
 
     def hangs_up(request, context):

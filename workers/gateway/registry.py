@@ -22,7 +22,7 @@ from arena.wire.client.describe import BotUnavailableError, GatewayDownError, No
 from arena.wire.client.remote import RemoteBot
 from arena.wire.client.trial import run_trial_async
 from webui.leagues.bots import dial_out
-from webui.leagues.bots.presence import contact, note_contact
+from webui.leagues.bots.presence import contact, note_contact, trial_plans
 from webui.leagues.models import Bot, Service
 from workers.environment import first_line
 from workers.gateway.connection import Connection
@@ -101,9 +101,8 @@ class Registry:
             bot.gateway = self.address
             reached = await asyncio.to_thread(contact, bot, ())
             player = RemoteBot(reached.route, Entrant(bot.name), reached.description.max_batch)
-            for league in leagues:
-                if league.game in reached.description.games:
-                    await run_trial_async(player, league.new_plan())
+            for plan in trial_plans(leagues, reached.description):
+                await run_trial_async(player, plan)
             await self._query(lambda: note_contact(bot, reached))
 
     async def keep_in_step(self) -> None:

@@ -1,7 +1,8 @@
 """Putting chosen decisions to a bot, by the referee's own rules, and noting what goes wrong."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -22,6 +23,10 @@ class Finding:
     blame: Blame
     detail: str = ""
     """The bot's own words, such as a traceback."""
+    suspects: tuple[Question, ...] = ()
+    """If the fault was a whole wave's, and the cause may be any of these, not just `question`."""
+    gave_up: bool = False
+    """The bot hung or died, and was not merely late."""
 
 
 @dataclass(frozen=True)
@@ -33,26 +38,54 @@ class Checkup:
     """The bot hung or died, so nothing more can be learned from it."""
 
 
+Wave = Callable[[list[Question]], Awaitable[Checkup]]
+
+
 def examine(bot: RemoteBot, plan: Plan, questions: Sequence[Question]) -> Checkup:
     """All of `questions` in one wave, as if each came from a game of its own."""
     numbered = [replace(q, game_number=number) for number, q in enumerate(questions, start=1)]
     return asyncio.run(_examine(bot, plan, numbered))
 
 
-async def _examine(bot: RemoteBot, plan: Plan, questions: list[Question]) -> Checkup:
+def find_culprit(bot: RemoteBot, finding: Finding) -> Finding:
+    """Ask the suspects one at a time. If none turns out to be the cause, the finding keeps them."""
+    return asyncio.run(_find_culprit(bot, finding))
+
+
+@asynccontextmanager
+async def _asking(bot: RemoteBot, plan: Plan) -> AsyncIterator[Wave]:
     async with bot.route.open_async() as channel, running_stopwatch() as stopwatch:
         player = RemotePlayer(bot, channel)
-        wave = partial(_wave, player, plan, stopwatch)
+        yield partial(_wave, player, plan, stopwatch)
+        await player.dismiss(bot_pb2.FinishRequest(match_id=plan.match_id))
+
+
+async def _examine(bot: RemoteBot, plan: Plan, questions: list[Question]) -> Checkup:
+    async with _asking(bot, plan) as wave:
         checkup = await wave(questions)
         if len(checkup.findings) > 1 and not checkup.gave_up:
             checkup = await _narrowed(checkup, wave)
-        await player.dismiss(bot_pb2.FinishRequest(match_id=plan.match_id))
     return checkup
 
 
-async def _narrowed(
-    checkup: Checkup, wave: Callable[[list[Question]], Awaitable[Checkup]]
-) -> Checkup:
+async def _find_culprit(bot: RemoteBot, finding: Finding) -> Finding:
+    control = finding.plan.time_control
+    spare = control.network_time + (control.bank if finding.gave_up else 0)
+    times: list[float] = []
+    async with _asking(bot, finding.plan) as wave:
+        for question in finding.suspects:
+            alone = await wave([question])
+            times.append(alone.seconds)
+            # Many slow decisions may add up to the fault, and then the slowest stands for them.
+            if alone.gave_up or sum(times) > len(times) * control.move_time + spare:
+                slowest = finding.suspects[times.index(max(times))]
+                took = "" if alone.gave_up else f"Asked alone, this one took {max(times):.2f} s."
+                detail = f"{finding.detail} {took}".strip()
+                return replace(finding, question=slowest, detail=detail, suspects=())
+    return finding
+
+
+async def _narrowed(checkup: Checkup, wave: Wave) -> Checkup:
     """One crash can fail a whole call, so each decision that met an error is asked again alone.
 
     If none fails alone, the batch was the cause, and the findings stand.
@@ -74,7 +107,8 @@ async def _wave(
 ) -> Checkup:
     control = plan.time_control
     contestant = Contestant(player, control, stopwatch)
-    verdicts = await contestant.ask(player.prepare(plan, questions))
+    calls = player.prepare(plan, questions)
+    verdicts = await contestant.ask(calls)
     findings = [
         Finding(plan, question, verdict, _error(contestant.notes, question))
         for question in questions
@@ -82,15 +116,20 @@ async def _wave(
     ]
     seconds, allowed = contestant.entrant.seconds, control.move_time * len(questions)
     if contestant.out_of_time:
-        unanswered = next(q for q in questions if q.game_number not in verdicts)
-        findings.append(Finding(plan, unanswered, contestant.out_of_time))
+        last_call = next(c.questions for c in calls if c.questions[0].game_number not in verdicts)
+        hang = Finding(plan, last_call[0], contestant.out_of_time, gave_up=True)
+        findings.append(_suspecting(last_call, hang))
     elif seconds > allowed + control.network_time:
         took = (
             f"It took {seconds:.2f} s of {allowed:g} s for {counted(len(questions), 'decision')}."
         )
         late = Blame(FaultKind.TIMEOUT, "was late, which draws on its time bank")
-        findings.append(Finding(plan, questions[0], late, took))
+        findings.append(_suspecting(questions, Finding(plan, questions[0], late, took)))
     return Checkup(len(questions), seconds, tuple(findings), bool(contestant.out_of_time))
+
+
+def _suspecting(questions: Sequence[Question], finding: Finding) -> Finding:
+    return replace(finding, suspects=tuple(questions)) if len(questions) > 1 else finding
 
 
 def _error(notes: Sequence[Note], question: Question) -> str:

@@ -1,6 +1,7 @@
 """Asking a bot who it is, which also shows whether it is there."""
 
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import grpc
@@ -17,6 +18,7 @@ TIMEOUT = 5.0
 OVERSLEPT = 0.2
 MAX_MATCHES = 64
 MAX_TEXT_BYTES = 60
+MAX_TABLE_SIZES = 16
 
 _UNREACHABLE = Phrase(
     "bot-unreachable",
@@ -50,6 +52,10 @@ _NOT_CONNECTED = Phrase(
 )
 _GAME_NOT_PLAYED = Phrase(
     "game-not-played", "the bot does not play %(game)s: add that to the games that it lists"
+)
+SIZE_NOT_PLAYED = Phrase(
+    "table-size-not-played",
+    "the bot does not play with %(seats)s seats: add that to the table sizes that it lists",
 )
 
 
@@ -89,9 +95,20 @@ class Description:
     unknown_game: str = ""
     """The first id that it lists and we do not know. It may be misspelt, or newer than we are."""
 
+    table_sizes: tuple[int, ...] = ()
+
     def require_game(self, game_id: str) -> None:
         if game_id not in self.games:
             raise BotUnavailableError(_GAME_NOT_PLAYED(game=game_id))
+
+    def require_table_size(self, seats: int) -> None:
+        if not plays_with(seats, self.table_sizes):
+            raise BotUnavailableError(SIZE_NOT_PLAYED(seats=seats))
+
+
+def plays_with(seats: int, table_sizes: Collection[int]) -> bool:
+    """A bot that lists no size plays them all."""
+    return not table_sizes or seats in table_sizes
 
 
 def describe(route: Route) -> Description:
@@ -109,6 +126,7 @@ def describe(route: Route) -> Description:
         max_matches=min(reply.max_matches or 1, MAX_MATCHES),
         claim_code=clean_line(reply.claim_code, MAX_TEXT_BYTES),
         unknown_game=next((game for game in reply.games if game not in GAMES), ""),
+        table_sizes=tuple(sorted(set(reply.table_sizes))[:MAX_TABLE_SIZES]),
     )
 
 

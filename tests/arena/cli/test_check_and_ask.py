@@ -1,13 +1,18 @@
 import json
+import threading
+from functools import partial
 
 import pytest
 
+from arena.cli import check
 from arena.games.cassino import VARIANTS
 from arena.match import specimens
 from arena.match.clock import TimeControl
 from arena.match.record import FaultKind
-from arena.wire.client.checkup import examine
+from arena.wire.client.checkup import examine, find_culprit
+from arena.wire.codec.decision_file import decode_decision_file
 from arena.wire.logfile.log import encode_log
+from tests.releases.shelf import command, command_json
 from tests.support.bots import ScriptedBot, first_moves, hang, plan_for, referee
 from tests.support.programs import arena, arena_json, refusal
 
@@ -60,6 +65,77 @@ def test_a_bot_that_hangs_ends_the_check(serve):
     plan = plan_for(time_control=TimeControl(0.01, 0.01, 0.1))
     checkup = examine(serve(ScriptedBot(hang)).as_bot(), plan, specimens.many(plan, 2))
     assert (checkup.gave_up, checkup.findings[0].blame.kind) == (True, FaultKind.TIMEOUT)
+
+
+@pytest.fixture
+def short_clock(monkeypatch):
+    monkeypatch.setattr(check, "TimeControl", partial(TimeControl, network_time=1, bank=0))
+    return "--game", "cassino", "--move-time", 10
+
+
+def saved(folder):
+    return decode_decision_file((folder / "fault-1.decision").read_bytes()).decisions[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("failure", ["time.sleep(60)", "os._exit(1)"])
+def test_the_position_saved_is_one_that_hangs_and_the_other_trials_are_listed(
+    tmp_path, short_clock, failure
+):
+    (bot := tmp_path / "heron.py").write_text(
+        "import os, time\n"
+        "async def decide(decision):\n"
+        f"    if decision.seats == 3 and decision.step > 20: {failure}\n"
+        "    return decision.moves[0]\n"
+    )
+    report = command_json("bot", "check", bot, *short_clock, "--save", tmp_path, code=1)
+    assert (saved(tmp_path).seats, saved(tmp_path).step > 20) == (3, True)
+    assert [(each["trial"], each["seats"]) for each in report["not_run"]] == [
+        *(("every kind of decision", seats) for seats in (4, 5, 6, 4)),
+        ("very full tables", 2),
+        ("a big batch", 2),
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("stays_stuck", "max_batch", "is_found"), [(False, 0, True), (True, 0, False), (True, 1, True)]
+)
+def test_an_endpoint_that_stays_stuck_gets_no_innocent_position_blamed(
+    serve, tmp_path, short_clock, stays_stuck, max_batch, is_found
+):
+    stuck = threading.Event()
+
+    def answer(request, context):
+        if stuck.is_set() or any(d.seats == 3 and d.step > 20 for d in request.decisions):
+            if stays_stuck:
+                stuck.set()
+            return hang(request, context)
+        return first_moves(request)
+
+    (tmp_path / "fault-1.decision").write_text("from an earlier run")
+    bot = serve(ScriptedBot(answer, max_batch=max_batch)).endpoint
+    printed = command("bot", "check", bot, *short_clock, "--save", tmp_path, code=1)
+    assert ("max_batch 1" in printed) is not is_found
+    assert saved(tmp_path).step > 20 if is_found else not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_a_late_call_is_traced_to_its_slow_decision(serve):
+    def slow_at_step_3(decision):
+        threading.Event().wait(1.2 * (decision.step == 3))
+        return decision.moves[0]
+
+    bot, plan = serve(slow_at_step_3).as_bot(), plan_for(time_control=TimeControl(0.01, 1))
+    (late,) = examine(bot, plan, specimens.many(plan, 5)).findings
+    assert find_culprit(bot, late).question.step == 3
+
+
+def test_only_the_table_sizes_that_a_bot_lists_are_tried(serve):
+    bot = ScriptedBot(games=["cassino", "cassino-swazi"], table_sizes=[5])
+    done = arena("bot", "check", serve(bot).endpoint, "--move-time", 60_000)
+    assert {(d.game, d.seats) for r in bot.requests for d in r.decisions} == {("cassino", 5)}
+    assert (done.returncode, done.stderr.split(": ")[-1]) == (0, "cassino-swazi\n")
 
 
 def test_a_crash_that_fails_a_whole_call_is_traced_to_its_decision(serve):

@@ -188,6 +188,20 @@ def test_submit_says_how_far_it_got(room, heron, submit):
         submit("random", "--name", "Heron", "--league", "a", "--league", "b")
 
 
+def test_submit_and_the_first_trial_keep_to_the_bots_table_sizes(
+    room, heron, submit, serve, connect
+):
+    three = room.league(name="Three", players=3)
+    endpoint = serve(script := ScriptedBot(name="Heron", table_sizes=[2])).endpoint
+    with pytest.raises(InputError, match="three: the bot does not play with 3 seats"):
+        submit(endpoint, "--league", "three")
+    assert submit(endpoint)[0].startswith("Heron is entered in cup: ")
+    entering.enter(heron.owners.get(), heron, three)
+    connect(endpoint)
+    assert {each.seats for request in script.requests for each in request.decisions} == {2}
+
+
+@pytest.mark.slow
 def test_two_bots_of_one_name_each_get_a_line_that_connects(room, heron, submit, connect):
     twin = entering.submit_bot(heron.owners.get(), "Heron", None, [room.league(name="b")])
     connect("random", "--token", twin.token)

@@ -43,11 +43,8 @@ def gateway_route(bot: Bot) -> Route:
 
 
 def trial_leagues(bot: Bot) -> list[League]:
-    """One for each game that it is entered in, until it has passed its trial."""
-    if bot.described_at:
-        return []
-    leagues = League.objects.filter(entries__bot=bot)
-    return list({league.game: league for league in leagues}.values())
+    """Those that it is entered in, until it has passed its trial."""
+    return [] if bot.described_at else list(League.objects.filter(entries__bot=bot))
 
 
 def note_arrival(bot_id: int, gateway: str) -> None:

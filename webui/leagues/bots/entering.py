@@ -1,6 +1,6 @@
 """Entering a bot in a league."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from django.conf import settings
 from django.utils import timezone
@@ -17,7 +17,7 @@ from webui.accounts.models import User
 from webui.guards.limits import SUBMISSIONS, TRIALS
 from webui.leagues import record
 from webui.leagues.bots.no_shows import names_in_use, renew_patience, retire_no_shows
-from webui.leagues.bots.presence import Contact, contact, note_contact
+from webui.leagues.bots.presence import Contact, contact, note_contact, trial_plans
 from webui.leagues.bots.readiness import DAY
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import admits, leagues_taking_entries
@@ -114,16 +114,18 @@ def _checked_owners(by: User, bot: Bot, league: League) -> list[User]:
     return owners
 
 
-def put_on_trial(bot: Bot, owners: Collection[User], leagues: Iterable[League]) -> Contact:
+def put_on_trial(bot: Bot, owners: Collection[User], leagues: Sequence[League]) -> Contact:
     """Raises `BotUnavailableError` unless it has one of their claim codes, and can play."""
     answerable = min(owner.pk for owner in owners)
     with TRIALS.taken_by(answerable):
         SUBMISSIONS.count(answerable)
         reached = contact(bot, [owner.claim_code for owner in owners])
         player = RemoteBot(reached.route, Entrant(bot.name), reached.description.max_batch)
-        for league in {league.game: league for league in leagues}.values():
+        for league in leagues:
             reached.description.require_game(league.game)
-            run_trial(player, league.new_plan())
+            reached.description.require_table_size(league.players)
+        for plan in trial_plans(leagues, reached.description):
+            run_trial(player, plan)
     return reached
 
 

@@ -1,6 +1,6 @@
 """Finding out whether a bot is there, and keeping what it says."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from arena.match.plan import Plan
 from arena.messages import Phrase
 from arena.wire.client.channel import HOUSE_BOT_HEADER, Route, bearer
 from arena.wire.client.describe import (
@@ -17,6 +18,7 @@ from arena.wire.client.describe import (
     GatewayDownError,
     NotConnectedError,
     describe,
+    plays_with,
 )
 from arena.wire.client.endpoint import EndpointError, parse_endpoint
 from arena.wire.client.vetting import ANYWHERE, vet
@@ -71,6 +73,16 @@ def attempt_contact(bot: Bot) -> Contact | BotUnavailableError:
         return error
 
 
+def trial_plans(leagues: Iterable[League], said: Description) -> list[Plan]:
+    """One for each game of those of `leagues` that the bot says it can play in."""
+    by_game = {
+        league.game: league
+        for league in leagues
+        if league.game in said.games and plays_with(league.players, said.table_sizes)
+    }
+    return [league.new_plan() for league in by_game.values()]
+
+
 def is_our_failure(bot: Bot, outcome: object) -> bool:
     return isinstance(outcome, BotUnavailableError if bot.house else GatewayDownError)
 
@@ -79,8 +91,8 @@ def is_as_last_heard(bot: Bot, outcome: Contact | BotUnavailableError) -> bool:
     if not isinstance(outcome, Contact) or bot.paused_at or not bot.described_at:
         return False
     said = outcome.description
-    heard = bot.current_version.label, bot.games, bot.max_matches
-    return heard == (said.label, sorted(said.games), said.max_matches)
+    heard = bot.current_version.label, bot.games, tuple(bot.table_sizes), bot.max_matches
+    return heard == (said.label, sorted(said.games), said.table_sizes, said.max_matches)
 
 
 def note_contact(bot: Bot, outcome: Contact | BotUnavailableError) -> None:
@@ -113,15 +125,16 @@ def freeze(bot: Bot, leagues: QuerySet[League]) -> None:
 
 
 def _note_present(bot: Bot, said: Description) -> None:
-    version, games = bot.current_version, sorted(said.games)
-    news = bot.paused_at or said.label != version.label or games != bot.games
+    version, games, sizes = bot.current_version, sorted(said.games), list(said.table_sizes)
+    plays_elsewhere = (games, sizes) != (bot.games, bot.table_sizes)
+    news = bot.paused_at or said.label != version.label or plays_elsewhere
     if said.label != version.label:
         if version.is_used:
             bot.start_version(said.label)
         else:
             version.label = said.label
             version.save(update_fields=["label"])
-    bot.games, bot.max_matches = games, said.max_matches
+    bot.games, bot.table_sizes, bot.max_matches = games, sizes, said.max_matches
     bot.paused_at, bot.paused_reason, bot.paused_details = None, "", ""
     bot.described_at = timezone.now()
     bot.probe_at = bot.described_at + PROBE_EVERY

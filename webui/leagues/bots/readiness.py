@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from arena.messages import Phrase
 from arena.text import quoted
+from arena.wire.client.describe import SIZE_NOT_PLAYED, plays_with
 from webui.leagues.members.access import barred_bots
 from webui.leagues.models import Bot, Entry, League, Match, Participation, Version
 
@@ -69,6 +70,8 @@ class Readiness:
             return reason
         if bot.described_at and entry.league.game not in bot.games:
             return _OTHER_GAMES(game=entry.league.game)
+        if not plays_with(entry.league.players, bot.table_sizes):
+            return SIZE_NOT_PLAYED(seats=entry.league.players)
         if entry.frozen and entry.frozen.label != bot.current_version.label:
             return _CHANGED(old=quoted(entry.frozen.label), new=quoted(bot.current_version.label))
         return None

@@ -43,6 +43,7 @@ class Bot(models.Model):
     # What it last said of itself.
     version = models.OneToOneField("Version", models.SET_NULL, null=True, related_name="+")
     games = models.JSONField(default=list)
+    table_sizes = models.JSONField(default=list)
     max_matches = models.PositiveSmallIntegerField(default=1)
     described_at = models.DateTimeField(null=True)
 

@@ -9,6 +9,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from arena.errors import InputError
+from arena.wire.client.describe import plays_with
 from webui.accounts.invitations import invitation_page, spent_link
 from webui.accounts.models import User, signed_in
 from webui.addresses import site_url
@@ -83,10 +84,13 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
         return render(request, "parts/bot_live.html", context)
     if owns(request.user, bot):
         accepting = leagues_taking_entries(signed_in(request.user))
+        of_its_games = visible_leagues(request.user).filter(game__in=bot.games)
         context |= {
             "owner": True,
             "other_leagues": accepting.exclude(entries__bot=bot),
-            "all_leagues": visible_leagues(request.user).filter(game__in=bot.games),
+            "all_leagues": [
+                each for each in of_its_games if plays_with(each.players, bot.table_sizes)
+            ],
         }
     return render(request, "pages/bot.html", context)
 

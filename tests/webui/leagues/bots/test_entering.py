@@ -6,6 +6,7 @@ from arena.v1 import bot_pb2
 from arena.wire.client import trial
 from tests.support.bots import ScriptedBot, hang
 from webui.leagues.bots.entering import enter, submit_bot
+from webui.leagues.bots.readiness import Readiness
 from webui.leagues.models import Bot
 from webui.leagues.schedule import rulings
 
@@ -68,6 +69,7 @@ def test_an_endpoint_is_vetted_again_before_every_match_unless_the_organiser_lis
     ("script", "told"),
     [
         ({"games": ["crapaud"]}, "does not play cassino"),
+        ({"table_sizes": [3, 99]}, "does not play with 2 seats"),
         ({"answer": lambda request, context: []}, "it gave no answer"),
         ({"answer": lambda r, context: context.abort(grpc.StatusCode.UNIMPLEMENTED, "")}, "Decide"),
         ({"answer": hang}, "it ran out of time"),
@@ -171,3 +173,21 @@ def test_entering_twice_is_harmless_but_undoes_no_disqualification(room, author)
     rulings.disqualify(bot.entries.get(), None, "Cheated")
     with pytest.raises(InputError, match="has disqualified"):
         enter(author, bot, league)
+
+
+def test_every_league_of_a_game_must_have_a_table_size_of_the_bots(room, author):
+    leagues = room.league(name="Three", players=3), room.league(name="Two")
+    with pytest.raises(InputError, match="does not play with 3 seats"):
+        room.enter(author, "Heron", *leagues, table_sizes=[2])
+
+
+def test_a_bot_sits_out_while_it_does_not_list_the_leagues_table_size(room, author):
+    bot = room.enter(author, "Heron", league := room.league({"Greedy": "greedy"}))
+    bot.script.description.table_sizes.append(3)
+    room.play(league)
+    assert not league.matches.counting().exists()
+    assert "with 2 seats" in Readiness([bot]).obstacle(league.entries.get(bot=bot))
+    bot.script.description.table_sizes.append(2)
+    room.probe(bot)
+    room.play(league)
+    assert league.matches.counting().exists()
