@@ -7,7 +7,8 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from arena.cli.account import Account, checked_token, sign_in
+from arena.cli.account import Account, called, checked_token, sign_in
+from arena.cli.entries import Candidate, enter_bot, leagues_of
 from arena.cli.output import log_to_terminal, say
 from arena.cli.players import is_endpoint, load_player, reach
 from arena.cli.site import Site
@@ -17,7 +18,7 @@ from arena.sdk.dialling import stay_connected
 from arena.sdk.draining import Draining
 from arena.sdk.forwarding import Forwarding
 from arena.sdk.service import BotService
-from arena.text import clean_line, quoted, suggestion
+from arena.text import clean_line, quoted
 from arena.v1.gateway_pb2 import Welcome
 from arena.wire.client.describe import MAX_MATCHES
 from arena.wire.client.endpoint import parse_endpoint
@@ -36,6 +37,7 @@ Name = Annotated[str, typer.Option(help="Its name on the site. By default, what 
 class _Local(NamedTuple):
     name: str
     games: Collection[str]
+    table_sizes: Collection[int]
     service: BotService | Forwarding
 
 
@@ -46,13 +48,15 @@ def submit(
     name: Name = "",
     league: Annotated[
         list[str] | None,
-        typer.Option(metavar="SLUG", help="Repeat for more. By default, the ladders of its games."),
+        typer.Option(
+            metavar="SLUG", help="Repeat for more. By default, the ladders that it can play."
+        ),
     ] = None,
     hosted: Annotated[
         bool, typer.Option("--hosted", help="PLAYER is an endpoint that the site can call.")
     ] = False,
 ) -> None:
-    """Enter a bot in a site's leagues."""
+    """Enter a bot in a site's leagues. If you have one of that name there, it is that one."""
     site = Site(site_url)
     if hosted and not is_endpoint(player):
         raise InputError("--hosted needs an endpoint: start arena bot serve, and give its address")
@@ -60,17 +64,21 @@ def submit(
     site.gateway()
     local = _open(player)
     account = sign_in(site)
-    entry = {
-        "name": name or _name_of(local),
-        "endpoint": player if hosted else None,
-        "leagues": _leagues(account, league or [], local.games),
-    }
-    bot = account.call("bots", entry)
-    leagues = ", ".join(each["league"] for each in bot["entries"])
-    say(f"{bot['name']} is entered in {leagues}: {site.url}/bots/{bot['id']}/")
-    if not hosted:
-        words = [player, "--site", site.url, *(["--name", bot["name"]] if name else [])]
-        say(f"It plays while this runs: arena bot connect {' '.join(map(_argument, words))}")
+    endpoint = str(parse_endpoint(player)) if hosted else None
+    candidate = Candidate(name or _name_of(local), endpoint, local.games, local.table_sizes)
+    bots = enter_bot(account, candidate, league or [])
+    for bot in bots:
+        leagues = ", ".join(leagues_of(bot)) or "no league"
+        say(f"{bot['name']} is entered in {leagues}: {site.url}/bots/{bot['id']}/")
+        if not hosted:
+            by_name = ["--name", bot["name"]] if name else []
+            which = ["--token", account.token_of(bot)] if len(bots) > 1 else by_name
+            words = map(_argument, [player, "--site", site.url, *which])
+            say(f"It plays while this runs: arena bot connect {' '.join(words)}")
+        elif bot["paused"]:
+            say("The site cannot reach it now, so it is paused: its page says why.")
+    if len(bots) > 1 and not hosted:
+        say(f"You have {len(bots)} bots of this name: each plays only while its own line runs.")
 
 
 @app.command()
@@ -112,9 +120,11 @@ def connect(
 def _open(player: str, matches: int = 1) -> _Local:
     if is_endpoint(player):
         route, description = reach(player, parse_endpoint(player))
-        return _Local(description.name, description.games, Forwarding(route))
+        return _Local(
+            description.name, description.games, description.table_sizes, Forwarding(route)
+        )
     bot = load_player(player)
-    return _Local(bot.name, bot.games, BotService(bot, max_matches=matches))
+    return _Local(bot.name, bot.games, bot.table_sizes, BotService(bot, max_matches=matches))
 
 
 def _name_of(local: _Local) -> str:
@@ -123,34 +133,20 @@ def _name_of(local: _Local) -> str:
     return local.name
 
 
-def _leagues(account: Account, wanted: list[str], games: Collection[str]) -> list[str]:
-    accepting = {league["slug"]: league for league in account.facts["open_leagues"]}
-    playable = {slug: league for slug, league in accepting.items() if league["game"] in games}
-    if not playable:
-        raise InputError("no league of its games takes entries from you: ask the organiser")
-    for slug in wanted:
-        if slug not in playable:
-            cure = suggestion(slug, playable)
-            raise InputError(f"{quoted(slug)} is not a league that this bot can enter: {cure}")
-    ladders = [slug for slug, league in playable.items() if league["format"] == "ladder"]
-    if not wanted and not ladders:
-        raise InputError(f"no ladder is open: add --league with one of {', '.join(playable)}")
-    return wanted or ladders
-
-
 def _token_of(account: Account, name: str) -> str:
-    bots = account.dial_out_bots()
-    found = [bot for bot in bots if bot["name"].casefold() == name.strip().casefold()]
+    bots = account.bots_at(None)
+    found = called(name, bots)
     if len(found) > 1:
         raise InputError(
-            f"you have several bots called {quoted(name)}: give --token, from its page"
+            f"you have several bots called {quoted(name)}: give --token, from its page "
+            "or from arena bot submit"
         )
     if not found:
         others = f", or add --name with one of {', '.join(b['name'] for b in bots)}" if bots else ""
         raise InputError(
             f"you have no bot called {quoted(name)} that dials out: run arena bot submit{others}"
         )
-    return str(account.call(f"bots/{found[0]['id']}/token")["token"])
+    return account.token_of(found[0])
 
 
 def _argument(word: str) -> str:

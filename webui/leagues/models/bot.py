@@ -37,10 +37,13 @@ class Bot(models.Model):
     """Of the link that makes a co-owner, while there is one."""
     matches_per_day = models.PositiveIntegerField(null=True)
     retired = models.BooleanField(default=False)
+    entered_again_at = models.DateTimeField(null=True)
+    """When an owner last entered it in a league, after its submission."""
 
     # What it last said of itself.
     version = models.OneToOneField("Version", models.SET_NULL, null=True, related_name="+")
     games = models.JSONField(default=list)
+    table_sizes = models.JSONField(default=list)
     max_matches = models.PositiveSmallIntegerField(default=1)
     described_at = models.DateTimeField(null=True)
 
