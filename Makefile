@@ -7,8 +7,9 @@ export PATH := $(BIN):$(PATH)
 # The tests start hundreds of processes, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-PROTOC = $(BIN)/python -m grpc_tools.protoc -I proto proto/arena/v1/*.proto \
+GENERATE = $(BIN)/python -m grpc_tools.protoc \
 	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1)
+PROTOC = $(GENERATE) -I proto proto/arena/v1/*.proto && $(GENERATE) -I . arena/sandbox/proto/*.proto
 
 .PHONY: up test test-slow bench faults check format proto translations pictures
 
@@ -38,15 +39,16 @@ check: $(VENV)/installed-dev ## Lint, check types and layers, and fail on a brok
 	for kept in tests/releases/*/protocol.binpb; do $(BIN)/buf breaking --against $$kept || exit 1; done
 	rm -rf build/proto && mkdir -p build/proto
 	$(call PROTOC,build/proto)
-	diff -r -x __init__.py -x __pycache__ build/proto/arena/v1 arena/v1 \
-		|| { echo "arena/v1 is stale: run make proto"; exit 1; }
+	for code in arena/v1 arena/sandbox/proto; do \
+		diff -r -x __init__.py -x __pycache__ -x '*.proto' build/proto/$$code $$code \
+		|| { echo "$$code is stale: run make proto"; exit 1; }; done
 
 format: $(VENV)/installed-dev
 	$(BIN)/ruff format
 	$(BIN)/ruff check --fix
 	$(BIN)/buf format --write
 
-proto: $(VENV)/installed-dev ## Regenerate arena/v1
+proto: $(VENV)/installed-dev ## Regenerate arena/v1 and the runner's messages
 	$(call PROTOC,.)
 
 translations: $(VENV)/installed-dev ## Update and compile the French catalogue; needs gettext

@@ -66,6 +66,10 @@ class Contestant:
 
         A wave has one allowance however it is split, or small batches would buy time.
         """
+        async with self.player.turn(self._stopwatch):
+            return await self._ask(calls)
+
+    async def _ask(self, calls: Sequence[Call]) -> Verdicts:
         wave = _Wave(sum(len(call.questions) for call in calls), self._stopwatch.now())
         replies: list[tuple[Call, Sequence[Answer] | CallFailedError, float]] = []
 

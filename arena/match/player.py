@@ -1,6 +1,7 @@
 """A bot, as the referee sees it."""
 
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -8,6 +9,7 @@ from arena.games.game import LegalMoves, Move, View
 from arena.match.clock import Terms
 from arena.match.plan import Plan
 from arena.match.record import Entrant, Header
+from arena.match.stopwatch import Stopwatch
 
 
 class PlayedMove(NamedTuple):
@@ -74,6 +76,12 @@ class Player(Protocol):
 
     def prepare(self, plan: Plan, questions: Sequence[Question]) -> Sequence[Call]:
         """As few calls as the bot's limits allow."""
+
+    def turn(self, stopwatch: Stopwatch) -> AbstractAsyncContextManager[None]:
+        """Held while the bot is asked. Bots that share a core wait here, off their clocks."""
+
+    async def forget(self) -> None:
+        """Start the bot afresh, with no memory of the match so far, if it is an uploaded one."""
 
     async def finish(self, header: Header, entrant: int) -> None:
         """Tell the bot the results, if it will listen."""

@@ -35,6 +35,37 @@ CONNECTION_LOST = Phrase(
 )
 ABSENT = Phrase("was-absent", "was absent")
 
+# What ends an uploaded bot, or keeps it from starting.
+EXITED = Phrase("exited", "ended with exit code %(code)s")
+OUT_OF_MEMORY = Phrase("memory-limit", "passed its limit of %(megabytes)s MB of memory")
+TOO_MANY_PROCESSES = Phrase("process-limit", "passed its limit of %(most)s processes and threads")
+TMP_FULL = Phrase("tmp-limit", "passed its limit of %(megabytes)s MB in /tmp")
+FOLDER_FULL = Phrase("folder-limit", "passed its limit of %(megabytes)s MB in its own folder")
+TOO_MUCH_OUTPUT = Phrase("output-limit", "passed its limit of %(megabytes)s MB of output")
+OVERTIME = Phrase("time-limit", "passed its limit of %(seconds)s s")
+HUNG_UP = Phrase("hung-up", "closed its connection, or sent something that is not gRPC")
+BROKE_LINES = Phrase("broke-lines", "did not answer each line with one move")
+DID_NOT_BUILD = Phrase("did-not-build", "did not build: it %(fault)s")
+DID_NOT_START = Phrase("did-not-start", "did not start: it %(fault)s")
+NOT_DESCRIBED = Phrase("not-described", "answered Describe with the gRPC status %(status)s")
+BAD_MANIFEST = Phrase("bad-manifest", "has a mistake in its bot.toml")
+UNKNOWN_RUNTIME = Phrase(
+    "unknown-runtime", "names a runtime that is not here: choose from %(runtimes)s"
+)
+LINES_ONLY = Phrase(
+    "lines-only", "speaks gRPC, but the runtime %(runtime)s has no socat to carry it: use lines"
+)
+MISSING_PACKAGE = Phrase(
+    "missing-package",
+    "needs a package that is neither in its folder nor in the runtime %(runtime)s, which holds: "
+    "%(holds)s",
+)
+_OF_UPLOADS = (
+    *(EXITED, OUT_OF_MEMORY, TOO_MANY_PROCESSES, TMP_FULL, FOLDER_FULL, TOO_MUCH_OUTPUT),
+    *(HUNG_UP, BROKE_LINES, DID_NOT_BUILD, DID_NOT_START),
+    *(BAD_MANIFEST, UNKNOWN_RUNTIME, LINES_ONLY, MISSING_PACKAGE),
+)
+
 KINDS = {
     ILLEGAL_MOVE.code: FaultKind.ILLEGAL_MOVE,
     NO_ANSWER.code: FaultKind.NO_ANSWER,
@@ -47,6 +78,7 @@ KINDS = {
     OUT_OF_TIME.code: FaultKind.TIMEOUT,
     CONNECTION_LOST.code: FaultKind.CONNECTION_LOST,
     ABSENT.code: FaultKind.ABSENT,
+    **{phrase.code: FaultKind.ERROR for phrase in _OF_UPLOADS},
 }
 
 # Objections that are no game's own.

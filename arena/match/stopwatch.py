@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -26,15 +26,25 @@ class Stopwatch:
     def __init__(self) -> None:
         self._last_beat = time.monotonic()
         self._elapsed = 0.0
-        self._late_pulses = 0
+        self._stops = 0
         self._failure: Exception | None = None
 
     def now(self) -> float:
         beat = time.monotonic()
         gap, self._last_beat = beat - self._last_beat, beat
-        if not self._late_pulses:
+        if not self._stops:
             self._elapsed += gap if gap < STALL else BEAT
         return self._elapsed
+
+    @contextmanager
+    def stopped(self) -> Iterator[None]:
+        self.now()
+        self._stops += 1
+        try:
+            yield
+        finally:
+            self.now()
+            self._stops -= 1
 
     async def follow(self, pulse: Pulse) -> None:
         """Once the pulse has failed, `within` raises its error in place of any timeout."""
@@ -43,11 +53,8 @@ class Stopwatch:
             trip = asyncio.create_task(self._take(pulse))
             try:
                 await asyncio.wait([trip], timeout=STALL)
-                self.now()
-                self._late_pulses += 1
-                await trip
-                self.now()
-                self._late_pulses -= 1
+                with self.stopped():
+                    await trip
             finally:
                 trip.cancel()
 

@@ -1,7 +1,7 @@
 """The referee's `Player` for a bot at the other end of a gRPC channel."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AsyncExitStack, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, nullcontext, suppress
 from dataclasses import dataclass
 
 import grpc
@@ -12,11 +12,13 @@ from arena.match.plan import Plan
 from arena.match.player import Absentee, Answer, CallFailedError, ConnectionLostError, Question
 from arena.match.record import Entrant, Header
 from arena.match.referee import PlayedMatch, play_match
+from arena.match.stopwatch import Stopwatch
 from arena.match.table import StandIn
 from arena.messages import Message
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client import relay
 from arena.wire.client.channel import MAX_MESSAGE_BYTES, Route
+from arena.wire.client.uploaded import Sandbox
 from arena.wire.codec.decisions import decode_answer, milliseconds, pack_question, state_terms
 from arena.wire.codec.results import encode_result
 
@@ -42,6 +44,8 @@ class RemoteBot:
     entrant: Entrant
     max_batch: int | None = None
     is_ours: bool = False
+    sandbox: Callable[[grpc.aio.Channel], Sandbox] | None = None
+    """For an uploaded bot."""
 
 
 class RemotePlayer:
@@ -49,6 +53,9 @@ class RemotePlayer:
         self.entrant = bot.entrant
         self.is_ours = bot.is_ours
         self.pulse = relay.pulse_of(channel) if bot.route.relayed else None
+        self._sandbox = bot.sandbox(channel) if bot.sandbox else None
+        if self._sandbox:
+            self.pulse = self._sandbox.pulse
         self._relayed = bot.route.relayed
         self._metadata = bot.route.metadata
         self._max_batch = min(bot.max_batch or _MAX_BATCH, _MAX_BATCH)
@@ -64,7 +71,19 @@ class RemotePlayer:
                 calls[-1].add(question)
         return calls
 
+    def turn(self, stopwatch: Stopwatch) -> AbstractAsyncContextManager[None]:
+        return self._sandbox.turn(stopwatch) if self._sandbox else nullcontext()
+
+    async def forget(self) -> None:
+        if self._sandbox:
+            await self._sandbox.forget()
+
     async def decide(self, request: bot_pb2.DecideRequest) -> bot_pb2.DecideResponse:
+        if self._sandbox:
+            return await self._sandbox.watch(self._decide, request)
+        return await self._decide(request)
+
+    async def _decide(self, request: bot_pb2.DecideRequest) -> bot_pb2.DecideResponse:
         try:
             reply = await self._stub.Decide(request, metadata=self._metadata)
         except grpc.aio.AioRpcError as error:
@@ -86,7 +105,7 @@ class RemotePlayer:
     async def finish(self, header: Header, entrant: int) -> None:
         request = bot_pb2.FinishRequest(
             match_id=header.match_id,
-            seed=header.seed.secret.hex(),
+            seed="" if self._sandbox else header.seed.secret.hex(),
             entrants=[other.name for other in header.entrants],
             entrant=entrant,
             results=map(encode_result, header.results),

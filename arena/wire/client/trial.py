@@ -31,7 +31,10 @@ _FAILED_SAYING = Phrase(
 
 
 def run_trial(bot: RemoteBot, plan: Plan) -> None:
-    """Raises `BotUnavailableError`, with the reason, unless the bot makes one legal move."""
+    """Raises `BotUnavailableError`, with the reason, unless the bot makes one legal move.
+
+    If the runner of an uploaded bot fails, it raises that runner's `PlatformError`.
+    """
     asyncio.run(run_trial_async(bot, plan))
 
 
@@ -43,6 +46,8 @@ async def run_trial_async(bot: RemoteBot, plan: Plan) -> None:
     try:
         contestant, verdicts = await _ask(bot, replace(plan, time_control=hurried))
     except PlatformError:
+        if bot.sandbox:
+            raise
         raise GatewayDownError from None
     if any(isinstance(verdict, Chosen) for verdict in verdicts):
         return
@@ -60,11 +65,13 @@ async def run_trial_async(bot: RemoteBot, plan: Plan) -> None:
 
 
 async def _ask(bot: RemoteBot, plan: Plan) -> tuple[Contestant, list[Chosen | Blame]]:
-    async with bot.route.open_async() as channel, running_stopwatch() as stopwatch:
+    async with bot.route.open_async() as channel:
         player = RemotePlayer(bot, channel)
-        contestant = Contestant(player, plan.time_control, stopwatch)
         questions = [_question(plan, number) for number in range(1, GAMES + 1)]
-        verdicts = await contestant.ask(player.prepare(plan, questions))
+        pulses = [player.pulse] if bot.sandbox and player.pulse else []
+        async with running_stopwatch(pulses) as stopwatch:
+            contestant = Contestant(player, plan.time_control, stopwatch)
+            verdicts = await contestant.ask(player.prepare(plan, questions))
         # Or a bot that is asked to stop would wait for the rest of this match.
         await player.dismiss(bot_pb2.FinishRequest(match_id=plan.match_id))
         return contestant, list(verdicts.values())

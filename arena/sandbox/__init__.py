@@ -1,0 +1,1 @@
+"""Running uploaded bots in containers: the runner, and its client."""
