@@ -7,7 +7,7 @@ RUN apt-get update -qq \
     && apt-get install -y -qq --no-install-recommends caddy \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home arena \
-    && install -d -o arena -g arena /data /secrets /certificates
+    && install -d -o arena -g arena /data /secrets /runner /certificates
 
 # The dependencies alone first, so that a change of code does not fetch them again.
 WORKDIR /src

@@ -1,4 +1,5 @@
 # The whole platform: `docker compose up`, then http://localhost:8000.
+# With `--profile uploads` it also runs the bots that authors upload.
 # Nothing here needs editing. docs/deployment.md lists the settings that a .env file may hold, and
 # the files that add TLS, bots and other hosts.
 
@@ -67,9 +68,12 @@ services:
   passwords:
     <<: *arena
     build: .
-    command: sh -c "arena service secret /secrets/postgres && arena service secret /secrets/redis"
+    command:
+      - sh
+      - -ec
+      - for file in /secrets/postgres /secrets/redis /runner/secret; do arena service secret $$file; done
     network_mode: none
-    volumes: [secrets:/secrets]
+    volumes: [secrets:/secrets, runner-secret:/runner]
 
   postgres:
     <<: *confined
@@ -139,7 +143,9 @@ services:
       ARENA_METRICS_TOKEN: ${ARENA_METRICS_TOKEN:-}
       ARENA_PROXIES: ${ARENA_PROXIES:-}
       ARENA_SIGN_UPS_PER_HOUR: ${ARENA_SIGN_UPS_PER_HOUR:-}
+      ARENA_STORAGE_PER_OWNER_MB: ${ARENA_STORAGE_PER_OWNER_MB:-}
       ARENA_TIME_ZONE: ${ARENA_TIME_ZONE:-}
+      ARENA_UPLOAD_MB: ${ARENA_UPLOAD_MB:-}
       # A league's logs are zipped there.
       TMPDIR: /data
     ports: ["${ARENA_PORT:-8000}:8000"]
@@ -166,6 +172,12 @@ services:
   worker:
     <<: *caller
     command: arena service worker
+    environment:
+      <<: *settings
+      ARENA_RUNNER_ADDRESS: runner:8064
+      ARENA_RUNNER_SECRET_FILE: /runner/secret
+    networks: [inner, bots, runner]
+    volumes: [data:/data:ro, secrets:/secrets:ro, runner-secret:/runner:ro]
     # So it is stopped before them, and hands its matches back instead of seeing them fail.
     depends_on:
       migrate: {condition: service_completed_successfully}
@@ -173,6 +185,11 @@ services:
       postgres: {condition: service_healthy}
       gateway: {condition: service_started}
       house: {condition: service_started}
+
+  runner:
+    extends: {file: compose/runner.yml, service: runner}
+    depends_on:
+      passwords: {condition: service_completed_successfully}
 
   house:
     <<: *arena
@@ -190,8 +207,13 @@ networks:
   # For bots in containers. It has no route to the database, to Redis or to the internet.
   bots:
     internal: true
+  # The runner can reach the workers, and nothing else.
+  runner:
+    internal: true
 
 volumes:
+  builds:
+  runner-secret:
   data:
   postgres:
   secrets:

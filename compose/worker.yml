@@ -24,7 +24,12 @@ services:
       ARENA_HEARTBEAT_FILE: /tmp/heartbeat
       ARENA_MATCH_SLOTS: ${ARENA_MATCH_SLOTS:-8}
       ARENA_ALLOW_NETWORKS: ${ARENA_ALLOW_NETWORKS:-}
-    volumes: [data:/data, secrets:/secrets]
+      ARENA_RUNNER_ADDRESS: runner:8064
+      ARENA_RUNNER_SECRET_FILE: /runner/secret
+    networks: [default, runner]
+    volumes: [data:/data, secrets:/secrets, runner-secret:/runner:ro]
+    depends_on:
+      passwords: {condition: service_completed_successfully}
     healthcheck:
       test: find /tmp/heartbeat -newermt "30 seconds ago" | grep -q .
       interval: 5s
@@ -38,6 +43,26 @@ services:
       driver: json-file
       options: {max-size: 10m, max-file: "3"}
 
+  passwords:
+    image: card-arena
+    pull_policy: never
+    command: arena service secret /runner/secret
+    network_mode: none
+    volumes: [runner-secret:/runner]
+    read_only: true
+    cap_drop: [ALL]
+
+  runner:
+    extends: {file: runner.yml, service: runner}
+    depends_on:
+      passwords: {condition: service_completed_successfully}
+
+networks:
+  runner:
+    internal: true
+
 volumes:
+  builds:
+  runner-secret:
   data:
   secrets:

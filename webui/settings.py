@@ -9,6 +9,7 @@ from zoneinfo import available_timezones
 import environ
 
 from arena.errors import InputError
+from arena.folders.packing import DEFAULT_MEGABYTES
 from arena.text import quoted
 from arena.wire.client.vetting import LOOPBACK, Network
 from webui.guards.policy import POLICY
@@ -103,6 +104,15 @@ PROXIES = _count("ARENA_PROXIES", 0, least=0, most=10)
 BOTS_PER_OWNER = _count("ARENA_BOTS_PER_OWNER", 10)
 # From one address, which may be a whole classroom. Roster and invitation links do not count.
 SIGN_UPS_PER_HOUR = _count("ARENA_SIGN_UPS_PER_HOUR", 100, most=100_000)
+
+# The most that a bot's files may come to, and that all of one account's code may take when packed.
+UPLOAD_MB = _count("ARENA_UPLOAD_MB", DEFAULT_MEGABYTES, most=200)
+STORAGE_PER_OWNER_MB = _count("ARENA_STORAGE_PER_OWNER_MB", 4 * UPLOAD_MB, most=10**6)
+# Where this worker's runner listens, if it has one.
+RUNNER_ADDRESS = env.str("ARENA_RUNNER_ADDRESS", "").strip()
+RUNNER_SECRET = env.str("ARENA_RUNNER_SECRET", "").strip() or _secret_in(
+    Path(env.str("ARENA_RUNNER_SECRET_FILE", ""))
+)
 
 # Set by `arena up`. Only a site that no other machine can reach may dial this machine's ports.
 LOCAL_ONLY = env.bool("ARENA_LOCAL_ONLY", False) and not SITE_URL

@@ -3,16 +3,19 @@
 from celery import Celery
 from django.conf import settings
 
-MATCHES, REFITS = "matches", "refits"
-"""The queues."""
+MATCHES, REFITS, UPLOADS = "matches", "refits", "uploads"
+"""The queues. The last has the builds, and the matches that need a runner."""
 
 # Celery's fix-up for Django would open a new connection to the database for every match.
 app = Celery(
-    "card-arena", broker=settings.BROKER_URL or "memory://", include=["workers.tasks"], fixups=[]
+    "card-arena",
+    broker=settings.BROKER_URL or "memory://",
+    include=["workers.tasks", "workers.builds"],
+    fixups=[],
 )
 app.conf.update(
     task_default_queue=MATCHES,
-    task_routes={"arena.refit": {"queue": REFITS}},
+    task_routes={"arena.refit": {"queue": REFITS}, "arena.build": {"queue": UPLOADS}},
     task_ignore_result=True,
     # A lost message is sent again by the scheduler, so the broker is asked for no guarantee.
     task_acks_late=False,

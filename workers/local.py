@@ -2,10 +2,13 @@
 
 import http.client
 import os
+import secrets
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from http import HTTPStatus
+
+from django.conf import settings
 
 from arena.wire.ports import free_port
 from workers.supervisor import supervising
@@ -16,13 +19,21 @@ WaitUntil = Callable[[Callable[[], object]], None]
 
 
 @contextmanager
-def running(*extra: Sequence[str], only: str | None = None) -> Iterator[WaitUntil]:
-    """Run the scheduler, the worker, the house bots and any `extra` services.
+def running(
+    *extra: Sequence[str], only: str | None = None, uploads: bool = False
+) -> Iterator[WaitUntil]:
+    """Run the scheduler, the worker, the house bots, any `extra` services, and perhaps a runner.
 
     Yields a function that keeps them alive until a condition holds.
     """
     scope = ["--league", only] if only else []
-    services = [*extra, *_house(), ["scheduler", *scope], ["worker", *scope]]
+    services = [
+        *extra,
+        *_house(),
+        *(_runner() if uploads else ()),
+        ["scheduler", *scope],
+        ["worker", *scope],
+    ]
     with supervising(services) as children:
 
         def wait_until(condition: Callable[[], object]) -> None:
@@ -41,6 +52,27 @@ def _house() -> list[list[str]]:
     port = free_port("127.0.0.1")
     os.environ["ARENA_HOUSE_ADDRESS"] = f"127.0.0.1:{port}"
     return [["house", "--host", "127.0.0.1", "--port", str(port)]]
+
+
+def prepare_runner() -> None:
+    """Build the runtimes and prove the limits here, where a refusal can end the command."""
+    from arena.sandbox.server import serving
+    from arena.sandbox.settings import read_settings
+
+    if not os.environ.get("ARENA_RUNNER_ADDRESS"):
+        os.environ["ARENA_RUNNER_SECRET"] = secrets.token_urlsafe(32)
+        os.environ.setdefault("ARENA_RUNNER_CACHE", str(settings.DATA_DIR / "builds"))
+        with serving(read_settings(), "127.0.0.1"):
+            pass
+
+
+def _runner() -> list[list[str]]:
+    """None if the organiser runs one elsewhere."""
+    if os.environ.get("ARENA_RUNNER_ADDRESS"):
+        return []
+    port = free_port("127.0.0.1")
+    os.environ["ARENA_RUNNER_ADDRESS"] = f"127.0.0.1:{port}"
+    return [["runner", "--host", "127.0.0.1", "--port", str(port)]]
 
 
 def site_is_up(host: str, port: int) -> bool:

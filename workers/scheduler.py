@@ -17,7 +17,11 @@ from webui.leagues import health
 from webui.leagues.bots.presence import Contact, attempt_contact, note_probe, take_bots_to_probe
 from webui.leagues.matches import leases
 from webui.leagues.matches.pruning import prune_logs
+from webui.leagues.matches.queue import needing_a_runner
 from webui.leagues.models import Bot, Failure, Incident, League, Service
+from webui.leagues.uploads.builds import take_builds_to_send
+from workers.builds import build
+from workers.celery import MATCHES, UPLOADS
 from workers.duties import Duties
 from workers.heartbeat import Heartbeat, beat_interval
 from workers.league_scheduler import LeagueScheduler
@@ -83,8 +87,16 @@ class Scheduler:
             self._probes[self._dialling.submit(attempt_contact, bot)] = bot
 
     def _send_matches(self) -> None:
-        for match_id in leases.take_matches_to_send(self._leagues) if settings.BROKER_URL else ():
-            if not self._send(f"match {match_id}", partial(referee.delay, match_id)):
+        if not settings.BROKER_URL:
+            return
+        for version_id in take_builds_to_send():
+            if not self._send(f"upload {version_id}", partial(build.delay, version_id)):
+                return
+        match_ids = leases.take_matches_to_send(self._leagues)
+        with_uploads = needing_a_runner(match_ids)
+        for pk in match_ids:
+            queue = UPLOADS if pk in with_uploads else MATCHES
+            if not self._send(f"match {pk}", partial(referee.apply_async, (pk,), queue=queue)):
                 return
 
     def _send(self, subject: str, send: Callable[[], object]) -> bool:

@@ -6,6 +6,7 @@ import signal
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
 
 from celery import signals
 from django.conf import settings
@@ -16,9 +17,13 @@ from webui.leagues.health import note_stopped
 from webui.leagues.matches.leases import startable
 from webui.leagues.models import League, Service
 from webui.leagues.standings.refit_queue import waiting_refits
-from workers.celery import MATCHES, REFITS
+from webui.leagues.uploads.builds import startable_builds
+from webui.leagues.uploads.runners import has_one_here
+from workers.builds import build
+from workers.celery import MATCHES, REFITS, UPLOADS
 from workers.environment import first_line
 from workers.heartbeat import Heartbeat, at_every_beat, beat_interval, in_passing
+from workers.sandboxes import watch_runner
 from workers.stopping import StopOrder, stopping
 from workers.supervisor import PATIENCE, Child
 from workers.tasks import referee
@@ -41,9 +46,12 @@ def run_scheduler(slug: str | None) -> None:
 
 
 def run_embedded_slot(slug: str | None) -> None:
-    """One match at a time, with no broker: the same task, applied in this process."""
+    """One build or match at a time, with no broker: the same tasks, applied in this process."""
 
     def play_one() -> bool:
+        builds = startable_builds() if settings.RUNNER_ADDRESS else ()
+        if any(build.apply((each,), throw=True).get() for each in builds):
+            return True
         return any(referee.apply((each,), throw=True).get() for each in startable(_leagues(slug)))
 
     heartbeat = Heartbeat(Service.Kind.WORKER, slots=1)
@@ -63,6 +71,7 @@ def run_embedded_refitter(slug: str | None) -> None:
         for job in waiting_refits(_leagues(slug))[: REFITS_AT_ONCE - len(running)]:
             running.append(threads.submit(refit.apply, job))
 
+    watch_runner()
     with ThreadPoolExecutor(REFITS_AT_ONCE) as threads:
         _repeat(start_refits)
 
@@ -71,6 +80,8 @@ def run_celery_refitter() -> None:
     """It calls no bot, so threads will do."""
     from workers.refits import refit
 
+    # Here, because gRPC must not be used in the process from which the slots are forked.
+    watch_runner()
     signals.task_prerun.connect(lambda **_: close_old_connections(), weak=False)
     pool = ["--pool=threads", f"--concurrency={REFITS_AT_ONCE}", "--without-heartbeat"]
     refit.app.worker_main(["--quiet", "worker", f"--queues={REFITS}", *pool, *_SOLITARY])
@@ -93,6 +104,7 @@ def _run_celery_slots() -> None:
     signals.heartbeat_sent.connect(lambda **_: in_passing(heartbeat.beat), weak=False)
     signals.worker_shutdown.connect(lambda **_: in_passing(note_stopped), weak=False)
     _hand_matches_back_on_stopping()
+    signals.worker_ready.connect(lambda sender, **_: _follow_the_runner(sender), weak=False)
     signals.task_prerun.connect(lambda **_: close_old_connections(), weak=False)
     # The collector would write to every object, and so give each slot its own copy of them all.
     signals.worker_before_create_process.connect(lambda **_: gc.freeze(), weak=False)
@@ -100,6 +112,18 @@ def _run_celery_slots() -> None:
     options = ["--pool=prefork", f"--concurrency={settings.MATCH_SLOTS}", f"--queues={MATCHES}"]
     beats = f"--heartbeat-interval={max(1, int(beat_interval()))}"
     referee.app.worker_main(["--quiet", "worker", *options, beats, *_SOLITARY])
+
+
+def _follow_the_runner(consumer: Any) -> None:
+    """Take builds and uploaded bots' matches only while this worker's runner works."""
+
+    def follow() -> None:
+        if (tasks := consumer.task_consumer) and has_one_here() != tasks.consuming_from(UPLOADS):
+            is_taking = tasks.consuming_from(UPLOADS)
+            (consumer.cancel_task_queue if is_taking else consumer.add_task_queue)(UPLOADS)
+
+    if settings.RUNNER_ADDRESS:
+        signals.heartbeat_sent.connect(lambda **_: in_passing(follow), weak=False)
 
 
 def _hand_matches_back_on_stopping() -> None:

@@ -4,27 +4,31 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import Coroutine, Mapping
+from contextlib import ExitStack, suppress
 from datetime import timedelta
 
 from django.db import Error, InterfaceError, OperationalError, connection
 
 from arena.bots import greedy
 from arena.match.referee import PlatformError, PlayedMatch
+from arena.sandbox.client import RunnerBusyError, RunnerFailedError
 from arena.wire.client.remote import play_remotely
 from webui import disk
 from webui.leagues import remarks
-from webui.leagues.health import note_incident
+from webui.leagues.health import note_incident, note_incident_once
 from webui.leagues.matches.leases import Lease, LeaseLostError, claim, mark_unsent
+from webui.leagues.matches.queue import needing_a_runner
 from webui.leagues.matches.recording import record
 from webui.leagues.matches.roll_call import call_roll
 from webui.leagues.models import Incident
+from webui.leagues.uploads.runners import has_one_here
 from workers.celery import app
 from workers.environment import first_line
 from workers.heartbeat import at_every_beat
 from workers.load import LoadWatch
 from workers.overload import spoilt_by_overload
+from workers.sandboxes import NOTED_EVERY, RETRY_BUSY_AFTER, in_containers
 from workers.stopping import stopping
 
 logger = logging.getLogger(__name__)
@@ -49,7 +53,7 @@ class _StoppingError(Exception):
 def referee(match_id: int) -> bool:
     """Whether the match was claimed. Running this twice for one match does no harm."""
     try:
-        lease = None if stopping.is_set() else claim(match_id)
+        lease = None if stopping.is_set() or _lacks_a_runner(match_id) else claim(match_id)
         if lease is None:
             mark_unsent(match_id)
             return False
@@ -68,6 +72,10 @@ def referee(match_id: int) -> bool:
         with suppress(Error):
             _give_up(lease, error)
     return True
+
+
+def _lacks_a_runner(match_id: int) -> bool:
+    return bool(needing_a_runner([match_id])) and not has_one_here()
 
 
 def _give_up(lease: Lease, error: Exception) -> None:
@@ -95,15 +103,33 @@ def _play(lease: Lease) -> None:
         if (seated := call_roll(lease)) is None:
             return
         plan, entrants = seated
-        logger.info("match %d: dealt, and known to the bots as %s", lease.match_id, plan.match_id)
-        playing = play_remotely(plan, entrants, greedy.stand_in)
-        played = asyncio.run(_while_leased(playing, lost))
+        with ExitStack() as held:
+            try:
+                table = held.enter_context(in_containers(plan, entrants))
+            except RunnerFailedError as error:
+                _wait_for_the_runner(lease, error)
+                return
+            known_as = plan.match_id
+            logger.info("match %d: dealt, and known to the bots as %s", lease.match_id, known_as)
+            playing = play_remotely(plan, table.bots, greedy.stand_in)
+            played = asyncio.run(_while_leased(playing, lost))
+            outputs = table.outputs()
         if spoilt_by_overload(played.log.header, load):
             logger.warning("match %d: every side ran out of time under overload", lease.match_id)
             lease.postpone(RETRY_OVERLOADED_AFTER, remarks.OVERLOADED())
             return
-        _store(lease, played)
+        _store(lease, played, outputs)
         logger.info("match %d: done", lease.match_id)
+
+
+def _wait_for_the_runner(lease: Lease, error: RunnerFailedError) -> None:
+    """No card has been dealt, so this costs the match no attempt."""
+    if isinstance(error, RunnerBusyError):
+        lease.hand_back(RETRY_BUSY_AFTER)
+        return
+    lease.hand_back(RETRY_AFTER, remarks.AWAITING_RUNNER())
+    if note_incident_once(Incident.Kind.RUNNER_FAILED, error.message, within=NOTED_EVERY):
+        logger.warning("match %d: %s", lease.match_id, error.message)
 
 
 async def _while_leased(
@@ -120,12 +146,12 @@ async def _while_leased(
     return task.result()
 
 
-def _store(lease: Lease, played: PlayedMatch) -> None:
+def _store(lease: Lease, played: PlayedMatch, outputs: Mapping[int, str]) -> None:
     """A result that the bots have been told should not be lost to a restart of the database."""
     give_up_at = time.monotonic() + STORING_PATIENCE.total_seconds()
     while True:
         try:
-            return record(lease, played)
+            return record(lease, played, outputs)
         except OUTAGE as error:
             # With a full disk, a new deal would fare no better.
             if stopping.is_set() or (time.monotonic() > give_up_at and not disk.caused(error)):

@@ -3,19 +3,23 @@
 import os
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import typer
+from urllib3 import encode_multipart_formdata
 
 from arena.cli.output import say
-from arena.cli.site import Site, WrongTokenError
+from arena.cli.site import Form, Site, WrongTokenError
 from arena.errors import InputError
 from arena.text import clean_line, name_key
 
 TOKEN_VARIABLE = "ARENA_API_TOKEN"
+
+Field = tuple[str, str | tuple[str, bytes]]
 
 
 class Account:
@@ -26,10 +30,14 @@ class Account:
     def call(self, route: str, body: object = None) -> Any:
         return self._site.call(route, self._token, body)
 
+    def send_file(self, route: str, fields: Sequence[Field]) -> Any:
+        return self._site.call(route, self._token, Form(*encode_multipart_formdata(fields)))
+
     def bots_at(self, endpoint: str | None) -> list[Any]:
         """The oldest first, without the retired. With no endpoint, those that dial out."""
         bots = (self.call(f"bots/{bot_id}") for bot_id in self.facts["bot_ids"])
-        return [bot for bot in bots if (bot["endpoint"] or None) == endpoint and not bot["retired"]]
+        elsewhere = (bot for bot in bots if not (bot["retired"] or bot.get("uploaded")))
+        return [bot for bot in elsewhere if (bot["endpoint"] or None) == endpoint]
 
     def token_of(self, bot: Any) -> str:
         return str(self.call(f"bots/{bot['id']}/token")["token"])

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import ask, check, joining
+from arena.cli import ask, check, joining, upload
 from arena.cli.output import log_to_terminal, say
 from arena.cli.players import load_player
 from arena.cli.stopping import wait_for_stop
@@ -18,6 +18,7 @@ from arena.wire.client.endpoint import Endpoint
 
 app = typer.Typer(help="Write a bot, run it, and enter it on a site.")
 app.add_typer(joining.app)
+app.add_typer(upload.app)
 app.add_typer(check.app)
 app.add_typer(ask.app)
 

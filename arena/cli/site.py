@@ -1,9 +1,10 @@
 """A site's API, as the author's commands use it."""
 
+import io
 import json
 from http import HTTPStatus
 from http.client import HTTPException
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
@@ -20,6 +21,15 @@ _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 class WrongTokenError(InputError):
     pass
+
+
+class NoSuchRouteError(InputError):
+    pass
+
+
+class Form(NamedTuple):
+    data: bytes
+    content_type: str
 
 
 class _NoRedirects(HTTPRedirectHandler):
@@ -54,7 +64,12 @@ class Site:
         request = Request(f"{self.url}/api/v1/{route}")
         if token:
             request.add_header("Authorization", f"Bearer {token}")
-        if body is not None:
+        if isinstance(body, Form):
+            # In pieces, so that the timeout is for a stall and not for a slow line.
+            request.data = io.BytesIO(body.data)
+            request.add_header("Content-Length", str(len(body.data)))
+            request.add_header("Content-Type", body.content_type)
+        elif body is not None:
             request.data = json.dumps(body).encode()
             request.add_header("Content-Type", "application/json")
         try:
@@ -80,4 +95,4 @@ class Site:
             return self._not_an_arena(f" (HTTP {error.code})")
 
     def _not_an_arena(self, detail: str = "") -> InputError:
-        return InputError(f"{self.url} does not answer as a Card Arena{detail}: check --site")
+        return NoSuchRouteError(f"{self.url} does not answer as a Card Arena{detail}: check --site")

@@ -44,6 +44,7 @@ class BotOut(BaseModel):
     paused: bool
     retired: bool
     dials_out: bool
+    uploaded: bool
     entries: list[EntryOut]
     endpoint: str | None = Field(description="For owners and organisers.")
     matches_per_day: int | None = Field(description="For owners and organisers.")
@@ -64,7 +65,7 @@ class Submission(BaseModel):
 
 
 class BotChange(BaseModel, extra="forbid"):
-    endpoint: str = ""
+    endpoint: str | None = Field("", description="Null makes it dial out.")
     # Checked here too, so that a request is refused before any of it is applied.
     matches_per_day: int | None = Field(
         None, ge=1, le=owning.MAX_MATCHES_PER_DAY, description="Null lifts the limit."
@@ -112,6 +113,7 @@ def _bot(request: HttpRequest, bot_id: int) -> BotOut:
         paused=bot.paused_at is not None,
         retired=bot.retired,
         dials_out=bot.dials_out,
+        uploaded=bot.uploaded,
         entries=[
             EntryOut(
                 league=entry.league.slug,
@@ -163,7 +165,9 @@ def list_matches_of_bot(request: HttpRequest, id: int, paging: Query[Paging]) ->
 @router.patch("bots/{int:id}", response=BotOut)
 def change_bot(request: HttpRequest, id: int, body: BotChange) -> BotOut:
     bot = owned_bot(request.user, id)
-    if "endpoint" in body.model_fields_set:
+    if body.endpoint is None:
+        owning.dial_out_instead(bot)
+    elif "endpoint" in body.model_fields_set:
         owning.change_endpoint(bot, body.endpoint, signed_in(request.user))
     if "matches_per_day" in body.model_fields_set:
         owning.limit_matches(bot, body.matches_per_day)

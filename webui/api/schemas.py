@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import AliasChoices, BaseModel, Field, field_validator
 
 from arena.match.record import GameResult
 from arena.messages import Message, to_json
@@ -37,6 +37,7 @@ class LeagueOut(FromRow):
     players: int
     teams: bool
     games_per_match: int
+    entries: League.Entries = Field(validation_alias=AliasChoices("accepts", "entries"))
     access: League.Access
     opens: datetime | None
     closes: datetime | None

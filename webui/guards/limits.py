@@ -11,6 +11,7 @@ MINUTE, HOUR = timedelta(minutes=1), timedelta(hours=1)
 
 BODY_BYTES = 2**20
 UPLOAD_BYTES = 16 * 2**20
+CODE_BYTES = max(UPLOAD_BYTES, settings.UPLOAD_MB * 10**6 + BODY_BYTES)
 
 _SIGN_INS = Phrase("too-many-sign-ins", "there have been too many sign-ins from here")
 _SIGN_UPS = Phrase("too-many-sign-ups", "too many accounts have been made from here")
@@ -20,6 +21,8 @@ _MAILS = Phrase("too-many-mails", "too many links have been asked for with that 
 _PASSWORD_CHECKS = Phrase("too-many-password-checks", "you have tried that too often")
 _SUBMISSIONS = Phrase("too-many-submissions", "you have submitted bots too often")
 _TRIALS = Phrase("too-many-trials", "other endpoints are being checked")
+_UPLOADS = Phrase("too-many-uploads", "you have uploaded too often")
+_UPLOADS_AT_ONCE = Phrase("too-many-uploads-at-once", "your other uploads are being stored")
 _DOWNLOADS = Phrase("too-many-downloads", "you have downloaded whole leagues too often")
 _EXPORTS = Phrase("too-many-exports", "other downloads are being prepared")
 _CHALLENGES = Phrase("too-many-challenges", "this bot has made too many challenges")
@@ -38,6 +41,8 @@ MAILS = Rate("mails", 3, HOUR, _MAILS())
 PASSWORD_CHECKS = Rate("password checks", 10, 15 * MINUTE, _PASSWORD_CHECKS())
 SUBMISSIONS = Rate("submissions", 30, 10 * MINUTE, _SUBMISSIONS())
 TRIALS = ConcurrencyLimit(most=6, each=1, cause=_TRIALS())
+UPLOADS = Rate("uploads", 30, HOUR, _UPLOADS())
+UPLOADS_AT_ONCE = ConcurrencyLimit(most=100, each=2, cause=_UPLOADS_AT_ONCE())
 
 # For each account, or else each address.
 DOWNLOADS = Rate("downloads", 60, HOUR, _DOWNLOADS())

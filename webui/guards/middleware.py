@@ -11,6 +11,8 @@ from webui.guards import limits
 from webui.guards.meters import TooFastError
 from webui.wording import error_json, translated
 
+_PAGES_FOR_CODE = ("/upload/", "/new-league/", "/settings/")
+
 _NO_LENGTH = Phrase(
     "length-required", "the request does not state its size: send it with a Content-Length"
 )
@@ -26,8 +28,7 @@ class LimitsMiddleware:
         length = request.META.get("CONTENT_LENGTH") or "0"
         if "Transfer-Encoding" in request.headers or not length.isdecimal():
             return _refusal(request, HTTPStatus.LENGTH_REQUIRED, _NO_LENGTH())
-        is_upload = request.content_type == "multipart/form-data"
-        most = limits.UPLOAD_BYTES if is_upload else limits.BODY_BYTES
+        most = _most_bytes(request)
         if len(length) > 20 or int(length) > most:
             reason = _TOO_LARGE(size=most >> 20)
             return _refusal(request, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, reason)
@@ -39,6 +40,17 @@ class LimitsMiddleware:
         response = _refusal(request, HTTPStatus.TOO_MANY_REQUESTS, error.message)
         response["Retry-After"] = error.seconds
         return response
+
+
+def _most_bytes(request: HttpRequest) -> int:
+    if request.content_type != "multipart/form-data":
+        return limits.BODY_BYTES
+    if request.path.startswith("/api/"):
+        # There a token is checked before the body is read.
+        takes_code = request.path.endswith("/uploads")
+    else:
+        takes_code = request.path.endswith(_PAGES_FOR_CODE) and request.user.is_authenticated
+    return limits.CODE_BYTES if takes_code else limits.UPLOAD_BYTES
 
 
 def _refusal(request: HttpRequest, status: HTTPStatus, reason: str) -> HttpResponse:

@@ -28,7 +28,8 @@ def note_stopped() -> None:
 
 def match_slots() -> int:
     """How many matches the workers that are alive can referee at once."""
-    slots: int = Service.objects.alive().aggregate(total=Sum("slots", default=0))["total"]
+    workers = Service.objects.alive().filter(kind=Service.Kind.WORKER)
+    slots: int = workers.aggregate(total=Sum("slots", default=0))["total"]
     return slots
 
 

@@ -1,4 +1,4 @@
-"""Why a match is not simply queued, running or done."""
+"""Why a match is not simply queued, running or done; and the same for an upload."""
 
 from arena.messages import Phrase
 
@@ -6,6 +6,9 @@ LEAGUE_CLOSED = Phrase("match-league-closed", "The league closed.")
 SETTINGS_CHANGED = Phrase("match-settings-changed", "The league's settings changed.")
 AWAITING_HOUSE = Phrase("match-awaiting-house", "Waiting for the house bots.")
 AWAITING_GATEWAY = Phrase("match-awaiting-gateway", "Waiting for the gateway.")
+AWAITING_RUNNER = Phrase("match-awaiting-runner", "Waiting for the runner of uploaded bots.")
+AWAITING_BUILD = Phrase("match-awaiting-build", "Waiting for the upload of %(names)s to be tried.")
+NO_RUNNER = Phrase("match-no-runner", "No runner of uploaded bots was working. Nothing is rated.")
 AWAITING = Phrase("match-awaiting", "Waiting for %(names)s.")
 WALKOVER = Phrase("match-walkover", "%(names)s did not play.")
 NOT_RATED = Phrase("match-not-rated", "%(names)s could not play. Nothing is rated.")
@@ -25,3 +28,6 @@ OVERLOADED = Phrase(
 WORKER_LOST = Phrase(
     "match-worker-lost", "Its worker stopped. Nobody is charged, and there is a new deal."
 )
+
+UPLOAD_FAILED = Phrase("upload-refused", "the bot %(fault)s")
+UPLOAD_WAITS = Phrase("upload-waits", "we failed to build or try it, and will try again")

@@ -1,6 +1,7 @@
 """The short forms. They collect; `webui.leagues` judges."""
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
@@ -10,10 +11,29 @@ from webui.leagues.models import Bot, Entry, League
 from webui.leagues.models.bot import MAX_NAME_LENGTH
 
 
-class SubmitForm(forms.Form):
+class EntryForm(forms.Form):
     name = forms.CharField(
         max_length=MAX_NAME_LENGTH, label=_("Name"), help_text=_("What the leaderboard calls it.")
     )
+
+    def __init__(self, user: User, data: QueryDict | None, preferred: str | None) -> None:
+        super().__init__(data)
+        accepting = self._leagues_for(user)
+        ladders = [league.slug for league in accepting if league.is_ladder]
+        self.fields["leagues"] = forms.ModelMultipleChoiceField(
+            accepting,
+            label=_("Leagues"),
+            to_field_name="slug",
+            initial=[preferred] if preferred else ladders,
+            widget=forms.CheckboxSelectMultiple,
+            error_messages={"required": _("Choose at least one league.")},
+        )
+
+    def _leagues_for(self, user: User) -> QuerySet[League]:
+        return leagues_taking_entries(user)
+
+
+class SubmitForm(EntryForm):
     endpoint = forms.CharField(
         label=_("Endpoint"),
         required=False,
@@ -25,18 +45,8 @@ class SubmitForm(forms.Form):
         ),
     )
 
-    def __init__(self, user: User, data: QueryDict | None, preferred: str | None) -> None:
-        super().__init__(data)
-        accepting = leagues_taking_entries(user)
-        ladders = [league.slug for league in accepting if league.is_ladder]
-        self.fields["leagues"] = forms.ModelMultipleChoiceField(
-            accepting,
-            label=_("Leagues"),
-            to_field_name="slug",
-            initial=[preferred] if preferred else ladders,
-            widget=forms.CheckboxSelectMultiple,
-            error_messages={"required": _("Choose at least one league.")},
-        )
+    def _leagues_for(self, user: User) -> QuerySet[League]:
+        return super()._leagues_for(user).filter(accepts=League.Entries.ANY)
 
 
 class ChallengeForm(forms.Form):

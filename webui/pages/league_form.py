@@ -1,17 +1,23 @@
 """A league file as a form. What is typed goes through the same checks as a file."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
+import django.conf
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
 from django.forms import BoundField
 from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
 from django.utils.functional import lazy
 from django.utils.text import format_lazy
 from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from arena.errors import InputError
+from arena.folders.packing import Packed, pack_file
 from arena.games import GAMES
 from webui.accounts.models import User
 from webui.leagues.config.applying import Applied, apply_spec, private_source
@@ -25,11 +31,11 @@ if TYPE_CHECKING:
 
 _SECTIONS = {
     _("The league"): "name slug description game format players teams",
-    _("Who and when"): "access roster_from opens closes",
+    _("Who and when"): "access entries roster_from opens closes",
     _("Matches"): "games_per_match move_time bank match_time",
     _("For a ladder"): "precision matches_per_version versions_per_day lost_connections_per_day",
     _("For a tournament"): "start wait_between_rounds rounds grace seed_from qualifiers",
-    _("Your own bots"): "bots",
+    _("Your own bots"): "bots code",
 }
 _REFERENCE = "(reference)"
 
@@ -67,6 +73,12 @@ class LeagueForm(forms.Form):
         label=_("Access"),
         choices=League.Access.choices,
         help_text=_("By invitation, only the roster may enter. Private, only the roster may look."),
+    )
+    entries = forms.ChoiceField(
+        label=_("Entries"),
+        choices=League.Entries.choices,
+        required=False,
+        help_text=_("An uploaded bot plays while its author’s machine is off."),
     )
     roster_from = _text(
         _("Roster from"), _("The slug of a league whose roster it shares. Nobody joins twice.")
@@ -116,14 +128,26 @@ class LeagueForm(forms.Form):
         ),
     )
 
+    code = forms.FileField(
+        label=_("Code"),
+        required=False,
+        widget=forms.FileInput({"accept": ".py,.zip"}),
+        help_text=_("A .py file or a ZIP, for us to run. Name it in a line: Mine = mine.zip."),
+    )
+
     warned = forms.BooleanField(required=False, widget=forms.HiddenInput)
     """Whether they have been told that it would show a private league's bots."""
 
     def __init__(
-        self, league: League | None, data: QueryDict | None, final_of: League | None = None
+        self,
+        league: League | None,
+        data: QueryDict | None,
+        files: "MultiValueDict[str, UploadedFile[bytes]]",
+        final_of: League | None = None,
     ) -> None:
         initial = _initial(league) if league else _final(final_of) if final_of else {}
-        super().__init__(data.copy() if data else None, initial=initial)
+        super().__init__(data.copy() if data else None, files or None, initial=initial)
+        self._paths = set(league.listed_bots.values_list("path", flat=True)) if league else set()
         self._is_new = league is None
         self.fields["slug"].disabled = not self._is_new
 
@@ -133,9 +157,13 @@ class LeagueForm(forms.Form):
     def apply(self, by: User) -> Applied | None:
         """None, with the error on its field, if the settings are refused."""
         settings = {k: v for k, v in self.cleaned_data.items() if v is not None and v != ""}
-        warned = settings.pop("warned")
+        warned, file = settings.pop("warned"), settings.pop("code", None)
         try:
-            spec = read_spec(settings | {"bots": list(_read_bots(settings.get("bots", "")))})
+            code = {file.name: _packed(file)} if file else {}
+            bots = list(_read_bots(settings.get("bots", ""), {*self._paths, *code}))
+            if file and not any(bot.get("path") == file.name for bot in bots):
+                bots.append({"name": PurePath(file.name).stem, "path": file.name})
+            spec = read_spec(settings | {"bots": bots})
             with changing_leagues():
                 if self._is_new and League.objects.filter(slug=spec.slug).exists():
                     raise SpecError(
@@ -143,7 +171,7 @@ class LeagueForm(forms.Form):
                         gettext("a league has the slug %(slug)s: choose another")
                         % {"slug": spec.slug},
                     )
-                applied = apply_spec(spec, by)
+                applied = apply_spec(spec, by, code)
                 if not warned and (source := private_source(applied.league)):
                     self._propose_privacy(source)
                 return applied
@@ -178,16 +206,30 @@ def _initial(league: League) -> dict[str, Any]:
 
 
 def _bot_line(bot: ListedBot) -> str:
-    return f"{bot.name} = {bot.house or bot.endpoint}" + f" {_REFERENCE}" * bot.reference
+    return (
+        f"{bot.name} = {bot.house or bot.endpoint or bot.path}" + f" {_REFERENCE}" * bot.reference
+    )
 
 
-def _read_bots(text: str) -> Iterator[dict[str, object]]:
+def _packed(file: "UploadedFile[bytes]") -> Packed:
+    assert file.file is not None
+    try:
+        return pack_file(file.name or "", file.file, django.conf.settings.UPLOAD_MB)
+    except InputError as error:
+        raise SpecError(("code",), error.message) from None
+
+
+def _read_bots(text: str, paths: Collection[str]) -> Iterator[dict[str, object]]:
     for line in filter(str.strip, text.splitlines()):
         name, equals, rest = line.rpartition("=")
-        where = rest.strip().lower().removesuffix(_REFERENCE).strip()
+        is_reference = rest.strip().lower().endswith(_REFERENCE)
+        where = rest.strip()[: -len(_REFERENCE) if is_reference else None].strip()
         if not equals:
             raise SpecError(
                 ("bots",), gettext("a line has no =: write it like Heron = heron:50051")
             )
         kind = "endpoint" if ":" in where or "." in where else "house"
-        yield {"name": name, kind: where, "reference": _REFERENCE in rest.lower()}
+        if (where and where in paths) or where.lower().endswith((".py", ".zip")):
+            yield {"name": name, "path": where, "reference": is_reference}
+        else:
+            yield {"name": name, kind: where.lower(), "reference": is_reference}

@@ -10,6 +10,7 @@ from webui.pages.views import (
     protocol,
     roster,
     rulings,
+    uploads,
     watching,
 )
 
@@ -44,6 +45,10 @@ match = [
 bot = [
     path("", bots.bot_page, name="bot"),
     path("connect/", owner.connect, name="connect"),
+    path("upload/", uploads.new_version, name="upload-version"),
+    path("versions/<int:number>/", uploads.version_page, name="upload"),
+    path("versions/<int:number>/choose/", uploads.go_back, name="go-back"),
+    path("dial-out/", owner.dial_out, name="dial-out"),
     path("endpoint/", owner.change_endpoint, name="change-endpoint"),
     path("version/", owner.declare_version, name="declare-version"),
     path("secret/", owner.renew_secret, name="renew-secret"),
@@ -65,6 +70,8 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("showcase/", watching.showcase, name="showcase"),
     path("submit/", bots.submit, name="submit"),
+    path("upload/", uploads.new_bot, name="upload-bot"),
+    path("runtimes/", uploads.runtimes, name="runtimes"),
     path("new-league/", organiser.new_league, name="new-league"),
     path("join/<slug:token>/", leagues.join, name="join"),
     path("co-own/<slug:token>/", bots.co_own, name="co-own"),

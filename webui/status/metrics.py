@@ -12,7 +12,7 @@ from prometheus_client.core import GaugeMetricFamily as Gauge
 from prometheus_client.registry import Collector
 
 from webui import disk
-from webui.leagues.models import Failure, Incident, League, Match, Service
+from webui.leagues.models import Failure, Incident, League, Match, Upload
 from webui.status import survey
 
 
@@ -26,11 +26,13 @@ class ArenaCollector(Collector):
             "arena_services",
             "Processes that are alive.",
             "kind",
-            {kind: kinds.count(kind) for kind in Service.Kind.values},
+            {kind: kinds.count(kind) for kind in sorted(survey.expected_kinds())},
         )
-        slots = sum(service.slots for service in services)
+        slots = survey.match_slots(services)
         yield Gauge("arena_slots", "Matches that the live workers can referee at once.", slots)
         yield Gauge("arena_paused_bots", "Bots that cannot play.", survey.paused_bots().count())
+        waiting = Upload.objects.pending().count()
+        yield Gauge("arena_pending_uploads", "Uploads that have no verdict yet.", waiting)
         recent = Incident.objects.filter(at__gt=timezone.now() - timedelta(hours=1))
         yield _labelled(
             "arena_recent_incidents",

@@ -9,7 +9,8 @@ from django.db.models.functions import Length
 from django.utils import timezone
 
 from webui.leagues.health import OVERLOAD_NOTED_EVERY
-from webui.leagues.models import Bot, Entry, Incident, League, Match, MatchLog, Service
+from webui.leagues.models import Bot, Entry, Incident, League, Match, MatchLog, Service, Upload
+from webui.leagues.uploads.runners import uploads_are_on
 
 LOG_BYTES_KEPT_FOR = 300
 
@@ -47,7 +48,22 @@ def queues() -> list[Queue]:
 
 
 def live_services() -> list[Service]:
-    return list(Service.objects.alive().order_by("kind", "name"))
+    return list(Service.objects.alive().filter(problem="").order_by("kind", "name"))
+
+
+def expected_kinds() -> set[str]:
+    """An arena that nobody has given any code needs no runner."""
+    playing = Entry.objects.filter(state=Entry.State.ACTIVE, league__ended_at=None)
+    needs_one = (
+        uploads_are_on()
+        or Upload.objects.pending().exists()
+        or playing.filter(bot__uploaded=True).exists()
+    )
+    return {kind for kind in Service.Kind.values if needs_one or kind != Service.Kind.RUNNER}
+
+
+def match_slots(services: list[Service]) -> int:
+    return sum(service.slots for service in services if service.kind == Service.Kind.WORKER)
 
 
 def overloads() -> list[str]:

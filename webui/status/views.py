@@ -10,7 +10,8 @@ from prometheus_client import generate_latest
 from webui import disk
 from webui.leagues.durations import roughly
 from webui.leagues.members.access import is_organiser, organiser
-from webui.leagues.models import Failure, Incident, Match, Service
+from webui.leagues.models import Failure, Incident, Match, Service, Upload
+from webui.leagues.uploads import runners
 from webui.status import survey
 from webui.status.metrics import ArenaCollector
 
@@ -44,10 +45,13 @@ def status(request: HttpRequest) -> HttpResponse:
         "busy": sum(queue.running for queue in queues),
         "held": Match.objects.filter(state=Match.State.HELD).order_by("pk")[:SHOWN],
         "services": services,
-        "slots": sum(service.slots for service in services),
+        "slots": survey.match_slots(services),
         "disk_is_full": disk_is_full,
         # With no room, a service that is alive cannot write that it is.
-        "missing": [] if disk_is_full else set(Service.Kind.values) - kinds,
+        "missing": [] if disk_is_full else survey.expected_kinds() - kinds,
+        "runner_problems": runners.problems(),
+        "uploads_are_off": Service.Kind.RUNNER not in survey.expected_kinds(),
+        "pending_uploads": Upload.objects.pending().count(),
         "overloaded": survey.overloads(),
         "failures": Failure.objects.select_related("league").order_by("since"),
         "paused": paused.order_by("-paused_at")[:SHOWN],

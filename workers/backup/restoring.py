@@ -15,7 +15,7 @@ from django.db.models.functions import Now
 from arena.errors import InputError
 from arena.text import clean_line
 from webui.leagues.matches.leases import Lease
-from webui.leagues.models import Bot, League, Match, Service
+from webui.leagues.models import Bot, League, Match, Service, Upload
 from workers.backup import schema
 from workers.backup.archive import Archive
 from workers.environment import first_line
@@ -177,6 +177,8 @@ def _forget_processes() -> None:
     for match in Match.objects.filter(state=Match.State.RUNNING):
         assert match.token is not None
         Lease(match.pk, match.token).hand_back()
+    unleased = {"token": None, "lease_until": None, "sent_at": None}
+    Upload.objects.pending().update(state=Upload.State.QUEUED, **unleased)
     Match.objects.exclude(sent_at=None).update(sent_at=None)
     Bot.objects.exclude(gateway="").update(gateway="", gateway_seen_at=None, probe_at=Now())
     # Or an absent bot's grace would have run out while the backup lay on its shelf.

@@ -34,6 +34,9 @@ def up(
     league: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Apply this league file first.")
     ] = None,
+    uploads: Annotated[
+        bool, typer.Option("--uploads", help="Also run uploaded bots. It needs Docker or Podman.")
+    ] = False,
 ) -> None:
     """Run the whole platform on this machine, until Ctrl-C."""
     from workers.folder_lock import refuse_if_running, running_alone
@@ -56,27 +59,35 @@ def up(
 
     # Read first, so that a mistake in it leaves no data folder behind.
     file = LeagueFile.open(league) if league else None
+    if uploads:
+        from workers import local
+
+        local.prepare_runner()
     nearby = {4: "127.0.0.1", 6: "::1"}[address.version] if address.is_unspecified else str(address)
     with running_alone(f"http://{Endpoint(nearby, port)}"):
         open_arena(data, create=True)
         if file:
             file.apply()
-        _serve(str(address), Endpoint(nearby, port), gateway_port)
+        _serve(str(address), Endpoint(nearby, port), gateway_port, uploads=uploads)
 
 
-def _serve(host: str, nearby: Endpoint, gateway_port: int) -> None:
+def _serve(host: str, nearby: Endpoint, gateway_port: int, *, uploads: bool) -> None:
     """`nearby` is where this machine reaches the site."""
     from webui.leagues.demos import add_demos_if_new
+    from webui.leagues.uploads import runners
     from workers import local
     from workers.commands import welcome
 
     add_demos_if_new()
+    # Uploads are on only if a runner is heard from afresh.
+    runners.forget_runners()
     with using_data_folder():
         welcome.remember_address(f"http://{nearby}")
     site = ["site", "--host", host, "--port", str(nearby.port)]
     gateway = ["gateway", "--host", host, "--port", str(gateway_port)]
-    with suppress(KeyboardInterrupt), local.running(site, gateway) as wait_until:
+    with suppress(KeyboardInterrupt), local.running(site, gateway, uploads=uploads) as wait_until:
         wait_until(lambda: local.site_is_up(nearby.host, nearby.port))
+        wait_until(lambda: not uploads or runners.cores())
         typer.echo(welcome.greeting())
         typer.echo("Ctrl-C stops it.")
         wait_until(lambda: False)

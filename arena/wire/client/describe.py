@@ -62,10 +62,12 @@ SIZE_NOT_PLAYED = Phrase(
 class BotUnavailableError(InputError):
     """The bot cannot play now. The message is for its owners, and `public` for anybody else."""
 
-    def __init__(self, message: str, public: str | None = None) -> None:
+    def __init__(self, message: str, public: str | None = None, words: str = "") -> None:
         super().__init__(message)
         self.public = public or message
         """The same reason, without any of the bot's own words."""
+        self.words = words
+        """All that the bot said of its error."""
 
 
 class BotOffError(BotUnavailableError):

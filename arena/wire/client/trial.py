@@ -61,7 +61,7 @@ async def run_trial_async(bot: RemoteBot, plan: Plan) -> None:
     if lines := next(errors, []):
         words = clean_line(lines[-1], 300)
         message = _FAILED_SAYING(fault=blame.reason, words=words, command=command)
-    raise BotUnavailableError(message, public)
+    raise BotUnavailableError(message, public, "\n".join(lines))
 
 
 async def _ask(bot: RemoteBot, plan: Plan) -> tuple[Contestant, list[Chosen | Blame]]:

@@ -18,7 +18,7 @@ from webui.leagues.models import Bot, League
 
 
 def _dialling() -> QuerySet[Bot]:
-    return Bot.objects.filter(house="", endpoint="", retired=False)
+    return Bot.objects.filter(house="", endpoint="", uploaded=False, retired=False)
 
 
 def bot_with_token(token: str) -> Bot | None:

@@ -18,10 +18,10 @@ from webui.guards.limits import SUBMISSIONS, TRIALS
 from webui.leagues import record
 from webui.leagues.bots.no_shows import names_in_use, renew_patience, retire_no_shows
 from webui.leagues.bots.presence import Contact, contact, note_contact, trial_plans
-from webui.leagues.bots.readiness import DAY
+from webui.leagues.bots.readiness import DAY, ONLY_UPLOADS, other_table
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import admits, leagues_taking_entries
-from webui.leagues.models import Bot, Entry, League, Version
+from webui.leagues.models import Bot, Entry, League, Upload, Version
 from webui.leagues.models.bot import MAX_NAME_LENGTH
 from webui.leagues.names import tidy_name
 
@@ -55,6 +55,8 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
     """
     if not leagues:
         raise InputError(_NO_LEAGUE())
+    if strict := next((league for league in leagues if league.takes_only_uploads), None):
+        raise InputError(ONLY_UPLOADS(league=strict.name))
     draft = Bot(name=tidy_name(name, MAX_NAME_LENGTH))
     draft.endpoint = "" if endpoint is None else str(parse_endpoint(endpoint))
     retire_no_shows()
@@ -82,6 +84,11 @@ def enter(owner: User, bot: Bot, league: League) -> None:
     if _is_in(league, bot):
         renew_patience(bot)
         return
+    if bot.uploaded or league.takes_only_uploads:
+        with changing_leagues():
+            bot.refresh_from_db()
+            add_entry(owner, bot, league)
+        return
     reached: Contact | BotOffError
     try:
         reached = put_on_trial(bot, _checked_owners(owner, bot, league), [league])
@@ -95,6 +102,21 @@ def enter(owner: User, bot: Bot, league: League) -> None:
         note_contact(bot, reached)
         renew_patience(bot)
         league.touch()
+
+
+def add_entry(owner: User, bot: Bot, league: League) -> None:
+    """For a bot that we run, or are about to. Under `changing_leagues`."""
+    if _is_in(league, bot):
+        return
+    on_its_way = Upload.objects.pending().filter(version__bot=bot).exclude(chosen_at=None)
+    if not on_its_way.exists():
+        if not bot.uploaded:
+            raise InputError(ONLY_UPLOADS(league=league.name))
+        if bot.described_at and (mismatch := other_table(league, bot)):
+            raise InputError(mismatch)
+    _checked_owners(owner, bot, league)
+    league.entries.create(bot=bot)
+    league.touch()
 
 
 def _is_in(league: League, bot: Bot) -> bool:

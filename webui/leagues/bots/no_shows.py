@@ -15,7 +15,7 @@ PATIENCE = timedelta(days=7)
 def _never_came() -> Q:
     """A seeded bot is part of its tournament's results, if only by walkovers."""
     seeded = Entry.objects.exclude(seed=None).values("bot")
-    return Q(house="", endpoint="", described_at=None) & ~Q(pk__in=seeded)
+    return Q(house="", endpoint="", uploaded=False, described_at=None) & ~Q(pk__in=seeded)
 
 
 def renew_patience(bot: Bot) -> None:

@@ -3,14 +3,16 @@
 from arena.errors import InputError
 from arena.messages import Phrase
 from arena.text import quoted
+from arena.wire.client.describe import NotConnectedError
 from arena.wire.client.endpoint import parse_endpoint
 from webui.accounts.models import User
 from webui.accounts.tokens import new_token, token_hash
 from webui.leagues.bots.entering import check_room_for_a_bot, put_on_trial, stablemate_conflict
+from webui.leagues.bots.no_shows import renew_patience
 from webui.leagues.bots.presence import note_contact
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import admits
-from webui.leagues.models import Bot, Entry, League
+from webui.leagues.models import Bot, Entry, League, Upload
 from webui.leagues.models.league import new_salt
 
 MAX_MATCHES_PER_DAY = 100_000
@@ -18,7 +20,10 @@ MAX_MATCHES_PER_DAY = 100_000
 _UNPLAYED = Phrase(
     "version-unplayed", "version %(number)s has not played yet, so it is new already"
 )
-_NO_TOKEN = Phrase("no-dial-out", "%(bot)s is retired or has an endpoint: enter a new bot")
+_UPLOADED = Phrase("version-of-upload", "its versions are its uploads: upload the changed code")
+_NO_TOKEN = Phrase(
+    "no-dial-out", "%(bot)s is retired or does not dial out: change that on its page"
+)
 _BAD_LIMIT = Phrase(
     "bad-match-limit", "the limit must be from 1 to %(max_matches_per_day)s, or none at all"
 )
@@ -42,15 +47,40 @@ def change_endpoint(bot: Bot, endpoint: str, by: User) -> None:
     claimants = list(bot.owners.all()) if moved.endpoint == bot.endpoint else [by]
     reached = put_on_trial(moved, claimants, _current_leagues(bot))
     with changing_leagues():
-        bot.endpoint = moved.endpoint
-        bot.save(update_fields=["endpoint"])
+        _take_back(bot, moved.endpoint)
         note_contact(bot, reached)
+
+
+def dial_out_instead(bot: Bot) -> None:
+    """It is paused until it has connected, and passed its trial again."""
+    with changing_leagues():
+        bot.refresh_from_db()
+        if bot.retired:
+            raise InputError(_RETIRED(bot=quoted(bot.name)))
+        if not bot.dials_out:
+            _take_back(bot, endpoint="")
+            Bot.objects.filter(pk=bot.pk).update(described_at=None, paused_reason="")
+            renew_patience(bot)
+            note_contact(bot, NotConnectedError())
+
+
+def _take_back(bot: Bot, endpoint: str) -> None:
+    """Its owner runs it from now on, so no upload may take its place by passing its trial."""
+    bot.refresh_from_db()
+    Upload.objects.filter(version__bot=bot).update(chosen_at=None)
+    if bot.uploaded:
+        bot.start_version(label="")
+        bot.touch_leagues()
+    bot.endpoint, bot.uploaded = endpoint, False
+    bot.save(update_fields=["endpoint", "uploaded"])
 
 
 def declare_version(bot: Bot) -> None:
     """Start a new rating, for a change that the bot's label does not show."""
     with changing_leagues():
         bot.refresh_from_db()
+        if bot.uploaded:
+            raise InputError(_UPLOADED())
         if not bot.current_version.is_used:
             raise InputError(_UNPLAYED(number=bot.current_version.number))
         bot.start_version(bot.current_version.label)

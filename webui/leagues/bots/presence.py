@@ -100,7 +100,7 @@ def note_contact(bot: Bot, outcome: Contact | BotUnavailableError) -> None:
     dialled = bot.endpoint
     with changing_leagues():
         bot.refresh_from_db()
-        if bot.endpoint != dialled:
+        if bot.endpoint != dialled or bot.uploaded:
             return
         if isinstance(outcome, Contact):
             _note_present(bot, outcome.description)
@@ -162,7 +162,8 @@ def take_bots_to_probe(leagues: QuerySet[League], most: int) -> list[Bot]:
     """Those that are due. Each is put off at once, so that another scheduler leaves it alone."""
     unfinished = leagues.exclude(state=League.State.FINISHED)
     playing = Entry.objects.filter(league__in=unfinished, state=Entry.State.ACTIVE).values("bot")
-    due = Bot.objects.filter(pk__in=playing, house="", probe_at__lte=timezone.now())
+    elsewhere = Bot.objects.filter(house="", uploaded=False)
+    due = elsewhere.filter(pk__in=playing, probe_at__lte=timezone.now())
     if not (ids := list(due.order_by("probe_at").values_list("pk", flat=True)[:most])):
         return []
     taken = Bot.objects.filter(pk__in=ids)

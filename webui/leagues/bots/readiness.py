@@ -5,14 +5,14 @@ from collections.abc import Collection
 from datetime import timedelta
 from functools import cached_property
 
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from arena.messages import Phrase
 from arena.text import quoted
 from arena.wire.client.describe import SIZE_NOT_PLAYED, plays_with
 from webui.leagues.members.access import barred_bots
-from webui.leagues.models import Bot, Entry, League, Match, Participation, Version
+from webui.leagues.models import Bot, Entry, League, Match, Participation, Upload, Version
 
 DAY = timedelta(days=1)
 
@@ -39,6 +39,34 @@ _OUT_OF_VERSIONS = Phrase(
     "this ladder rates %(count)d new version a day: this one must wait its turn",
     "this ladder rates %(count)d new versions a day: this one must wait its turn",
 )
+ONLY_UPLOADS = Phrase(
+    "only-uploads", "%(league)s takes only uploaded bots: hand it in with arena bot upload"
+)
+_FROZEN_PENDING = Phrase("frozen-pending", "version %(number)s has yet to be built and tried")
+_FROZEN_FAILED = Phrase(
+    "frozen-failed", "it had no version that worked when this tournament started"
+)
+
+
+def upload_of(entry: Entry) -> Upload | None:
+    """The code that plays here. A tournament keeps what it froze, whatever the bot has become."""
+    if entry.bot.uploaded or entry.frozen_id not in (None, entry.bot.version_id):
+        return Upload.objects.filter(pk=entry.frozen_id or entry.bot.version_id).first()
+    return None
+
+
+def other_table(league: League, said: Bot | Upload) -> str | None:
+    if league.game not in said.games:
+        return _OTHER_GAMES(game=league.game)
+    if not plays_with(league.players, said.table_sizes):
+        return SIZE_NOT_PLAYED(seats=league.players)
+    return None
+
+
+def _why_not(frozen: Upload, league: League) -> str | None:
+    if frozen.state == Upload.State.READY:
+        return other_table(league, frozen)
+    return _FROZEN_PENDING(number=frozen.version.number) if frozen.is_pending else _FROZEN_FAILED()
 
 
 class Readiness:
@@ -65,13 +93,15 @@ class Readiness:
             return _RETIRED()
         if self._is_barred(entry):
             return _OFF_THE_ROSTER()
+        if entry.frozen_id not in (None, bot.version_id) and (upload := upload_of(entry)):
+            return _why_not(upload, entry.league)
+        if entry.league.takes_only_uploads and entry.pk and not (bot.uploaded or bot.listed_in_id):
+            return ONLY_UPLOADS(league=entry.league.name)
         if bot.paused_at:
             reason: str = (self._for_owner and bot.paused_details) or bot.paused_reason
             return reason
-        if bot.described_at and entry.league.game not in bot.games:
-            return _OTHER_GAMES(game=entry.league.game)
-        if not plays_with(entry.league.players, bot.table_sizes):
-            return SIZE_NOT_PLAYED(seats=entry.league.players)
+        if bot.described_at and (mismatch := other_table(entry.league, bot)):
+            return mismatch
         if entry.frozen and entry.frozen.label != bot.current_version.label:
             return _CHANGED(old=quoted(entry.frozen.label), new=quoted(bot.current_version.label))
         return None
@@ -101,6 +131,7 @@ class Readiness:
     @cached_property
     def _versions_today(self) -> Counter[int]:
         today = Version.objects.filter(created_at__gt=timezone.now() - DAY, number__gt=1)
+        today = today.filter(Q(upload=None) | Q(upload__state=Upload.State.READY))
         versions = today.filter(bot__in=self._bots)
         return Counter(dict(versions.values_list("bot").annotate(Count("id"))))
 

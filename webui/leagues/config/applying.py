@@ -1,24 +1,27 @@
 """Creating a league from its settings, or bringing it into line with them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from arena.folders.packing import Packed
 from arena.messages import Message, Phrase
 from arena.text import quoted, suggestion
 from webui.accounts.models import User
 from webui.leagues import record
 from webui.leagues.config.listed_bots import apply_listed_bots, has_drawn, invalidating
-from webui.leagues.config.spec import LeagueSpec, SpecError
+from webui.leagues.config.spec import COLUMNS, LeagueSpec, SpecError
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League, Member
 from webui.leagues.schedule.closing import reopen
 from webui.leagues.schedule.phases import recount
 from webui.leagues.schedule.starting import reset
+from webui.leagues.uploads.runners import uploads_are_on
 
 _FIXED_BY_RESULTS = ("game", "format", "players", "teams")
 _FIXED_IN_A_TOURNAMENT = (
     *_FIXED_BY_RESULTS,
     *("games_per_match", "move_time", "bank", "match_time", "rounds", "seed_from", "qualifiers"),
+    "accepts",
 )
 
 _NO_LADDER = Phrase("no-such-ladder", "there is no %(game)s ladder %(seed_from)s: %(cure)s")
@@ -34,6 +37,11 @@ _ADMITS_NOBODY = Phrase(
     "admits-no-qualifier",
     "it is private and has no roster, so only organisers' bots can qualify: give it a roster",
 )
+NO_RUNNER = Phrase(
+    "needs-a-runner",
+    "uploaded bots play only while a runner works: start the arena with arena up --uploads, or "
+    "docker compose --profile uploads up",
+)
 
 
 @dataclass(frozen=True)
@@ -44,18 +52,24 @@ class Applied:
     warnings: list[Message]
 
 
-def apply_spec(spec: LeagueSpec, by: User | None = None) -> Applied:
-    """All or nothing. Raises `SpecError` if a change would invalidate results."""
+def apply_spec(
+    spec: LeagueSpec, by: User | None = None, code: Mapping[str, Packed] = {}
+) -> Applied:
+    """All or nothing. Raises `SpecError` if a change would invalidate results.
+
+    `code` is by `path`. A bot whose path is not in it keeps the code that it has.
+    """
     with changing_leagues():
         ladder = _seeding_ladder(spec)
-        settings = dict(spec) | {"seed_from": ladder, "roster_from": _lender(spec, ladder)}
-        del settings["bots"]
+        settings = {column: getattr(spec, key) for key, column in COLUMNS.items()}
+        settings |= {"seed_from": ladder, "roster_from": _lender(spec, ladder)}
+        keys = {column: key for key, column in COLUMNS.items()}
         league, created = League.objects.get_or_create(slug=spec.slug, defaults=settings)
         changed = {key: value for key, value in settings.items() if getattr(league, key) != value}
         if (refused := [key for key in _fixed(league) if key in changed]) and has_drawn(league):
-            raise invalidating((refused[0],), _CHANGING(key=refused[0]), league)
-        bots = apply_listed_bots(league, spec.bots)
-        changes = [record.CHANGED(name=key) for key in changed] + bots
+            raise invalidating((keys[refused[0]],), _CHANGING(key=keys[refused[0]]), league)
+        bots = apply_listed_bots(league, spec.bots, code)
+        changes = [record.CHANGED(name=keys[column]) for column in changed] + bots
         if changes and not created:
             summary = record.SETTINGS(changes=changes)
             capitalised = Message(summary[0].upper() + summary[1:], summary.code, summary.params)
@@ -97,6 +111,11 @@ def private_source(league: League) -> League | None:
 
 
 def _warnings(league: League) -> list[Message]:
+    needs_a_runner = league.takes_only_uploads or league.entries.filter(bot__uploaded=True).exists()
+    return _of_access(league) + [NO_RUNNER()] * (needs_a_runner and not uploads_are_on())
+
+
+def _of_access(league: League) -> list[Message]:
     if source := private_source(league):
         return [_EXPOSES(other=quoted(source.name))]
     is_private_final = league.seed_from and league.access == League.Access.PRIVATE

@@ -7,7 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import django.conf
+
 from arena.errors import InputError
+from arena.folders.packing import Packed, pack_path
 from arena.sheets import decode_text
 from arena.text import quoted
 from webui.leagues.config.applying import Applied, apply_spec
@@ -22,7 +25,8 @@ _KEY = re.compile(r"""\s*(?:\[+\s*)?["']?(?P<key>[^\]="'.#]*?)["']?\s*(?P<end>[]
 
 
 class LeagueFile:
-    def __init__(self, name: str, data: bytes) -> None:
+    def __init__(self, name: str, data: bytes, folder: Path = Path()) -> None:
+        """A bot's `path` is read from `folder`."""
         self._name = name
         if len(data) > MAX_BYTES:
             raise InputError(f"{name} is over {MAX_BYTES >> 10} KiB: that is no league file")
@@ -34,18 +38,28 @@ class LeagueFile:
             raise self._too_deep()
         with self._naming_lines():
             self.spec: LeagueSpec = read_spec(self._settings())
+            self._code = dict(self._read_code(folder))
 
     @classmethod
     def open(cls, path: Path) -> "LeagueFile":
         try:
             with path.open("rb") as file:
-                return cls(str(path), file.read(MAX_BYTES + 1))
+                return cls(str(path), file.read(MAX_BYTES + 1), path.parent)
         except OSError as error:
             raise InputError(f"cannot read {path} ({error.strerror}): check the path") from None
 
     def apply(self) -> Applied:
         with self._naming_lines():
-            return apply_spec(self.spec)
+            return apply_spec(self.spec, code=self._code)
+
+    def _read_code(self, folder: Path) -> Iterator[tuple[str, Packed]]:
+        for number, bot in enumerate(self.spec.bots):
+            if bot.path:
+                path = folder / bot.path.replace("\\", "/")
+                try:
+                    yield bot.path, pack_path(path, django.conf.settings.UPLOAD_MB)
+                except InputError as error:
+                    raise SpecError(("bots", number, "path"), error.message) from None
 
     @contextmanager
     def _naming_lines(self) -> Iterator[None]:

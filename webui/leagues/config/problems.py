@@ -39,7 +39,7 @@ QUALIFIERS_NEED_LADDER = Phrase(
     "qualifiers-need-ladder", "qualifiers come from a ladder: name it in seed_from"
 )
 HOUSE_OR_ENDPOINT = Phrase(
-    "house-or-endpoint", "%(bot)s needs either house or endpoint: give exactly one"
+    "house-or-endpoint", "%(bot)s needs house, endpoint or path: give exactly one"
 )
 LISTED_TWICE = Phrase("bot-listed-twice", "two bots are called %(bot)s: rename one")
 REFERENCE_NEEDS_GAUNTLET = Phrase(

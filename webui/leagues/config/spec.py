@@ -71,6 +71,10 @@ def _not_a_truth(value: object) -> object:
     return value
 
 
+def _printable(text: str) -> str:
+    return clean(text, 1200)
+
+
 def _moment(value: object) -> datetime:
     example = problems.MOMENT_EXAMPLE()
     try:
@@ -99,6 +103,7 @@ class ListedBot(pydantic.BaseModel, extra="forbid"):
     name: Annotated[str, _checked(lambda text: tidy_name(text, MAX_NAME_LENGTH))]
     house: Annotated[str, _word(problems.HOUSE_BOT(), HOUSE_BOTS)] | None = None
     endpoint: Annotated[str, _checked(parse_endpoint)] | None = None
+    path: Annotated[str, Field(min_length=1, max_length=300), _checked(_printable)] | None = None
     reference: bool = False
 
 
@@ -121,6 +126,7 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
         seconds=TimeControl.match_time
     )
     access: Annotated[str, _word("access", League.Access.values)] = League.Access.OPEN.value
+    entries: Annotated[str, _word("entries", League.Entries.values)] = League.Entries.ANY.value
     roster_from: Slug | None = None
     opens: Moment | None = None
     closes: Moment | None = None
@@ -147,13 +153,18 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
                 name=entry.bot.name,
                 house=entry.bot.house or None,
                 endpoint=entry.bot.endpoint or None,
+                path=entry.bot.path or None,
                 reference=entry.reference,
             )
             for entry in listed.select_related("bot")
         ]
-        stored = {key: getattr(league, key) for key in cls.model_fields if key != "bots"}
+        stored = {key: getattr(league, column) for key, column in COLUMNS.items()}
         slugs = {key: other.slug for key, other in stored.items() if isinstance(other, League)}
         return cls.model_validate(stored | slugs | {"bots": bots})
+
+
+COLUMNS = {key: key for key in LeagueSpec.model_fields if key != "bots"} | {"entries": "accepts"}
+"""Where `League` keeps each setting."""
 
 
 def read_spec(settings: Mapping[str, Any]) -> LeagueSpec:
@@ -216,7 +227,7 @@ def _check_schedule(spec: LeagueSpec) -> None:
 def _check_bots(spec: LeagueSpec) -> None:
     names: set[str] = set()
     for number, bot in enumerate(spec.bots):
-        if bool(bot.house) == bool(bot.endpoint):
+        if sum(map(bool, (bot.house, bot.endpoint, bot.path))) != 1:
             raise SpecError(("bots", number), problems.HOUSE_OR_ENDPOINT(bot=quoted(bot.name)))
         if name_key(bot.name) in names:
             raise SpecError(("bots", number, "name"), problems.LISTED_TWICE(bot=quoted(bot.name)))

@@ -12,6 +12,7 @@ from webui.leagues.config.league_file import LeagueFile
 from webui.leagues.config.spec import LeagueSpec
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League, Match, Service
+from webui.leagues.uploads.storage import delete_unused_sources
 
 PATIENCE = 20.0
 """Seconds for which a demo's last matches may go on, before it is removed all the same."""
@@ -42,6 +43,7 @@ def remove_demos(*, even_if_entered: bool) -> list[str]:
         _wait_until_quiet(leagues)
     with changing_leagues():
         leagues.delete()
+        delete_unused_sources()
     return lines
 
 

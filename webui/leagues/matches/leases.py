@@ -55,10 +55,10 @@ class Lease:
     def postpone(self, delay: timedelta, remark: str) -> None:
         _requeue(self._held, remark, delay)
 
-    def hand_back(self) -> None:
-        """A worker that is told to stop has not failed, so the attempt is not counted."""
+    def hand_back(self, delay: timedelta = timedelta(), remark: str = "") -> None:
+        """The attempt is not counted: its worker was told to stop, or no card was dealt."""
         self._held.filter(attempts__gt=0).update(attempts=F("attempts") - 1)
-        _requeue(self._held, "")
+        _requeue(self._held, remark, delay)
 
 
 def claim(match_id: int) -> Lease | None:

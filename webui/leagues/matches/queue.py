@@ -9,6 +9,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Window
 from django.db.models.functions import Now, RowNumber
 
 from webui.leagues.models import Match, Participation
+from webui.leagues.uploads import builds
+from webui.leagues.uploads.runners import cores
 
 LOOK_AHEAD = 500
 """How many quick matches of each league, and how many slow, are searched for one that may go."""
@@ -24,6 +26,8 @@ class Ticket(NamedTuple):
     limits: dict[str | int, int]
     """Matches at once, by address: an endpoint may be entered under several names."""
     is_slow: bool
+    needs_a_core: bool
+    """Of a runner's, for its uploaded bots."""
 
 
 def waiting() -> QuerySet[Match]:
@@ -68,9 +72,15 @@ def _slow_have_their_share(running: Sequence[Ticket]) -> bool:
 def _with_room(tickets: Sequence[Ticket], running: Sequence[Ticket]) -> list[int]:
     load = Counter(address for ticket in running for address in ticket.limits)
     ids, leagues_in_line = [], set()
+    in_all = cores() if any(ticket.needs_a_core for ticket in tickets) else 0
+    free = in_all and in_all - sum(each.needs_a_core for each in running) - _cores_for_builds()
     for ticket in tickets:
-        if all(load[address] < limit for address, limit in ticket.limits.items()):
+        if ticket.needs_a_core and not in_all:
+            continue
+        has_a_core = free > 0 or not ticket.needs_a_core
+        if has_a_core and all(load[address] < limit for address, limit in ticket.limits.items()):
             ids.append(ticket.match_id)
+            free -= ticket.needs_a_core
         elif ticket.league_id in leagues_in_line:
             continue
         else:
@@ -78,6 +88,16 @@ def _with_room(tickets: Sequence[Ticket], running: Sequence[Ticket]) -> list[int
             leagues_in_line.add(ticket.league_id)
         load.update(ticket.limits.keys())
     return ids
+
+
+def _cores_for_builds() -> int:
+    """Builds go first, since somebody is waiting for each."""
+    return builds.under_way().count() + len(builds.in_turn())
+
+
+def needing_a_runner(match_ids: Sequence[int]) -> set[int]:
+    seats = Participation.objects.filter(match__in=match_ids, bot__uploaded=True)
+    return set(seats.values_list("match", flat=True))
 
 
 def _running() -> list[Ticket]:
@@ -93,10 +113,12 @@ def _tickets(**conditions: object) -> list[Ticket]:
         "bot",
         "bot__max_matches",
         "bot__slow",
+        "bot__uploaded",
     )
     tickets = []
     for (match_id, league_id), its_seats in groupby(seats, key=lambda seat: seat[:2]):
         bots = [seat[2:] for seat in its_seats]
-        limits = {house or endpoint or bot: most for house, endpoint, bot, most, _ in bots}
-        tickets.append(Ticket(match_id, league_id, limits, any(slow for *_, slow in bots)))
+        limits = {house or endpoint or bot: most for house, endpoint, bot, most, *_ in bots}
+        is_slow, is_uploaded = any(bot[-2] for bot in bots), any(bot[-1] for bot in bots)
+        tickets.append(Ticket(match_id, league_id, limits, is_slow, is_uploaded))
     return tickets

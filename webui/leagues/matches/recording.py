@@ -1,21 +1,26 @@
 """Storing a match that has been played."""
 
 import hashlib
+from collections.abc import Mapping
 
 from arena.match.referee import PlayedMatch
 from arena.match.tally import tally
+from arena.text import clean
 from arena.wire.logfile.log import encode_log
 from webui.leagues.locks import changing_leagues
 from webui.leagues.matches.excuses import excuse_lost_connections
 from webui.leagues.matches.leases import Lease
 from webui.leagues.matches.replays import replace_old_result
 from webui.leagues.models import Bot, League, Match, MatchLog, Notebook, Participation
+from webui.leagues.uploads.builds import MAX_OUTPUT_BYTES
 
 SLOW_AFTER = 10.0
 """Seconds charged in one match. A bot that hangs until the usual bank is spent is slow too."""
+OUTPUTS_KEPT = 100
+"""Of a bot's matches on ladders and in challenges. A tournament's are all kept."""
 
 
-def record(lease: Lease, played: PlayedMatch) -> None:
+def record(lease: Lease, played: PlayedMatch, outputs: Mapping[int, str] = {}) -> None:
     """The log and the result together, and only for the holder of the lease: so exactly once."""
     header, data = played.log.header, encode_log(played.log)
     seats = list(Participation.objects.filter(match=lease.match_id).select_related("bot"))
@@ -45,7 +50,19 @@ def record(lease: Lease, played: PlayedMatch) -> None:
             excuse_lost_connections(match, header)
         replace_old_result(match)
         Notebook.objects.bulk_create(
-            Notebook(participation=seats[entrant], notes=[note._asdict() for note in notes])
+            Notebook(
+                participation=seats[entrant],
+                notes=[note._asdict() for note in notes],
+                output=clean(outputs.get(entrant, ""), MAX_OUTPUT_BYTES),
+            )
             for entrant, notes in played.notes.items()
-            if notes
+            if notes or outputs.get(entrant)
         )
+        for position in filter(outputs.get, outputs):
+            _forget_old_output(seats[position].bot_id)
+
+
+def _forget_old_output(bot_id: int) -> None:
+    kept = Notebook.objects.filter(participation__bot=bot_id, participation__match__round=0)
+    old = kept.exclude(output="").order_by("-pk")[OUTPUTS_KEPT:]
+    Notebook.objects.filter(pk__in=old.values("pk")).update(output="")

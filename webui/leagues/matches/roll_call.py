@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from datetime import timedelta
+from itertools import compress
 
 from django.db.models import prefetch_related_objects
 from django.utils import timezone
@@ -10,6 +12,7 @@ from django.utils import timezone
 from arena.match.plan import Plan
 from arena.match.player import Absentee
 from arena.match.record import Entrant
+from arena.sandbox.client import Code
 from arena.wire.client.describe import BotUnavailableError
 from arena.wire.client.remote import RemoteBot
 from webui.leagues import remarks
@@ -21,21 +24,34 @@ from webui.leagues.bots.presence import (
     is_our_failure,
     note_contact,
 )
-from webui.leagues.bots.readiness import Readiness
+from webui.leagues.bots.readiness import Readiness, upload_of
 from webui.leagues.locks import changing_leagues
 from webui.leagues.matches.leases import Lease
 from webui.leagues.matches.replays import result_to_replace
-from webui.leagues.models import Entry, League, Match, Participation
+from webui.leagues.models import Entry, League, Match, Participation, Upload
+from webui.leagues.uploads.storage import code_of
 
 ASK_AGAIN_AFTER = timedelta(seconds=2)
 
 
-def call_roll(lease: Lease) -> tuple[Plan, list[RemoteBot | Absentee]] | None:
+@dataclass(frozen=True)
+class UploadedBot:
+    """It has yet to be given its containers."""
+
+    entrant: Entrant
+    code: Code
+
+
+Seated = RemoteBot | UploadedBot | Absentee
+
+
+def call_roll(lease: Lease) -> tuple[Plan, list[Seated]] | None:
     """The entrants, with their versions pinned; or None, having dealt with the match otherwise."""
     entries = _entries(lease.match_id)[1]
     prefetch_related_objects([e.bot for e in entries if e.bot.needs_claim], "owners")
+    called = [_is_active(e) and not (e.bot.uploaded or upload_of(e)) for e in entries]
     with ThreadPoolExecutor(len(entries)) as dialling:
-        outcomes = list(dialling.map(_contact_if_active, entries))
+        outcomes = list(dialling.map(_contact, entries, called))
     for entry, outcome in zip(entries, outcomes, strict=True):
         if is_our_failure(entry.bot, outcome):
             awaiting = remarks.AWAITING_HOUSE if entry.bot.house else remarks.AWAITING_GATEWAY
@@ -48,10 +64,14 @@ def call_roll(lease: Lease) -> tuple[Plan, list[RemoteBot | Absentee]] | None:
         # An owner or an organiser may have acted while the bots were being called.
         seats, entries = _entries(lease.match_id)
         match = seats[0].match
+        found = [_find(*each) for each in zip(entries, outcomes, strict=True)]
+        if names := _awaiting_a_verdict(entries, found):
+            lease.postpone(ASK_AGAIN_AFTER, remarks.AWAITING_BUILD(names=names))
+            return None
         readiness = Readiness([entry.bot for entry in entries])
         contacts = [
-            outcome if isinstance(outcome, Contact) and _is_ready(entry, readiness) else None
-            for entry, outcome in zip(entries, outcomes, strict=True)
+            reached if _is_ready(entry, readiness) else None
+            for entry, reached in zip(entries, found, strict=True)
         ]
         missing = [entry for entry, reached in zip(entries, contacts, strict=True) if not reached]
         if missing and not _goes_ahead_without(match, lease, missing):
@@ -83,8 +103,26 @@ def _take_note(entry: Entry, outcome: Contact | BotUnavailableError) -> None:
         freeze(entry.bot, League.objects.filter(pk=entry.league_id))
 
 
-def _contact_if_active(entry: Entry) -> Contact | BotUnavailableError | None:
-    return attempt_contact(entry.bot) if entry.is_active and not entry.bot.retired else None
+def _is_active(entry: Entry) -> bool:
+    return entry.is_active and not entry.bot.retired
+
+
+def _contact(entry: Entry, is_called: bool) -> Contact | BotUnavailableError | None:
+    return attempt_contact(entry.bot) if is_called else None
+
+
+def _find(entry: Entry, outcome: Contact | BotUnavailableError | None) -> Contact | Upload | None:
+    if entry.bot.uploaded and entry.seed is not None and entry.frozen_id is None:
+        entry.frozen = entry.bot.version
+        entry.save(update_fields=["frozen"])
+    return upload_of(entry) or (outcome if isinstance(outcome, Contact) else None)
+
+
+def _awaiting_a_verdict(entries: Sequence[Entry], found: Sequence[object]) -> list[str]:
+    """A tournament waits for what was uploaded before its start to be built and tried."""
+    pending = [isinstance(upload, Upload) and upload.is_pending for upload in found]
+    frozen = [entry for entry in compress(entries, pending) if entry.frozen_id]
+    return list(dict.fromkeys(entry.bot.name for entry in frozen if _is_active(entry)))
 
 
 def _is_ready(entry: Entry, readiness: Readiness) -> bool:
@@ -123,7 +161,7 @@ def _goes_ahead_without(match: Match, lease: Lease, missing: Sequence[Entry]) ->
 
 def _grace_left(league: League, entry: Entry) -> timedelta:
     """One absence has one grace, however many matches it spans. Only playing ends it."""
-    if entry.bot.retired or not entry.is_active:
+    if not _is_active(entry) or upload_of(entry):
         return timedelta()
     now = timezone.now()
     if entry.absent_since is None:
@@ -132,7 +170,7 @@ def _grace_left(league: League, entry: Entry) -> timedelta:
     return max(entry.absent_since, league.released_at or now) + league.grace - now
 
 
-def _seat(seat: Participation, entry: Entry, reached: Contact | None) -> RemoteBot | Absentee:
+def _seat(seat: Participation, entry: Entry, reached: Contact | Upload | None) -> Seated:
     bot, version = entry.bot, entry.version
     seat.version = version if reached else None
     seat.save(update_fields=["version"])
@@ -142,4 +180,6 @@ def _seat(seat: Participation, entry: Entry, reached: Contact | None) -> RemoteB
     if entry.absent_since:
         entry.absent_since = None
         entry.save(update_fields=["absent_since"])
+    if isinstance(reached, Upload):
+        return UploadedBot(entrant, code_of(reached))
     return RemoteBot(reached.route, entrant, reached.description.max_batch, is_ours=bool(bot.house))

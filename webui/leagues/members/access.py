@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from arena.messages import Phrase
 from webui.accounts.models import User, Visitor
-from webui.leagues.models import Bot, League, Match, Member
+from webui.leagues.models import Bot, League, Match, Member, Notebook, Upload
 from webui.leagues.models.league import LeagueQuerySet
 from webui.leagues.models.match import MatchQuerySet
 
@@ -119,3 +119,28 @@ def owned_bot(visitor: Visitor, bot_id: int) -> Bot:
     if not owns(visitor, bot):
         raise PermissionDenied(_OWNERS_ONLY())
     return bot
+
+
+def may_read_code(visitor: Visitor, bot: Bot) -> bool:
+    """Its files, and all that it writes. A listed bot has no owner but the organisers."""
+    return owns(visitor, bot) or (bot.listed_in_id is not None and is_organiser(visitor))
+
+
+def bot_with_readable_code(visitor: Visitor, bot_id: int) -> Bot:
+    bot = visible_bot(visitor, bot_id)
+    if not may_read_code(visitor, bot):
+        raise PermissionDenied(_OWNERS_ONLY())
+    return bot
+
+
+def readable_upload(visitor: Visitor, bot_id: int, number: int) -> Upload:
+    uploads = Upload.objects.filter(version__bot=bot_with_readable_code(visitor, bot_id))
+    return get_object_or_404(uploads.select_related("version__bot"), version__number=number)
+
+
+def readable_notebooks(visitor: Visitor, match: Match) -> list[Notebook]:
+    """What the visitor's own bots wrote. Not even an organiser sees an author's."""
+    seats = [seat for seat in match.participations.all() if may_read_code(visitor, seat.bot)]
+    return list(
+        Notebook.objects.filter(participation__in=seats).select_related("participation__bot")
+    )

@@ -4,6 +4,7 @@ from webui.leagues.models.match import Match, MatchLog, Notebook, Participation
 from webui.leagues.models.platform import Failure, Incident, Service
 from webui.leagues.models.ruling import Ruling
 from webui.leagues.models.standing import LadderFit, RatingPoint, Refit, Standing
+from webui.leagues.models.upload import Source, SourcePiece, Upload
 
 __all__ = [
     "Bot",
@@ -21,6 +22,9 @@ __all__ = [
     "Refit",
     "Ruling",
     "Service",
+    "Source",
+    "SourcePiece",
     "Standing",
+    "Upload",
     "Version",
 ]

@@ -28,6 +28,12 @@ class Bot(models.Model):
     """Set if an organiser listed it in a league's settings. It is trusted, and has no owner."""
     house = models.CharField(max_length=40, blank=True)
     endpoint = models.CharField(max_length=300, blank=True)
+    uploaded = models.BooleanField(default=False)
+    """Whether we run it. Its version then has an `Upload`."""
+    path = models.CharField(max_length=300, blank=True)
+    """What a league's settings call the code that they upload. It is never opened from here."""
+    picks_ladders = models.BooleanField(default=False)
+    """It was uploaded with no league named, and is to leave the ladders that it does not play."""
     gateway = models.CharField(max_length=300, blank=True)
     """Where the workers find it while it has dialled out."""
     gateway_seen_at = models.DateTimeField(null=True)
@@ -76,12 +82,12 @@ class Bot(models.Model):
 
     @property
     def dials_out(self) -> bool:
-        return not self.house and not self.endpoint
+        return not (self.house or self.endpoint or self.uploaded)
 
     @property
     def needs_claim(self) -> bool:
         """Whether its endpoint is taken on an author's word."""
-        return not self.listed_in_id and not self.dials_out
+        return not self.listed_in_id and bool(self.endpoint)
 
     @property
     def token(self) -> str:

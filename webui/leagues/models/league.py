@@ -49,6 +49,10 @@ class League(models.Model):
         INVITATION = "invitation", _("By invitation")
         PRIVATE = "private", _("Private")
 
+    class Entries(models.TextChoices):
+        ANY = "any", _("Any bot")
+        UPLOADED = "uploaded", _("Only uploaded bots")
+
     class Start(models.TextChoices):
         AUTOMATIC = "automatic", _("By itself")
         MANUAL = "manual", _("When an organiser says so")
@@ -77,6 +81,8 @@ class League(models.Model):
     carry_over = models.BooleanField(default=True)
     """False in a tournament that started when unused move time was lost. It is not a setting."""
     access = models.CharField(max_length=20, choices=Access)
+    accepts = models.CharField(max_length=20, choices=Entries, default=Entries.ANY)
+    """The setting `entries`."""
     roster_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="borrowers")
     opens = models.DateTimeField(null=True)
     closes = models.DateTimeField(null=True)
@@ -136,6 +142,10 @@ class League(models.Model):
     @property
     def is_ladder(self) -> bool:
         return self.format == League.Format.LADDER
+
+    @property
+    def takes_only_uploads(self) -> bool:
+        return self.accepts == League.Entries.UPLOADED
 
     @property
     def has_closed(self) -> bool:

@@ -169,6 +169,8 @@ class Notebook(models.Model):
     participation = models.OneToOneField(Participation, models.CASCADE, primary_key=True)
     notes = models.JSONField()
     """Each has the fields of `arena.match.record.Note`."""
+    output = models.TextField(blank=True)
+    """What it printed, if we ran it."""
 
     def __str__(self) -> str:
         return f"notes of participation {self.pk}"

@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models.functions import Now
 from django.utils.translation import gettext_lazy as _
 
+from webui.leagues.models.fields import MessageField
 from webui.leagues.models.league import League
 from webui.leagues.models.match import Match
 
@@ -24,6 +25,7 @@ class Service(models.Model):
         SCHEDULER = "scheduler", _("Scheduler")
         WORKER = "worker", _("Worker")
         GATEWAY = "gateway", _("Gateway")
+        RUNNER = "runner", _("Runner")
 
     name = models.CharField(max_length=300, unique=True)
     """Its host and its process id."""
@@ -31,6 +33,10 @@ class Service(models.Model):
     slots = models.PositiveIntegerField(default=0)
     """How many matches it can referee at once."""
     seen_at = models.DateTimeField()
+    facts = models.JSONField(default=dict)
+    """What a runner says of itself."""
+    problem = MessageField(default=str, blank=True)
+    """Why a runner does not work."""
 
     objects = ServiceQuerySet.as_manager()
 
@@ -48,6 +54,7 @@ class Incident(models.Model):
         LEAGUE_FAILED = "league-failed", _("A league could not be advanced")
         DUTY_FAILED = "duty-failed", _("One of the scheduler's duties failed")
         LOG_UNREADABLE = "log-unreadable", _("A stored log cannot be read")
+        RUNNER_FAILED = "runner-failed", _("The runner of uploaded bots failed")
         OVERLOADED = "overloaded", _("A worker's machine was overloaded")
 
     at = models.DateTimeField(auto_now_add=True, db_index=True)

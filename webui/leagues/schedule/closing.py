@@ -64,7 +64,11 @@ def fix_outcome(league: League) -> None:
         entry.unranked_as = statuses[entry.bot_id] if statuses[entry.bot_id] in unranked else ""
     if league.is_ladder:
         seats = Participation.objects.filter(match__in=league.matches.counting()).order_by()
-        last_played = dict(seats.values_list("bot").annotate(Max("version")))
+        # Not its highest version, since an owner can go back to an earlier upload.
+        latest = seats.values("bot").annotate(latest=Max("pk")).values("latest")
+        last_played = dict(
+            Participation.objects.filter(pk__in=latest).values_list("bot", "version")
+        )
         for entry in entries:
             entry.frozen_id = last_played.get(entry.bot_id) or entry.bot.version_id
     Entry.objects.bulk_update(entries, ["unranked_as", "frozen"])

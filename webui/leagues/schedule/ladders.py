@@ -5,12 +5,16 @@ from itertools import groupby
 from random import Random
 from typing import cast
 
+from django.db.models.functions import Now
+
 from arena.rating.pairing import Matchmaker
+from webui.leagues import remarks
 from webui.leagues.bots.readiness import Readiness
 from webui.leagues.models import Entry, League, Match, Participation
 from webui.leagues.schedule.phases import Event
 from webui.leagues.standings.ladder_fit import PairingFit
 from webui.leagues.standings.table import Ratings
+from webui.leagues.uploads.runners import cores
 
 TABLES_AT_ONCE = 16
 """No result is stored while tables are chosen, so a large ladder fills its queue in turns."""
@@ -19,6 +23,9 @@ TABLES_AT_ONCE = 16
 def advance_ladder(league: League, fit: PairingFit, chance: Random) -> Event | None:
     """Queue matches, under `changing_leagues`, and say what the league has come to."""
     entries = _rated_entries(league, fit)
+    if any(entry.bot.uploaded for entry in entries.values()) and not cores():
+        entries = {version: entry for version, entry in entries.items() if not entry.bot.uploaded}
+        _cancel_matches_of_uploads(league)
     version_of = {entry.bot_id: version for version, entry in entries.items()}
     readiness = Readiness([entry.bot for entry in entries.values()])
     sides = league.seating.sides
@@ -59,6 +66,15 @@ def advance_ladder(league: League, fit: PairingFit, chance: Random) -> Event | N
         return Event.PLAY
     # A fit that is behind may not know of a newcomer.
     return Event.REST if league.is_rated else None
+
+
+def _cancel_matches_of_uploads(league: League) -> None:
+    """No runner works. A match that waited for one would keep its other bots from playing."""
+    queued = league.matches.filter(state=Match.State.QUEUED, rated=True, replaces=None)
+    stuck = queued.filter(participations__bot__uploaded=True).values("pk")
+    Match.objects.filter(pk__in=stuck, state=Match.State.QUEUED).update(
+        state=Match.State.CANCELLED, remark=remarks.NO_RUNNER(), finished_at=Now()
+    )
 
 
 def _rated_entries(league: League, fit: PairingFit) -> dict[int, Entry]:

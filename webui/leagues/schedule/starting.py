@@ -12,6 +12,7 @@ from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import barred_bots
 from webui.leagues.models import Bot, Entry, League, Match, Standing
 from webui.leagues.schedule.phases import Event, Phase, change_phase
+from webui.leagues.uploads.versions import freeze_uploads
 
 _NO_REFERENCES = Phrase(
     "gauntlet-too-small",
@@ -64,7 +65,8 @@ def start(league: League) -> None:
             entry.seed = seed
         Entry.objects.bulk_update(entries, ["seed"])
         fix_credit(league)
-        # Each is frozen at its next answer. This also discards any probe that is under way.
+        freeze_uploads(league)
+        # The others are frozen at their next answer. This also discards any probe under way.
         Bot.objects.filter(entries__league=league).update(probe_at=now)
         change_phase(league, Event.START, started_at=now, released_at=now, released_round=1)
 

@@ -12,6 +12,7 @@ from webui.leagues.matches.replays import withdraw
 from webui.leagues.models import Entry, League, Match
 from webui.leagues.schedule.phases import Event
 from webui.leagues.standings.counting import eligibility, entries_of, field_of, what_counts
+from webui.leagues.uploads.versions import freeze_uploads
 
 BACKLOG = 100
 """Rounds that depend on no result are drawn ahead, while fewer matches than this are waiting."""
@@ -69,6 +70,7 @@ def seat_late(entry: Entry) -> None:
     league = entry.league
     entry.seed = league.entries.aggregate(last=Max("seed", default=0))["last"] + 1
     entry.save(update_fields=["seed"])
+    freeze_uploads(league)
     field = _field(league)
     for played in range(_last_round(league)):
         if draw := FORMATS[league.format].next_draw(_after_round(field, played)):

@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
@@ -18,13 +19,17 @@ from webui.leagues.bots.readiness import Readiness
 from webui.leagues.members.access import (
     leagues_taking_entries,
     may_inspect,
+    may_read_code,
     owns,
     visible_bot,
     visible_leagues,
     visible_matches,
 )
 from webui.leagues.models import Bot, League, RatingPoint
+from webui.leagues.uploads.runners import uploads_are_on
+from webui.leagues.uploads.versions import uploads_of
 from webui.pages.charts import history_chart
+from webui.pages.drop_zone import drop_zone
 from webui.pages.forms import SubmitForm
 from webui.pages.summaries import career
 from webui.paging import page_of
@@ -32,11 +37,15 @@ from webui.typed_numbers import number_in
 from webui.wording import translated
 
 PAGE_SIZE = 20
+VERSIONS_SHOWN = 100
 
 
 @login_required
 def submit(request: HttpRequest) -> HttpResponse:
     user = signed_in(request.user)
+    slug = slugify(request.GET.get("league", ""))
+    if leagues_taking_entries(user).filter(slug=slug, accepts=League.Entries.UPLOADED).exists():
+        return redirect(f"{reverse('upload-bot')}?league={slug}")
     form = SubmitForm(user, request.POST or None, request.GET.get("league"))
     refusal = None
     if form.is_valid():
@@ -52,14 +61,15 @@ def submit(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "refusal": refusal,
-        **_bots_at_hand(user, request.GET.get("league", "")),
+        **bots_at_hand(user, request.GET.get("league", "")),
+        "uploads_are_on": uploads_are_on(),
         "local": settings.LOCAL_ONLY,
         "site": site_url(request),
     }
     return render(request, "pages/submit.html", context)
 
 
-def _bots_at_hand(user: User, slug: str) -> dict[str, object]:
+def bots_at_hand(user: User, slug: str) -> dict[str, object]:
     """Whoever comes from a league's page may well have a bot for it already."""
     league = leagues_taking_entries(user).filter(slug=slugify(slug)).first()
     if league is None:
@@ -82,7 +92,11 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
     }
     if "HX-Request" in request.headers:
         return render(request, "parts/bot_live.html", context)
+    if may_read_code(request.user, bot):
+        context["uploads"] = uploads_of(bot).defer("output").order_by("-pk")[:VERSIONS_SHOWN]
     if owns(request.user, bot):
+        if uploads_are_on() and not bot.retired:
+            context |= {"may_upload": True, **drop_zone()}
         accepting = leagues_taking_entries(signed_in(request.user))
         of_its_games = visible_leagues(request.user).filter(game__in=bot.games)
         context |= {

@@ -9,10 +9,10 @@ from django.views.decorators.gzip import gzip_page
 from arena.errors import InputError
 from arena.match.record import Log
 from arena.wire.logfile.log import decode_header, decode_log
-from webui.accounts.models import User, Visitor
+from webui.accounts.models import Visitor
 from webui.leagues.matches.replays import at_the_same_table
-from webui.leagues.members.access import is_organiser, visible_match
-from webui.leagues.models import Match, MatchLog, Notebook
+from webui.leagues.members.access import is_organiser, readable_notebooks, visible_match
+from webui.leagues.models import Match, MatchLog
 from webui.leagues.schedule.rulings import why_not_replay, why_not_void
 from webui.pages.summaries import game_summary, notable_games
 from webui.replay.download import decision_download
@@ -44,16 +44,13 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
             "games": games,
             "notable": list(notable_games(header, games)),
             "errors": [n for n in _notes(request.user, match) if n["is_error"]][:ERRORS_SHOWN],
+            "printed": [each for each in readable_notebooks(request.user, match) if each.output],
         }
     return render(request, "pages/match.html", context)
 
 
 def _notes(visitor: Visitor, match: Match) -> list[dict[str, object]]:
-    """What the visitor's own bots wrote. Not even an organiser sees another's."""
-    if not isinstance(visitor, User):
-        return []
-    own = Notebook.objects.filter(participation__match=match, participation__bot__owners=visitor)
-    return [note for notebook in own for note in notebook.notes]
+    return [note for notebook in readable_notebooks(visitor, match) for note in notebook.notes]
 
 
 def _for_authors(request: HttpRequest, match: Match, number: int) -> dict[str, object]:

@@ -41,7 +41,7 @@ def edit_league(request: HttpRequest, slug: str) -> HttpResponse:
 def _settings_page(
     request: HttpRequest, league: League | None, final_of: League | None = None
 ) -> HttpResponse:
-    form = LeagueForm(league, request.POST or None, final_of)
+    form = LeagueForm(league, request.POST or None, request.FILES, final_of)
     if form.is_valid() and (applied := form.apply(signed_in(request.user))):
         messages.success(request, _("The league is saved."))
         for warning in applied.warnings:

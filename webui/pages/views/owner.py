@@ -29,6 +29,15 @@ def change_endpoint(request: HttpRequest, bot_id: int) -> HttpResponse:
 
 
 @require_POST
+def dial_out(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = owned_bot(request.user, bot_id)
+    with reporting(request):
+        owning.dial_out_instead(bot)
+        return redirect("connect", bot.pk)
+    return redirect(bot)
+
+
+@require_POST
 def declare_version(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = owned_bot(request.user, bot_id)
     with reporting(request, _("A new version has started, with a rating of its own.")):

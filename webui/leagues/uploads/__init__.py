@@ -1,0 +1,1 @@
+"""Bots that we run: their code, their builds, and the runners."""
