@@ -9,15 +9,18 @@ import typer
 
 from arena.cli.account import Account, called, checked_token, sign_in
 from arena.cli.entries import Candidate, enter_bot, leagues_of
+from arena.cli.local import build_player, open_player
 from arena.cli.output import log_to_terminal, say
-from arena.cli.players import is_endpoint, load_player, reach
+from arena.cli.players import is_endpoint, reach
 from arena.cli.site import Site
 from arena.cli.stopping import wait_for_stop
 from arena.errors import InputError
+from arena.games import GAMES
 from arena.sdk.dialling import stay_connected
 from arena.sdk.draining import Draining
 from arena.sdk.forwarding import Forwarding
-from arena.sdk.service import BotService
+from arena.sdk.main_thread import MainThread
+from arena.sdk.service import Service
 from arena.text import clean_line, quoted
 from arena.v1.gateway_pb2 import Welcome
 from arena.wire.client.describe import MAX_MATCHES
@@ -27,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 app = typer.Typer()
 
-Player = Annotated[str, typer.Argument(help="A Python file, a house bot or an endpoint.")]
+Player = Annotated[str, typer.Argument(help="A bot's file or folder, a house bot or an endpoint.")]
 SiteUrl = Annotated[
     str, typer.Option("--site", metavar="URL", envvar="ARENA_SITE", help="The site's address.")
 ]
@@ -38,7 +41,8 @@ class _Local(NamedTuple):
     name: str
     games: Collection[str]
     table_sizes: Collection[int]
-    service: BotService | Forwarding
+    service: Service | Forwarding
+    main_thread: MainThread | None = None
 
 
 @app.command()
@@ -94,9 +98,7 @@ def connect(
     ] = "",
     matches: Annotated[
         int | None,
-        typer.Option(
-            min=1, max=MAX_MATCHES, help="Matches at once, each in a thread; 1 by default."
-        ),
+        typer.Option(min=1, max=MAX_MATCHES, help="Matches at once; 1 by default."),
     ] = None,
 ) -> None:
     """Play on a site from this machine, with no open port, until Ctrl-C."""
@@ -114,7 +116,9 @@ def connect(
         logger.info("%s", clean_line(f"Connected as {welcome.name}: {site.url}{welcome.page}", 600))
 
     bot = Draining(local.service)
-    wait_for_stop(bot, lambda: stay_connected(bot, token, site.gateway, announce))
+    wait_for_stop(
+        bot, lambda: stay_connected(bot, token, site.gateway, announce), local.main_thread
+    )
 
 
 def _open(player: str, matches: int = 1) -> _Local:
@@ -123,8 +127,10 @@ def _open(player: str, matches: int = 1) -> _Local:
         return _Local(
             description.name, description.games, description.table_sizes, Forwarding(route)
         )
-    bot = load_player(player)
-    return _Local(bot.name, bot.games, bot.table_sizes, BotService(bot, max_matches=matches))
+    build_player(player)
+    service = open_player(player, main_thread := MainThread(), max_matches=matches)
+    bot = service.description
+    return _Local(bot.name, bot.games or GAMES, bot.table_sizes, service, main_thread)
 
 
 def _name_of(local: _Local) -> str:
