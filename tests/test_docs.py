@@ -1,11 +1,14 @@
 """The manual's links lead somewhere, and its bots play."""
 
+import json
 import re
 import textwrap
 
 import pytest
 from google.protobuf import json_format
 
+from arena.folders.lines import encode_line
+from arena.folders.manifest import KEYS
 from arena.games import GAMES
 from arena.games.cassino import Cassino, variants
 from arena.games.game import Seating
@@ -13,7 +16,7 @@ from arena.sdk import Decision
 from arena.v1 import bot_pb2
 from tests.support.games import random_play
 from tests.support.manual import PAGES, ROOT, blocks, read
-from tests.support.programs import arena_json
+from tests.support.programs import arena_json, require
 from webui.leagues.config.league_file import LeagueFile
 from webui.leagues.config.spec import LeagueSpec, ListedBot
 
@@ -40,6 +43,23 @@ def test_the_bot_that_a_page_shows_plays(tmp_path, page):
     (tmp_path / "bot.py").write_text(first_block(page, "python"))
     report = arena_json("play", "cassino", tmp_path / "bot.py", "random", "--games", 4)
     assert report["players"][0]["forfeits"] == 0
+
+
+def test_the_folder_that_the_manual_shows_plays(tmp_path):
+    require("node")
+    for name, language in [("bot.toml", "toml"), ("bot.js", "javascript")]:
+        (tmp_path / name).write_text(first_block("docs/folders.md", language))
+    report = arena_json("play", "cassino", tmp_path, "random", "--games", 2)
+    assert report["players"][0]["forfeits"] == 0
+
+
+def test_the_folders_page_shows_the_line_that_is_sent_and_names_every_key():
+    request = json_format.Parse(first_block("docs/protocol.md", "json"), bot_pb2.DecideRequest())
+    shown = json.loads(first_block("docs/folders.md", "json"))
+    sent = json.loads(encode_line(request.decisions[0], shown["match_id"], 0.2))
+    assert shown.pop("view").items() <= sent.pop("view").items()
+    assert shown == sent
+    assert [key for key in (*KEYS, *sent) if f"`{key}`" not in read("docs/folders.md")] == []
 
 
 def test_the_protocol_page_shows_a_request_with_the_right_moves():

@@ -43,7 +43,11 @@ class GrpcService(Service):
         self._stub = bot_pb2_grpc.BotServiceStub(Route(vet(Endpoint(_HOST, port), LOOPBACK)).open())
         self._restarting = threading.Lock()
         self._child = self._start()
-        description = self._first_description(name)
+        try:
+            description = self._first_description(name)
+        except InputError:
+            self._child.kill()
+            raise
         description.name = description.name or name
         if overrides.games:
             description.ClearField("games")

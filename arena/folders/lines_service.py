@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from queue import Empty, LifoQueue
 
@@ -22,6 +23,8 @@ _POLL = 0.05
 _LAST_WORDS = 0.5
 """Seconds for a program that is ending to print what it has kept back."""
 _SUSPICIOUS_SILENCE = 1.0
+_TRIES, _REST = 10, 1.0
+"""After so many failures in a game, with no answer ever, it is tried once in so many seconds."""
 
 
 class LinesService(Service):
@@ -58,6 +61,26 @@ class _ExtraOutputError(InputError):
         )
 
 
+class _Record:
+    """Of one game. Starting a broken program for every decision would make `check` take minutes."""
+
+    def __init__(self) -> None:
+        self.has_answered = False
+        self._failures = 0
+        self._last_error, self._failed_at = "", 0.0
+
+    def note_failure(self, error: str) -> None:
+        self._failures += 1
+        self._last_error, self._failed_at = error, time.monotonic()
+
+    def reason_not_to_ask(self) -> str:
+        if self.has_answered or self._failures < _TRIES:
+            return ""
+        if time.monotonic() > self._failed_at + _REST:
+            return ""
+        return f"Not asked, since it has failed every decision of this game. {self._last_error}"
+
+
 class _Copy:
     """An answer does not name its decision. So a program that does anything unexpected is ended,
     and the next decision goes to a new one, which has nothing left over to say.
@@ -67,6 +90,7 @@ class _Copy:
         self._start = start
         self._name = name
         self._program: Conversation | None = Conversation(start())
+        self._records: defaultdict[str, _Record] = defaultdict(_Record)
 
     def answer(
         self, request: bot_pb2.DecideRequest, deadline: float, is_wanted: Callable[[], bool]
@@ -76,6 +100,10 @@ class _Copy:
         for done, decision in enumerate(decisions):
             if not is_wanted():
                 break
+            record = self._records[decision.game]
+            if reason := record.reason_not_to_ask():
+                answers.append(failed(decision, reason))
+                continue
             share = (deadline - time.monotonic()) / (len(decisions) - done)
             line = encode_line(decision, request.match_id, share)
             try:
@@ -84,11 +112,12 @@ class _Copy:
                     break
                 answers.append(decode_line(decision, reply))
                 self._expect_silence()
+                record.has_answered = True
             except InputError as error:
                 self._end()
                 # Which of its lines was the extra one cannot be told.
                 first = trusted if isinstance(error, _ExtraOutputError) else done
-                text = f"{self._name} {error}"
+                record.note_failure(text := f"{self._name} {error}")
                 answers[first:] = [failed(each, text) for each in decisions[first : done + 1]]
                 trusted = done + 1
         return answers

@@ -15,7 +15,7 @@ LABEL_LENGTH = 12
 
 _WRITING = os.O_WRONLY | os.O_RDWR
 _READS = ("ctypes.dlopen", "sqlite3.connect")
-_NOT_THE_BOTS = ("site-packages", "dist-packages", "__pycache__")
+_NOT_THE_BOTS = ("site-packages", "dist-packages", "__pycache__", ".egg-info", ".dist-info")
 
 
 class Loading:
@@ -115,4 +115,4 @@ def _belongs_to(folder: Path, file: Path) -> bool:
     if any(file.is_relative_to(each) and not folder.is_relative_to(each) for each in pythons):
         return False
     parts = file.relative_to(folder).parts
-    return not any(part.startswith(".") or part in _NOT_THE_BOTS for part in parts)
+    return not any(part.startswith(".") or part.endswith(_NOT_THE_BOTS) for part in parts)

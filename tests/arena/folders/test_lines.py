@@ -7,6 +7,7 @@ from functools import partial
 import grpc
 import pytest
 
+from arena.folders import lines_service
 from arena.folders.lines import UnreadableAnswerError, decode_line, encode_line
 from arena.folders.lines_service import LinesService
 from arena.folders.running import start_lines
@@ -136,6 +137,15 @@ def test_silence_is_explained_and_its_late_answer_is_never_taken(program, caplog
     (message,) = caplog.messages
     assert message.startswith(told)
     assert "flush" in message
+
+
+def test_a_program_that_has_never_answered_is_not_started_for_every_decision(program, monkeypatch):
+    monkeypatch.setattr(lines_service, "_REST", 3600)
+    ask = program("raise SystemExit(3)")
+    assert all("exit code 3" in error for error in ask(*range(1, 100)))
+    assert len(program.started) == 10
+    monkeypatch.setattr(lines_service, "_REST", 0)
+    assert ask(1)[0].startswith("heron ended")
 
 
 def test_a_program_that_never_reads_is_ended_however_long_its_line(program):
