@@ -4,6 +4,7 @@ It announces its port on standard output, and ends when standard input closes.
 The bot gets neither of the two: what it prints goes to standard error.
 """
 
+import gc
 import json
 import logging
 import os
@@ -23,6 +24,8 @@ def _end_with_parent(lifeline: int, main_thread: MainThread) -> None:
 
 
 def main(player: str, random_seed: str) -> None:
+    # Or Python would go through all our modules' objects several times as it ends.
+    gc.freeze()
     main_thread = MainThread()
     watcher = threading.Thread(target=_end_with_parent, args=[os.dup(0), main_thread], daemon=True)
     with os.fdopen(os.dup(1), "w", encoding="utf-8") as parent:

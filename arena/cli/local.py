@@ -1,9 +1,12 @@
 """A PLAYER that runs on this machine: a house bot, a Python file, a folder or an executable."""
 
 import atexit
+import gc
+import io
 import os
 import signal
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -109,9 +112,18 @@ def _make_way_for(file: str) -> None:
     sys.argv = [file]
     # Before the bot's own, so that it comes after them: a pool cannot close once it is killed.
     atexit.register(kill_children)
+    atexit.register(_flush_open_files)
     if sys.platform != "win32":
         # Ctrl-C reaches a pool's workers too, and the bot needs them to finish its matches.
         os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN))
+
+
+def _flush_open_files() -> None:
+    """Python leaves open what a running thread can reach, and our server's can reach the bot."""
+    for each in gc.get_objects():
+        if type(each) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+            with suppress(OSError, ValueError):
+                each.flush()
 
 
 def _label(folder: Path, manifest: Manifest) -> str:

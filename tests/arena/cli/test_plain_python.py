@@ -21,7 +21,7 @@ if multiprocessing.parent_process() is None:
     assert len(sys.argv) == 1
     database = sqlite3.connect(":memory:")
     notes = open("notes.txt", "w")
-    atexit.register(print, "goodbye", file=notes, flush=True)
+    atexit.register(print, "goodbye", file=notes)
 
 def think(decision):
     return os.getpid(), decision.view.legal_moves().moves[-1]

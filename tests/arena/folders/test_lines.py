@@ -120,6 +120,7 @@ def test_after_two_answers_to_one_decision_none_of_that_call_is_trusted(program)
     assert third == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mistake", "told"),
     [
