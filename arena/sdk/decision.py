@@ -10,7 +10,7 @@ from arena.games.game import Move, Seating
 from arena.match.player import PlayedMove
 from arena.sdk.world import World
 from arena.v1 import bot_pb2
-from arena.wire.codec.families import codec_for, decode_moves
+from arena.wire.codec.families import Codec, codec_for, decode_moves
 
 
 class Decision:
@@ -33,8 +33,12 @@ class Decision:
         self.note = ""
         """Set this to leave a remark that only the bot's owners see."""
         self._message = message
-        self._codec = codec_for(find_game(self.game))
         self._deadline = time.monotonic() + seconds
+
+    @property
+    def _codec(self) -> Codec:
+        """Not kept, since it is a module, which could be neither copied nor pickled."""
+        return codec_for(find_game(self.game))
 
     @cached_property
     def moves(self) -> list[Move]:
