@@ -58,7 +58,7 @@ def test_bot_new_writes_a_whole_project(arena, language):
     subprocess.run([arena, "bot", "new", language, "--language", language], check=True)
     written = {file.name for file in Path(language).rglob("*")}
     assert written >= {file.name for file in (STARTERS / language).iterdir() if file.is_file()}
-    assert ("bot.proto" in written) == (language != "python")
+    assert ("bot.proto" in written) == (language in ("javascript", "cpp"))
 
 
 @pytest.mark.parametrize(("language", "word"), [("en", "Leagues"), ("fr", "Ligues")])

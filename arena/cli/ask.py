@@ -5,8 +5,9 @@ import bdb
 import pdb
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from types import FrameType
 from typing import Annotated, Any
@@ -14,9 +15,10 @@ from typing import Annotated, Any
 import grpc
 import typer
 
+from arena.cli.local import build_player, is_python, load_player
 from arena.cli.options import Player
 from arena.cli.output import say
-from arena.cli.players import is_endpoint, load_player, reach
+from arena.cli.players import is_endpoint, reach, started
 from arena.errors import InputError
 from arena.games import find_game
 from arena.games.errors import IllegalMoveError
@@ -24,11 +26,12 @@ from arena.games.game import LegalMoves
 from arena.match.contestant import MAX_NOTE_BYTES, chosen_move
 from arena.match.player import Question
 from arena.match.replay import plan_of, question_at
+from arena.match.seed import Seed
 from arena.sdk.answering import Turn
 from arena.sdk.decision import Decision
 from arena.text import clean, counted
 from arena.v1 import bot_pb2, bot_pb2_grpc
-from arena.wire.client.channel import MAX_MESSAGE_BYTES
+from arena.wire.client.channel import MAX_MESSAGE_BYTES, Route
 from arena.wire.client.endpoint import parse_endpoint
 from arena.wire.client.remote import FINISH_TIMEOUT
 from arena.wire.codec.decision_file import decode_decision_file, encode_decision_file
@@ -54,11 +57,11 @@ def ask(
     """Put one decision to a bot. A Python file runs in this process, so debuggers work."""
     request = _read(file, game, step)
     shown = Decision(request.decisions[0], request.match_id, 0)
-    asker = _remote(player, shown.game, debug) if is_endpoint(player) else _local(player, debug)
-    say(f"{shown}\n{counted(len(shown.moves), 'move')} listed\n")
-    started = time.perf_counter()
-    answer = decode_answer(find_game(shown.game), asker(request))
-    milliseconds = 1000 * (time.perf_counter() - started)
+    with _asker(player, shown.game, debug) as asker:
+        say(f"{shown}\n{counted(len(shown.moves), 'move')} listed\n")
+        asked_at = time.perf_counter()
+        answer = decode_answer(find_game(shown.game), asker(request))
+        milliseconds = 1000 * (time.perf_counter() - asked_at)
     if answer.note:
         say(f"Note: {clean(answer.note, MAX_NOTE_BYTES)}")
     question = Question(shown.game_number, shown.step, shown.view, (), LegalMoves((*shown.moves,)))
@@ -87,6 +90,21 @@ def _read(file: Path, game: int, step: int | None) -> bot_pb2.DecideRequest:
 
 
 Asker = Callable[[bot_pb2.DecideRequest], bot_pb2.Answer]
+
+
+@contextmanager
+def _asker(player: str, game_id: str, debug: bool) -> Iterator[Asker]:
+    if not is_endpoint(player) and is_python(player):
+        build_player(player)
+        yield _local(player, debug)
+    elif debug:
+        raise InputError("--pdb needs a Python file: debug any other bot in its own process")
+    elif is_endpoint(player):
+        # No deadline, for the bot may be standing at a breakpoint.
+        yield partial(_remote, reach(player, parse_endpoint(player), game_id)[0], False)
+    else:
+        with started([player], game_id, Seed.fresh()) as (bot,):
+            yield partial(_remote, bot.route, True)
 
 
 def _local(player: str, debug: bool) -> Asker:
@@ -128,24 +146,19 @@ def _stop_on_entering(function: Callable[[Any], Any]) -> None:
     sys.settrace(watch)
 
 
-def _remote(player: str, game_id: str, debug: bool) -> Asker:
-    if debug:
-        raise InputError("--pdb needs a Python file: debug an endpoint in its own process")
-    route, _ = reach(player, parse_endpoint(player), game_id)
-
-    def call(request: bot_pb2.DecideRequest) -> bot_pb2.Answer:
-        with route.open() as channel:
-            stub = bot_pb2_grpc.BotServiceStub(channel)
-            try:
-                # No deadline, for the bot may be standing at a breakpoint.
-                answers = stub.Decide(request).answers
-            except grpc.RpcError as error:
-                return bot_pb2.Answer(error=f"{error.code().name}: {error.details()}")
-            # Or a bot that is asked to stop would wait for the rest of this match.
-            with suppress(grpc.RpcError):
-                stub.Finish(bot_pb2.FinishRequest(match_id=request.match_id), FINISH_TIMEOUT)
-        asked = request.decisions[0]
-        own = (a for a in answers if (a.game_number, a.step) == (asked.game_number, asked.step))
-        return next(own, bot_pb2.Answer())
-
-    return call
+def _remote(route: Route, on_the_clock: bool, request: bot_pb2.DecideRequest) -> bot_pb2.Answer:
+    seconds = (request.time_allowed_ms + request.bank_ms) / 1000 if on_the_clock else None
+    with route.open() as channel:
+        stub = bot_pb2_grpc.BotServiceStub(channel)
+        try:
+            answers = stub.Decide(request, seconds).answers
+        except grpc.RpcError as error:
+            if seconds and error.code() is grpc.StatusCode.DEADLINE_EXCEEDED:
+                return bot_pb2.Answer(error=f"It gave no answer in {seconds:g} s.")
+            return bot_pb2.Answer(error=f"{error.code().name}: {error.details()}")
+        # Or a bot that is asked to stop would wait for the rest of this match.
+        with suppress(grpc.RpcError):
+            stub.Finish(bot_pb2.FinishRequest(match_id=request.match_id), FINISH_TIMEOUT)
+    asked = request.decisions[0]
+    own = (a for a in answers if (a.game_number, a.step) == (asked.game_number, asked.step))
+    return next(own, bot_pb2.Answer())

@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from arena.cli import ask, check, joining
+from arena.cli.local import build_player, open_player
 from arena.cli.output import log_to_terminal, say
-from arena.cli.players import load_player
 from arena.cli.stopping import wait_for_stop
 from arena.kit.starters import LANGUAGES, write_starter
 from arena.sdk.draining import Draining
+from arena.sdk.main_thread import MainThread
 from arena.sdk.server import start_server
-from arena.sdk.service import BotService
 from arena.wire.client.describe import MAX_MATCHES
 from arena.wire.client.endpoint import Endpoint
 
@@ -34,7 +34,7 @@ def new(
 
 @app.command()
 def serve(
-    player: Annotated[str, typer.Argument(help="A Python file or a house bot.")],
+    player: Annotated[str, typer.Argument(help="A bot's file or folder, or a house bot.")],
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 50051,
     host: Annotated[str, typer.Option(help="127.0.0.1 keeps it to this machine.")] = "0.0.0.0",
     claim: Annotated[
@@ -43,14 +43,14 @@ def serve(
     secret: Annotated[
         str, typer.Option(envvar="ARENA_BOT_SECRET", help="Answer only callers that send this.")
     ] = "",
-    matches: Annotated[
-        int, typer.Option(min=1, max=MAX_MATCHES, help="Matches at once, each in a thread.")
-    ] = 1,
+    matches: Annotated[int, typer.Option(min=1, max=MAX_MATCHES, help="Matches at once.")] = 1,
 ) -> None:
     """Serve a bot over gRPC, until Ctrl-C."""
-    bot = load_player(player)
+    build_player(player)
+    main_thread = MainThread()
+    opened = open_player(player, main_thread, claim_code=claim, secret=secret, max_matches=matches)
     log_to_terminal()
-    service = Draining(BotService(bot, claim_code=claim, secret=secret, max_matches=matches))
+    bot, service = opened.description, Draining(opened)
     _server, port = start_server(service, host, port)
     say(f"{bot.name} (version {bot.label}) is listening on {Endpoint(host, port)}")
-    wait_for_stop(service)
+    wait_for_stop(service, main_thread=main_thread)

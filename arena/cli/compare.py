@@ -35,7 +35,7 @@ Forfeits = Counter[tuple[str, str]]
 @app.command()
 def compare(
     game: GameId,
-    old: Annotated[str, typer.Argument(help="A house bot, a Python file or an endpoint.")],
+    old: Annotated[str, typer.Argument(help="A bot's file or folder, a house bot or an endpoint.")],
     new: Annotated[str, typer.Argument(help="The one that may be stronger.")],
     players: Annotated[
         int | None, typer.Option(help="Seats at the table: 2, or 4 in teams. OLD fills the rest.")

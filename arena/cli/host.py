@@ -1,31 +1,30 @@
 """The process in which local play runs one bot: `python -m arena.cli.host PLAYER SEED`.
 
-It announces its port on standard output, and ends when standard input closes, so it never
-outlives its parent. The bot gets neither of the two: what it prints goes to standard error.
+It announces its port on standard output, and ends when standard input closes.
+The bot gets neither of the two: what it prints goes to standard error.
 """
 
 import json
 import logging
 import os
 import random
-import signal
 import sys
 import threading
 
-from arena.cli.players import load_player
+from arena.cli.local import open_player
 from arena.errors import InputError
+from arena.sdk.main_thread import MainThread
 from arena.sdk.server import start_server
-from arena.sdk.service import BotService
 
 
-def _end_with_parent(lifeline: int) -> None:
+def _end_with_parent(lifeline: int, main_thread: MainThread) -> None:
     os.read(lifeline, 1)
-    os._exit(0)
+    main_thread.stop()
 
 
 def main(player: str, random_seed: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    watcher = threading.Thread(target=_end_with_parent, args=[os.dup(0)])
+    main_thread = MainThread()
+    watcher = threading.Thread(target=_end_with_parent, args=[os.dup(0), main_thread], daemon=True)
     with os.fdopen(os.dup(1), "w", encoding="utf-8") as parent:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
@@ -33,15 +32,14 @@ def main(player: str, random_seed: str) -> None:
         sys.stdout = sys.stderr
         watcher.start()
         # The parent reports the bot's errors, once each.
-        logging.getLogger("arena").setLevel(logging.CRITICAL)
+        logging.getLogger("arena.sdk").setLevel(logging.CRITICAL)
         random.seed(int(random_seed))
-        sys.argv = [player]
         try:
-            listening = start_server(BotService(load_player(player)), "127.0.0.1")
+            listening = start_server(open_player(player, main_thread), "127.0.0.1")
             parent.write(json.dumps({"port": listening.port}) + "\n")
         except InputError as error:
             parent.write(json.dumps({"error": str(error)}) + "\n")
-    watcher.join()
+    main_thread.run()
 
 
 if __name__ == "__main__":

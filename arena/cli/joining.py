@@ -8,15 +8,18 @@ from typing import Annotated, NamedTuple
 import typer
 
 from arena.cli.account import Account, checked_token, sign_in
+from arena.cli.local import build_player, open_player
 from arena.cli.output import log_to_terminal, say
-from arena.cli.players import is_endpoint, load_player, reach
+from arena.cli.players import is_endpoint, reach
 from arena.cli.site import Site
 from arena.cli.stopping import wait_for_stop
 from arena.errors import InputError
+from arena.games import GAMES
 from arena.sdk.dialling import stay_connected
 from arena.sdk.draining import Draining
 from arena.sdk.forwarding import Forwarding
-from arena.sdk.service import BotService
+from arena.sdk.main_thread import MainThread
+from arena.sdk.service import Service
 from arena.text import clean_line, quoted, suggestion
 from arena.v1.gateway_pb2 import Welcome
 from arena.wire.client.describe import MAX_MATCHES
@@ -26,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 app = typer.Typer()
 
-Player = Annotated[str, typer.Argument(help="A Python file, a house bot or an endpoint.")]
+Player = Annotated[str, typer.Argument(help="A bot's file or folder, a house bot or an endpoint.")]
 SiteUrl = Annotated[
     str, typer.Option("--site", metavar="URL", envvar="ARENA_SITE", help="The site's address.")
 ]
@@ -36,7 +39,8 @@ Name = Annotated[str, typer.Option(help="Its name on the site. By default, what 
 class _Local(NamedTuple):
     name: str
     games: Collection[str]
-    service: BotService | Forwarding
+    service: Service | Forwarding
+    main_thread: MainThread | None = None
 
 
 @app.command()
@@ -86,9 +90,7 @@ def connect(
     ] = "",
     matches: Annotated[
         int | None,
-        typer.Option(
-            min=1, max=MAX_MATCHES, help="Matches at once, each in a thread; 1 by default."
-        ),
+        typer.Option(min=1, max=MAX_MATCHES, help="Matches at once; 1 by default."),
     ] = None,
 ) -> None:
     """Play on a site from this machine, with no open port, until Ctrl-C."""
@@ -106,15 +108,20 @@ def connect(
         logger.info("%s", clean_line(f"Connected as {welcome.name}: {site.url}{welcome.page}", 600))
 
     bot = Draining(local.service)
-    wait_for_stop(bot, lambda: stay_connected(bot, token, site.gateway, announce))
+    wait_for_stop(
+        bot, lambda: stay_connected(bot, token, site.gateway, announce), local.main_thread
+    )
 
 
 def _open(player: str, matches: int = 1) -> _Local:
     if is_endpoint(player):
         route, description = reach(player, parse_endpoint(player))
         return _Local(description.name, description.games, Forwarding(route))
-    bot = load_player(player)
-    return _Local(bot.name, bot.games, BotService(bot, max_matches=matches))
+    build_player(player)
+    service = open_player(player, main_thread := MainThread(), max_matches=matches)
+    return _Local(
+        service.description.name, service.description.games or GAMES, service, main_thread
+    )
 
 
 def _name_of(local: _Local) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 GameId = Annotated[str, typer.Argument(help="One of those that arena games lists.")]
-Player = Annotated[str, typer.Argument(help="A house bot, a Python file or an endpoint.")]
+Player = Annotated[str, typer.Argument(help="A bot's file or folder, a house bot or an endpoint.")]
 MoveTime = Annotated[
     int, typer.Option(min=1, max=3_600_000, metavar="MS", help="Milliseconds for each decision.")
 ]

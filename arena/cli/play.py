@@ -34,7 +34,9 @@ def play(
     game: GameId,
     players: Annotated[
         list[str],
-        typer.Argument(metavar="PLAYER...", help="A house bot, a Python file or an endpoint."),
+        typer.Argument(
+            metavar="PLAYER...", help="A bot's file or folder, a house bot or an endpoint."
+        ),
     ],
     games: Annotated[
         int, typer.Option(min=1, max=MAX_GAMES, help="Rounded up to whole rotations of the seats.")

@@ -1,19 +1,20 @@
-"""What a PLAYER on the command line stands for: a house bot, a Python file or an endpoint."""
+"""What a PLAYER on the command line stands for: a bot that we start here, or an endpoint."""
 
 import json
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import ExitStack, contextmanager, suppress
 
-from arena.bots import HOUSE_BOTS
+from arena.cli.local import build_player, is_path
+from arena.cli.stopping import TIDYING
 from arena.errors import InputError
 from arena.games import GAMES
 from arena.match.record import Entrant
 from arena.match.seed import Seed
-from arena.sdk.bot import Bot, load_bot
+from arena.processes.child import Child
 from arena.text import quoted, suggestion
 from arena.wire.client.channel import Route
 from arena.wire.client.describe import Description, describe
@@ -25,36 +26,20 @@ LOAD_TIMEOUT = 120
 
 
 def is_endpoint(player: str) -> bool:
-    return ":" in player and not _is_file(player)
-
-
-def _is_file(player: str) -> bool:
-    try:
-        return player.lower().endswith(".py") or Path(player).is_file()
-    except OSError:
-        return False
-
-
-def load_player(player: str) -> Bot:
-    """A house bot or a Python file, in this process."""
-    if player.lower() in HOUSE_BOTS:
-        return HOUSE_BOTS[player.lower()]
-    if _is_file(player):
-        return load_bot(Path(player))
-    raise InputError(
-        f"{quoted(player)} is neither a Python file nor a house bot: "
-        f"{suggestion(player, HOUSE_BOTS)}"
-    )
+    return ":" in player and not is_path(player)
 
 
 @contextmanager
 def started(players: Sequence[str], game_id: str | None, seed: Seed) -> Iterator[list[RemoteBot]]:
     """Each player at an endpoint, as in a league. Those that we start stop when this ends."""
+    for player in dict.fromkeys(players):
+        build_player(player)
     with ThreadPoolExecutor(len(players)) as readers, ExitStack() as processes:
-        announcements = {}
+        announcements, hosts = {}, []
         for index, player in enumerate(players):
             if not is_endpoint(player):
                 process = processes.enter_context(_hosted(player, seed.derive(f"bot/{index}")))
+                hosts.append(process)
                 announcements[index] = readers.submit(_announced_endpoint, player, process)
         bots: list[RemoteBot] = []
         for index, player in enumerate(players):
@@ -68,17 +53,29 @@ def started(players: Sequence[str], game_id: str | None, seed: Seed) -> Iterator
                 ) from None
             bots.append(_meet(player, endpoint, game_id, [bot.entrant.name for bot in bots]))
         yield bots
+        _let_finish(hosts)
 
 
 @contextmanager
 def _hosted(player: str, random_seed: int) -> Iterator[subprocess.Popen[bytes]]:
     # -P keeps the current folder off the path, where a random.py would hide Python's own.
     command = [sys.executable, "-P", "-u", "-m", "arena.cli.host", player, str(random_seed)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    host = Child(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    with host.process:
         try:
-            yield process
+            yield host.process
         finally:
-            process.kill()
+            host.kill()
+
+
+def _let_finish(hosts: Sequence[subprocess.Popen[bytes]]) -> None:
+    for host in hosts:
+        assert host.stdin is not None
+        host.stdin.close()
+    given_up_at = time.monotonic() + TIDYING
+    for host in hosts:
+        with suppress(subprocess.TimeoutExpired):
+            host.wait(max(0, given_up_at - time.monotonic()))
 
 
 def _announced_endpoint(player: str, process: subprocess.Popen[bytes]) -> Endpoint:

@@ -5,20 +5,21 @@ import unicodedata
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.folders.runtimes import ALIASES
 from arena.kit.files import STARTERS, proto_files
 from arena.text import quoted, suggestion
 
-LANGUAGES = {"python": "bot.py", "javascript": "bot.js", "cpp": "bot.cc"}
+LANGUAGES = {"python": "bot.py", "javascript": "bot.js", "cpp": "bot.cc", "cpp-lines": "bot.cc"}
 """Each with the file that its author edits."""
 
-_ALIASES = {"py": "python", "js": "javascript", "node": "javascript", "c++": "cpp"}
 _PLACEHOLDER = "my-bot"
+_ON_GRPC = ("javascript", "cpp")
 _NOT_FOR_BOTS = ("gateway.proto", "log.proto")
 
 
 def write_starter(folder: Path, language: str) -> Path:
     """Returns the file to edit. Nothing that exists is written over."""
-    language = _ALIASES.get(language.lower(), language.lower())
+    language = ALIASES.get(language.lower(), language.lower())
     if language not in LANGUAGES:
         cure = suggestion(language, LANGUAGES)
         raise InputError(f"there is no starter in {quoted(language)}: {cure}")
@@ -47,7 +48,7 @@ def _files(language: str, name: str) -> dict[str, bytes]:
         for file in sorted((STARTERS / language).iterdir())
         if file.is_file()
     }
-    if language != "python":
+    if language in _ON_GRPC:
         protocol = proto_files().items()
         files |= {
             f"proto/{path}": text for path, text in protocol if not path.endswith(_NOT_FOR_BOTS)

@@ -7,6 +7,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import wait
+from functools import partial
 from typing import Any
 
 from arena.errors import InputError
@@ -14,6 +15,8 @@ from arena.games import find_game
 from arena.match.contestant import MAX_NOTE_BYTES
 from arena.sdk.bot import Bot
 from arena.sdk.decision import Decision
+from arena.sdk.main_thread import MainThread
+from arena.sdk.missing_file import missing_file_cure
 from arena.text import clean, counted
 from arena.v1 import bot_pb2
 from arena.wire.codec.families import codec_for
@@ -25,15 +28,25 @@ _POLL = 0.1
 
 
 class Answerer:
-    def __init__(self, bot: Bot) -> None:
+    def __init__(self, bot: Bot, main_thread: MainThread | None = None) -> None:
         self._bot = bot
-        self._loop = _start_loop() if bot.is_async else None
+        self._main_thread = main_thread
+        self._loop = None
+        if bot.is_async:
+            self._loop = main_thread.event_loop() if main_thread else _start_loop()
 
     def __call__(self, request: bot_pb2.DecideRequest, is_wanted: Callable[[], bool]) -> Answers:
         """Whatever the author's code does, each answer tells what happened."""
-        seconds = request.time_allowed_ms / 1000
+        deadline = time.monotonic() + request.time_allowed_ms / 1000
+        work = partial(self._answer, request, deadline, is_wanted)
+        return self._main_thread.call(work) if self._main_thread and not self._loop else work()
+
+    def _answer(
+        self, request: bot_pb2.DecideRequest, deadline: float, is_wanted: Callable[[], bool]
+    ) -> Answers:
         if not (self._loop or self._bot.batched) or not request.decisions:
-            return self._in_turn(request, time.monotonic() + seconds, is_wanted)
+            return self._in_turn(request, deadline, is_wanted)
+        seconds = deadline - time.monotonic()
         decisions = [Decision(message, request.match_id, seconds) for message in request.decisions]
         if self._loop is None:
             return self._attempt(decisions)
@@ -88,6 +101,7 @@ class Turn:
 
     def __init__(self, bot: Bot, decisions: Sequence[Decision]) -> None:
         self._batched = bot.batched
+        self._folder = bot.folder
         self._decisions = decisions
         # Copies, because the bot is free to sort or shuffle its own lists.
         self._listed = [list(decision.moves) for decision in decisions]
@@ -107,7 +121,7 @@ class Turn:
         return list(map(_answer, self._decisions, self._listed, choices))
 
     def failures(self, error: BaseException) -> Answers:
-        return self._errors(_short_traceback(error))
+        return self._errors(_short_traceback(error, missing_file_cure(error, self._folder)))
 
     def _errors(self, text: str) -> Answers:
         return [_reply(decision, error=clean(text, MAX_NOTE_BYTES)) for decision in self._decisions]
@@ -139,9 +153,9 @@ def _reply(decision: Decision, **choice: Any) -> bot_pb2.Answer:
     return answer
 
 
-def _short_traceback(error: BaseException) -> str:
+def _short_traceback(error: BaseException, cure: str) -> str:
     """Without our own frame. If it is too long the end is kept, where the cause is."""
     frames = error.__traceback__.tb_next if error.__traceback__ else None
     *calls, last = traceback.format_exception(type(error), error, frames)
     text = clean("".join(calls)[-MAX_NOTE_BYTES:], 4 * MAX_NOTE_BYTES) + clean(last, 400)
-    return text.rstrip().encode()[-MAX_NOTE_BYTES:].decode(errors="ignore")
+    return (text.rstrip() + clean(cure, 400)).encode()[-MAX_NOTE_BYTES:].decode(errors="ignore")

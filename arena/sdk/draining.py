@@ -7,7 +7,7 @@ from collections import deque
 import grpc
 
 from arena.sdk.forwarding import Forwarding
-from arena.sdk.service import BotService
+from arena.sdk.service import Service
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client import describe
 
@@ -19,7 +19,7 @@ SHORTEST_SILENCE = 30.0
 class Draining(bot_pb2_grpc.BotServiceServicer):
     """Wraps a service, and keeps count of the matches that it is in."""
 
-    def __init__(self, service: BotService | Forwarding) -> None:
+    def __init__(self, service: Service | Forwarding) -> None:
         self._service = service
         self._lock = threading.Lock()
         self._draining = False

@@ -42,6 +42,20 @@ def _forward(
     request: Request,
     context: grpc.ServicerContext,
 ) -> Reply:
+    try:
+        return call_for(context, method, request)
+    except grpc.FutureCancelledError:
+        context.abort(grpc.StatusCode.CANCELLED, "")
+    except grpc.RpcError as error:
+        context.abort(error.code(), error.details() or "")
+
+
+def call_for(
+    context: grpc.ServicerContext,
+    method: "grpc.UnaryUnaryMultiCallable[Request, Reply]",
+    request: Request,
+) -> Reply:
+    """A call that is cancelled when that of `context` is."""
     call = method.future(request)
 
     def cancel() -> None:
@@ -49,9 +63,4 @@ def _forward(
 
     if not context.add_callback(cancel):
         cancel()
-    try:
-        return call.result()
-    except grpc.FutureCancelledError:
-        context.abort(grpc.StatusCode.CANCELLED, "")
-    except grpc.RpcError as error:
-        context.abort(error.code(), error.details() or "")
+    return call.result()

@@ -7,8 +7,10 @@ from dataclasses import replace
 
 import pytest
 
+from arena.cli.players import started
 from arena.games import GAMES
 from arena.kit.starters import write_starter
+from arena.match.seed import Seed
 from arena.sdk.bot import load_bot
 from arena.sdk.service import BotService
 from arena.wire.client.channel import bearer
@@ -73,6 +75,29 @@ def test_another_language_plays_the_same_moves(
                 assert moves_in(plan, bot) == moves_in(plan, python_starter), plan.game.id
         finally:
             process.kill()
+    assert_plays_as_a_folder(folder, python_starter, ["cassino"])
+
+
+@pytest.mark.slow
+def test_the_lines_starter_builds_with_a_compiler_alone_and_plays_the_same_moves(
+    python_starter, tmp_path
+):
+    require("g++")
+    write_starter(folder := tmp_path / "Grey Héron", "cpp-lines")
+    assert_plays_as_a_folder(folder, python_starter, ["crapaud", "cassino-swazi"])
+
+
+@pytest.mark.slow
+def test_the_python_starter_is_a_folder_as_it_is(python_starter, tmp_path):
+    write_starter(folder := tmp_path / "Grey Héron", "python")
+    assert_plays_as_a_folder(folder, python_starter, ["cassino"])
+
+
+def assert_plays_as_a_folder(folder, python_starter, games):
+    with started([str(folder)], None, Seed.fresh()) as (bot,):
+        assert bot.entrant.name == "grey-heron"
+        for plan in map(plan_for, games):
+            assert moves_in(plan, bot) == moves_in(plan, python_starter), plan.game.id
 
 
 def test_new_writes_over_nothing_and_knows_its_languages(tmp_path):

@@ -14,6 +14,8 @@ import time
 import warnings
 from asyncio import unix_events
 
+import psutil  # noqa: F401
+
 _NAMES = {
     os: "chown fchmod fork getgid getpgid getuid killpg mkfifo nice sched_getaffinity setsid",
     select: "epoll poll",

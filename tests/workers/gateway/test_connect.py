@@ -9,6 +9,7 @@ from django.db import connection
 
 from arena.wire.ports import free_port
 from tests.support.bots import ScriptedBot, first_moves
+from tests.support.folders import LINES_TOML, lines_program, write_folder
 from tests.support.programs import ARENA, arena, refusal
 from webui.accounts.tokens import create_api_token
 from webui.leagues.bots import entering
@@ -125,6 +126,26 @@ def test_a_laptop_that_sleeps_counts_as_disconnected_and_comes_back(room, heron,
     wait_for_line(process, "Connected as Heron")
     match = play(room, league, heron)
     assert (match.state, match.void) == ("done", False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"bot.toml": LINES_TOML, "bot.py": lines_program()},
+        {
+            "bot.py": "import sqlite3\nbook = sqlite3.connect(':memory:')\n"
+            "def decide(d):\n    return d.moves[book.execute('select 0').fetchone()[0]]"
+        },
+    ],
+    ids=["lines", "python"],
+)
+def test_a_folder_dials_out(room, league, heron, connect, tmp_path, files):
+    process = connect(write_folder(tmp_path / "heron", files), "--token", heron.token)
+    assert play(room, league, heron).state == "done"
+    assert heron.participations.get().forfeits == 0
+    process.terminate()
+    assert (process.wait(60), "Traceback" in process.stderr.read()) == (0, False)
 
 
 def test_submit_enters_a_hosted_bot_in_the_ladders_of_its_games(

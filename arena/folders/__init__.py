@@ -1,0 +1,1 @@
+"""Bots that are folders or programs, in any language."""

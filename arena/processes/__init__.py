@@ -1,0 +1,1 @@
+"""Starting other programs so that neither they nor their children outlive us."""
