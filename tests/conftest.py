@@ -14,6 +14,7 @@ pytest_plugins = [
     "tests.support.classes",
     "tests.support.gateways",
     "tests.support.leagues",
+    "tests.support.runners",
     "tests.support.services",
 ]
 

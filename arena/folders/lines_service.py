@@ -32,8 +32,13 @@ class LinesService(Service):
     ) -> None:
         super().__init__(description, secret)
         self._idle: LifoQueue[_Copy] = LifoQueue()
-        for _ in range(description.max_matches or 1):
-            self._idle.put(_Copy(start, description.name))
+        self._copies = [_Copy(start, description.name) for _ in range(description.max_matches or 1)]
+        for copy in self._copies:
+            self._idle.put(copy)
+
+    def close(self) -> None:
+        for copy in self._copies:
+            copy.end()
 
     def _answers(self, request: bot_pb2.DecideRequest, context: grpc.ServicerContext) -> Answers:
         deadline = time.monotonic() + request.time_allowed_ms / 1000
@@ -80,12 +85,12 @@ class _Copy:
             line = encode_line(decision, request.match_id, share)
             try:
                 if (reply := self._ask(line, deadline, is_wanted)) is None:
-                    self._end()
+                    self.end()
                     break
                 answers.append(decode_line(decision, reply))
                 self._expect_silence()
             except InputError as error:
-                self._end()
+                self.end()
                 # Which of its lines was the extra one cannot be told.
                 first = trusted if isinstance(error, _ExtraOutputError) else done
                 text = f"{self._name} {error}"
@@ -115,7 +120,7 @@ class _Copy:
         if self._program and (extra := self._program.unread):
             raise _ExtraOutputError(extra)
 
-    def _end(self) -> None:
+    def end(self) -> None:
         if self._program:
             self._program.end()
         self._program = None

@@ -169,8 +169,6 @@ class Runner:
                 held = runner.Reserve(request, metadata=self._metadata)
                 reply = next(held)
             try:
-                if not reply.reservation:
-                    raise RunnerFailedError(failures.CACHE_TOO_SMALL())
                 yield Reservation(runner, _bots(route, reply, [builds[c.sha256] for c in codes]))
             finally:
                 held.cancel()

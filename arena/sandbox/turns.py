@@ -60,8 +60,10 @@ class Turns:
         self._is_unanswered = False
 
     async def pulse(self) -> None:
-        request, metadata = runner_pb2.PulseRequest(), self._place.metadata
-        await _ours(self._runner.Pulse(request, metadata=metadata, timeout=PATIENCE))
+        # Of the bots that share the runner, only the one that is being asked has a clock running.
+        if self._is_unanswered:
+            request, metadata = runner_pb2.PulseRequest(), self._place.metadata
+            await _ours(self._runner.Pulse(request, metadata=metadata, timeout=PATIENCE))
 
     @asynccontextmanager
     async def turn(self, stopwatch: Stopwatch) -> AsyncIterator[None]:

@@ -1,13 +1,17 @@
 """`arena service`: one part of the platform, for a container or a service manager to run."""
 
+import logging
 import os
+import signal
+import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arena.bots.house import HouseService
-from arena.cli.stopping import wait_for_stop
+from arena.cli.output import log_to_terminal
+from arena.cli.stopping import POLL, wait_for_stop
 from arena.sdk.server import start_server
 from arena.wire.client.endpoint import Endpoint, parse_endpoint
 from arena.wire.ports import free_port
@@ -95,6 +99,22 @@ def gateway(
 
     private = parse_endpoint(for_workers) if for_workers else Endpoint("127.0.0.1", 0)
     run_gateway(Endpoint(host, port), private)
+
+
+@app.command()
+def runner(host: Host = "127.0.0.1", port: Port = 50070) -> None:
+    """Build and run uploaded bots in containers, for the workers. It needs Docker or Podman."""
+    from arena.sandbox.server import serving
+    from arena.sandbox.settings import read_settings
+
+    log_to_terminal()
+    stops: list[int] = []
+    with serving(read_settings(), host, port) as endpoint:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda number, _: stops.append(number))
+        logging.getLogger(__name__).info("The runner is listening on %s", endpoint)
+        while not stops:
+            time.sleep(POLL)
 
 
 @app.command()

@@ -199,7 +199,6 @@ class ReserveResponse(_message.Message):
     RESERVATION_FIELD_NUMBER: _builtins.int
     FAILURES_FIELD_NUMBER: _builtins.int
     reservation: _builtins.str
-    """Empty if the cache lacks a build. Then nothing is reserved."""
     @_builtins.property
     def failures(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """For each bot, a message in JSON if it did not start, or else nothing."""

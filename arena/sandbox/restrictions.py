@@ -1,0 +1,76 @@
+"""Everything that a container is denied. Nothing here comes from a bot or from a caller."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from arena.sandbox.limits import MB, SHM_MB, Limits
+
+OWNER_LABEL = "card-arena.runner"
+NOBODY = 65534
+PORT = 50051
+
+_ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "RAYON")
+"""These count the host's cores, of which a bot has one."""
+_ENVIRONMENT = (
+    "HOME=/tmp",
+    "HOST=127.0.0.1",
+    f"PORT={PORT}",
+    *(f"{library}_NUM_THREADS=1" for library in _ONE_THREAD),
+)
+_OPEN_FILES = 1024
+
+
+@dataclass(frozen=True)
+class Restrictions:
+    core: int
+    limits: Limits
+    gvisor: bool
+
+    def config(self, image_id: str, command: list[str], owner: str) -> dict[str, Any]:
+        """As Docker's API takes it."""
+        return {
+            "Image": image_id,
+            "Entrypoint": command[:1],
+            "Cmd": command[1:],
+            "Env": list(_ENVIRONMENT),
+            "User": f"{NOBODY}:{NOBODY}",
+            "WorkingDir": "/",
+            "Hostname": "bot",
+            "Labels": {OWNER_LABEL: owner},
+            "Healthcheck": {"Test": ["NONE"]},
+            "OpenStdin": True,
+            "AttachStdin": True,
+            # If the runner dies, the container's input ends, and most end with it.
+            "StdinOnce": True,
+            "HostConfig": self._host_config(),
+        }
+
+    def _host_config(self) -> dict[str, Any]:
+        limits = self.limits
+        ulimits = {"core": 0, "nofile": _OPEN_FILES}
+        if self.gvisor:
+            # To the host, a whole gVisor sandbox is a few processes, so it must count its own.
+            ulimits["nproc"] = limits.processes
+        return {
+            "NetworkMode": "none",
+            "IpcMode": "private",
+            "ReadonlyRootfs": True,
+            "Tmpfs": {"/tmp": _tmpfs(limits.tmp_mb), "/work": _tmpfs(limits.folder_mb)},
+            "ShmSize": SHM_MB * MB,
+            "Memory": limits.memory_mb * MB,
+            "MemorySwap": limits.memory_mb * MB,
+            "PidsLimit": limits.processes * (8 if self.gvisor else 1),
+            "CpusetCpus": str(self.core),
+            "CapDrop": ["ALL"],
+            "SecurityOpt": ["no-new-privileges"],
+            "Ulimits": [{"Name": n, "Soft": most, "Hard": most} for n, most in ulimits.items()],
+            # Or the engine would store every call on its disk.
+            "LogConfig": {"Type": "none"},
+            "Init": False,
+            "AutoRemove": True,
+            **({"Runtime": "runsc"} if self.gvisor else {}),
+        }
+
+
+def _tmpfs(megabytes: int) -> str:
+    return f"rw,exec,nosuid,nodev,mode=1777,size={megabytes}m"
