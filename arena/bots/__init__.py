@@ -9,3 +9,10 @@ HOUSE_BOTS = {
     "greedy": Bot(greedy.decide, name="greedy", label="1"),
     "search": Bot(search.decide, name="search", label="1"),
 }
+
+REPEATABLE = {
+    "random": random.decide_repeatably,
+    "greedy": greedy.decide_repeatably,
+    "search": search.decide_repeatably,
+}
+"""The same play from a generator that is given, with no look at the clock."""

@@ -17,6 +17,10 @@ def decide(decision: Decision) -> object:
     return random.choice(best_moves(decision.view, decision.moves))
 
 
+def decide_repeatably(decision: Decision, chance: random.Random) -> object:
+    return stand_in(decision.view, decision.moves, chance)
+
+
 def stand_in(view: View[Move], moves: Sequence[Move], chance: random.Random) -> Move:
     """The same play from a seeded generator, for the referee."""
     return chance.choice(best_moves(view, moves))

@@ -4,7 +4,9 @@ It uses nothing but `arena.sdk`, so a copy of this file is a bot to start from.
 """
 
 import math
+from collections.abc import Callable
 from functools import partial
+from random import Random
 from typing import Any
 
 from arena.sdk import Decision, World, advantage, merit
@@ -24,18 +26,26 @@ VICTORY = 2
 
 
 def decide(decision: Decision) -> Move:
+    # On a crowded machine it thinks less rather than be late.
+    reserve = decision.time_left / 4
+    return search(decision, None, has_time=lambda: decision.time_left > reserve)
+
+
+def decide_repeatably(decision: Decision, chance: Random) -> Move:
+    return search(decision, chance, has_time=lambda: True)
+
+
+def search(decision: Decision, chance: Random | None, has_time: Callable[[], bool]) -> Move:
     totals = {move: HEAD_START * merit(decision.view, move) for move in decision.moves}
 
     def best(moves: list[Move], count: int) -> list[Move]:
         return sorted(moves, key=lambda move: -totals[move])[:count]
 
     moves = best([move for move in totals if totals[move] > -math.inf], CANDIDATES)
-    # On a crowded machine it thinks less rather than be late.
-    reserve = decision.time_left / 4
     steps = 0
-    while len(moves) > 1 and steps < STEPS and decision.time_left > reserve:
+    while len(moves) > 1 and steps < STEPS and has_time():
         # Every move is tried in the same world, so that luck favours none of them.
-        world = decision.sample()
+        world = decision.sample(chance)
         for move in moves:
             end, weighed = play_on(world.play(move), decision.view.round)
             totals[move] += worth(end, decision.seat)

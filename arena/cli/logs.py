@@ -75,6 +75,7 @@ def game_document(log: Log, result: GameResult) -> dict[str, object]:
     sides = list(map(seating.side_of, range(seating.seats)))
     return {
         "number": result.number,
+        **({"deal": log.header.deal_of(result)} if log.header.same_deals else {}),
         "players": log.header.names_by_seat(result),
         "scores": [result.scores[side] for side in sides],
         "places": [result.places[side] for side in sides],
@@ -91,7 +92,9 @@ def game_document(log: Log, result: GameResult) -> dict[str, object]:
 def transcript(log: Log, result: GameResult) -> Iterator[str]:
     names = log.header.names_by_seat(result)
     width = max(map(len, names))
-    yield f"\nGame {result.number}"
+    yield (
+        f"\nGame {result.number}" + f" (deal {log.header.deal_of(result)})" * log.header.same_deals
+    )
     played = zip(log.games[result.number - 1].steps, _steps(log, result), strict=True)
     for number, (step, seen) in enumerate(played, start=1):
         move = f"{step.move}{' (stand-in)' * (step.chooser is Chooser.STAND_IN)}"

@@ -52,14 +52,21 @@ class Contestant:
         self._clock = Clock(control)
         self._stopwatch = stopwatch
         self._decisions = 0
+        self._charged_before = 0.0
         self._disconnected = False
         # Errors have room of their own, so that a talkative bot still learns why it lost.
         self._room = {False: MAX_NOTES_BYTES, True: MAX_NOTES_BYTES}
 
     @property
     def entrant(self) -> Entrant:
-        seconds = round(self._clock.charged, 6)
+        seconds = round(self._charged_before + self._clock.charged, 6)
         return replace(self.player.entrant, decisions=self._decisions, seconds=seconds)
+
+    async def start_afresh(self) -> None:
+        """For another pass over the same deals: the bot forgets, and has a new clock."""
+        await self.player.forget()
+        self._charged_before += self._clock.charged
+        self._clock, self.out_of_time = Clock(self._clock.control), None
 
     async def ask(self, calls: Sequence[Call]) -> Verdicts:
         """A verdict for each question, but for those that the bot ran out of time on.

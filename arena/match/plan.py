@@ -16,6 +16,11 @@ def whole_rotations(games: int, seating: Seating) -> int:
     return -(-games // seating.sides) * seating.sides
 
 
+def deal_of(game_number: int, seating: Seating, *, same_deals: bool) -> int:
+    """With the same deals, all the games of a rotation share one."""
+    return (game_number - 1) // seating.sides + 1 if same_deals else game_number
+
+
 @dataclass(frozen=True)
 class Plan:
     game: Game[Move]
@@ -24,7 +29,20 @@ class Plan:
     time_control: TimeControl = field(default_factory=TimeControl)
     seed: Seed = field(default_factory=Seed.fresh)
     match_id: str = field(default_factory=lambda: str(uuid.uuid4()))
+    same_deals: bool = False
+    """Whether each deal is played from each seat in turn. No bot may then be able to remember."""
 
     @property
     def game_numbers(self) -> range:
         return range(1, whole_rotations(self.games, self.seating) + 1)
+
+    @property
+    def passes(self) -> list[range]:
+        """The games that are played side by side. No pass holds a deal twice."""
+        count = self.seating.sides if self.same_deals else 1
+        return [self.game_numbers[first::count] for first in range(count)]
+
+    @property
+    def announced_hash(self) -> str:
+        """What the bots get of the seed. Its hash would tell them which matches share it."""
+        return "" if self.same_deals else self.seed.hash

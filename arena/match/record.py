@@ -9,6 +9,7 @@ from typing import NamedTuple
 from arena.games.cards import Cards
 from arena.games.game import Game, Move, Seating, places_by
 from arena.match.clock import TimeControl
+from arena.match.plan import deal_of
 from arena.match.seed import Seed
 
 
@@ -96,6 +97,10 @@ class Header:
     time_control: TimeControl
     started_at: datetime
     results: tuple[GameResult, ...]
+    same_deals: bool = False
+
+    def deal_of(self, result: GameResult) -> int:
+        return deal_of(result.number, self.seating, same_deals=self.same_deals)
 
     def names_by_seat(self, result: GameResult) -> list[str]:
         sides = map(self.seating.side_of, range(self.seating.seats))

@@ -1,17 +1,22 @@
 """Playing a match: all its games side by side, in waves."""
 
 import asyncio
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from arena.match import reasons
+from arena.match.clock import TimeControl
 from arena.match.contestant import Blame, Chosen, Contestant, Verdicts
 from arena.match.plan import Plan
 from arena.match.player import Absentee, Player, Question
 from arena.match.record import FaultKind, Header, Log, Note
 from arena.match.stopwatch import Pulse, running_stopwatch
 from arena.match.table import StandIn, Table
+
+FIXED_WORK = TimeControl(move_time=1.0, bank=60.0, match_time=math.inf, carry_over=False)
+"""The clock of a house bot that may not hurry. Only one that has hung runs out of it."""
 
 
 class PlatformError(Exception):
@@ -43,14 +48,18 @@ async def play_match(
         for entrant in sorted(set(range(len(players))) - set(present)):
             table.forfeit(entrant, FaultKind.ABSENT, reasons.ABSENT())
     async with running_stopwatch(pulses) as stopwatch:
-        contestants = {i: Contestant(p, plan.time_control, stopwatch) for i, p in present.items()}
-        while in_play := [table for table in tables.values() if table.waiting_for is not None]:
-            if on_wave:
-                on_wave(len(tables) - len(in_play))
-            shares = _waiting_questions(in_play)
-            calls = {i: present[i].prepare(plan, share) for i, share in shares.items()}
-            verdicts = await asyncio.gather(*(contestants[i].ask(calls[i]) for i in calls))
-            _settle(tables, contestants, dict(zip(calls, verdicts, strict=True)))
+        contestants = {i: Contestant(p, _clock_of(p, plan), stopwatch) for i, p in present.items()}
+        for earlier, numbers in enumerate(plan.passes):
+            for contestant in contestants.values() if earlier else ():
+                await contestant.start_afresh()
+            in_pass = {number: tables[number] for number in numbers}
+            while in_play := [table for table in in_pass.values() if table.waiting_for is not None]:
+                if on_wave:
+                    on_wave((earlier + 1) * len(in_pass) - len(in_play))
+                shares = _waiting_questions(in_play)
+                calls = {i: present[i].prepare(plan, share) for i, share in shares.items()}
+                verdicts = await asyncio.gather(*(contestants[i].ask(calls[i]) for i in calls))
+                _settle(in_pass, contestants, dict(zip(calls, verdicts, strict=True)))
     header = Header(
         match_id=plan.match_id,
         game=plan.game,
@@ -62,12 +71,17 @@ async def play_match(
         time_control=plan.time_control,
         started_at=started_at,
         results=tuple(table.result() for table in tables.values()),
+        same_deals=plan.same_deals,
     )
     await asyncio.gather(*(player.finish(header, i) for i, player in present.items()))
     return PlayedMatch(
         log=Log(header, tuple(table.record() for table in tables.values())),
         notes={i: tuple(contestant.notes) for i, contestant in contestants.items()},
     )
+
+
+def _clock_of(player: Player, plan: Plan) -> TimeControl:
+    return FIXED_WORK if plan.same_deals and player.is_ours else plan.time_control
 
 
 def _waiting_questions(tables: Sequence[Table]) -> dict[int, list[Question]]:

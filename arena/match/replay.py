@@ -47,7 +47,13 @@ def positions(log: Log, game_number: int) -> list[State[Move]]:
 def plan_of(header: Header) -> Plan:
     games = len(header.results)
     return Plan(
-        header.game, header.seating, games, header.time_control, header.seed, header.match_id
+        header.game,
+        header.seating,
+        games,
+        header.time_control,
+        header.seed,
+        header.match_id,
+        header.same_deals,
     )
 
 

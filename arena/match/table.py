@@ -6,7 +6,7 @@ from random import Random
 
 from arena.games.cards import Cards
 from arena.games.game import Move, State, View
-from arena.match.plan import Plan
+from arena.match.plan import Plan, deal_of
 from arena.match.player import PlayedMove, Question
 from arena.match.record import (
     Chooser,
@@ -28,7 +28,8 @@ class Table:
         self.number = number
         self._seating = plan.seating
         self._lineup = plan.seed.lineup(number, plan.seating.sides)
-        self._seeded_shuffle = plan.seed.shuffle_for(number)
+        deal = deal_of(number, plan.seating, same_deals=plan.same_deals)
+        self._seeded_shuffle = plan.seed.shuffle_for(deal)
         self._stand_in = stand_in
         self._seed = plan.seed
         self._shuffles: list[Shuffled] = []

@@ -39,7 +39,7 @@ def _verify_game(header: Header, result: GameResult, record: GameRecord) -> None
     recorded = iter(record.shuffles)
 
     def shuffle(cards: Cards, round_number: int, reshuffle: int) -> Cards:
-        order = header.seed.shuffle_for(result.number)(cards, round_number, reshuffle)
+        order = header.seed.shuffle_for(header.deal_of(result))(cards, round_number, reshuffle)
         if next(recorded, None) != Shuffled(round_number, reshuffle, order):
             raise VerificationError(f"the deal of round {round_number} is not the seed's")
         return order

@@ -107,9 +107,13 @@ class DecideRequest(_message.Message):
     BANK_MS_FIELD_NUMBER: _builtins.int
     DECISIONS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
-    """Names the match. A match that is replayed gets a new id and a new seed."""
+    """Names the match. A match that is replayed gets a new id, and a new seed unless its league
+    gives everybody the same deals.
+    """
     seed_hash: _builtins.str
-    """The SHA-256 of the seed that fixes every deal, in hexadecimal."""
+    """The SHA-256 of the seed that fixes every deal, in hexadecimal. Empty where each deal is played
+    from each seat.
+    """
     time_allowed_ms: _builtins.int
     """The time for this whole call. The network has an allowance of its own on top, so a bot that
     keeps to this never forfeits on the clock.
@@ -308,7 +312,7 @@ Global___Answer: _TypeAlias = Answer  # noqa: Y015
 
 @_typing.final
 class FinishRequest(_message.Message):
-    """The results of a match."""
+    """The results of a match. Where each deal is played from each seat, it has only `match_id`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

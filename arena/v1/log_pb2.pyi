@@ -99,7 +99,9 @@ class LogHeader(_message.Message):
     STARTED_AT_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
-    """The version of this format; 1."""
+    """The version of this format. In 1, each game has a deal of its own. In 2, the games of a
+    rotation share one, and each pass over the deals had a clock of its own.
+    """
     match_id: _builtins.str
     """The id that the bots were given."""
     game: _builtins.str
@@ -113,7 +115,7 @@ class LogHeader(_message.Message):
     seed: _builtins.bytes
     """The 32 bytes that fixed every deal and the order of the seats."""
     seed_hash: _builtins.str
-    """The SHA-256 of the seed, in hexadecimal, as it was sent before the first move."""
+    """The SHA-256 of the seed, in hexadecimal. In format 1 it was sent before the first move."""
     @_builtins.property
     def entrants(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogEntrant]:
         """One for each side. They change places from game to game."""

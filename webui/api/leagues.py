@@ -22,7 +22,15 @@ from webui.api.schemas import (
 from webui.leagues.config.applying import apply_spec
 from webui.leagues.config.estimate import estimate
 from webui.leagues.config.spec import read_spec
-from webui.leagues.members.access import organiser, visible_league, visible_leagues, visible_match
+from webui.leagues.members.access import (
+    organiser,
+    readable_league,
+    readable_match,
+    visible_league,
+    visible_leagues,
+    visible_match,
+    visible_matches,
+)
 from webui.leagues.models import Match, MatchLog
 from webui.leagues.standings import exports
 
@@ -80,7 +88,8 @@ def list_matches(
     request: HttpRequest, slug: str, paging: Query[Paging], state: Match.State | None = None
 ) -> object:
     """The newest first."""
-    rows = visible_league(request.user, slug).matches.with_bots()
+    league = visible_league(request.user, slug)
+    rows = visible_matches(request.user).filter(league=league).with_bots()
     return paging.listing(request, rows.filter(state=state) if state else rows, "-id", MatchOut.of)
 
 
@@ -93,13 +102,13 @@ def download_standings(request: HttpRequest, slug: str) -> StreamingHttpResponse
 @router.get("leagues/{slug:slug}/results.csv", url_name="results-sheet")
 def download_results(request: HttpRequest, slug: str) -> FileResponse:
     """Every game that counts, in the form that `arena rate` reads."""
-    sheet = exports.results_sheet(visible_league(request.user, slug))
+    sheet = exports.results_sheet(readable_league(request.user, slug))
     return export_response(request, f"{slug}-results.csv", CSV, lambda file: file.writelines(sheet))
 
 
 @router.get("leagues/{slug:slug}/logs.zip", url_name="logs")
 def download_logs(request: HttpRequest, slug: str) -> FileResponse:
-    league = visible_league(request.user, slug)
+    league = readable_league(request.user, slug)
     return export_response(
         request,
         f"{slug}-logs.zip",
@@ -111,7 +120,7 @@ def download_logs(request: HttpRequest, slug: str) -> FileResponse:
 @router.get("matches/{int:id}", response=MatchDetailOut)
 def get_match(request: HttpRequest, id: int) -> MatchDetailOut:
     match = MatchDetailOut.of(visible_match(request.user, id))
-    if log := MatchLog.objects.filter(pk=id).first():
+    if not match.sealed and (log := MatchLog.objects.filter(pk=id).first()):
         match.log_sha256, match.log_pruned = log.sha256, log.pruned
         match.results = list(map(GameOut.of, decode_header(bytes(log.data)).results))
     return match
@@ -121,7 +130,7 @@ def get_match(request: HttpRequest, id: int) -> MatchDetailOut:
 def download_log(request: HttpRequest, id: int) -> HttpResponse:
     """The file that `arena verify`, `arena show` and `arena watch` read. Once it has been
     pruned, it has its header alone."""
-    log = MatchLog.objects.filter(match=visible_match(request.user, id)).first()
+    log = MatchLog.objects.filter(match=readable_match(request.user, id)).first()
     if log is None:
         raise Http404
     return log_response(f"match-{id}{SUFFIX}", bytes(log.data))

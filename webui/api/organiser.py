@@ -18,7 +18,7 @@ from webui.leagues.members.access import (
     organised_member,
 )
 from webui.leagues.models import Member
-from webui.leagues.schedule import rulings
+from webui.leagues.schedule import releasing, rulings
 from webui.leagues.standings import exports
 
 router = Router(auth=WRITER, tags=["Organisers"])
@@ -68,6 +68,13 @@ def resume_league(request: HttpRequest, slug: str) -> LeagueOut:
 @router.post("leagues/{slug:slug}/start", response=LeagueOut)
 def start_league_or_round(request: HttpRequest, slug: str) -> LeagueOut:
     rulings.proceed(league := organised_league(request.user, slug), signed_in(request.user))
+    return LeagueOut.of(league)
+
+
+@router.post("leagues/{slug:slug}/release", response=LeagueOut)
+def release_matches(request: HttpRequest, slug: str) -> LeagueOut:
+    """Show a gauntlet's sealed matches to all who can see the league. It cannot be undone."""
+    releasing.release(league := organised_league(request.user, slug), signed_in(request.user))
     return LeagueOut.of(league)
 
 

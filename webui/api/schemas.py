@@ -38,6 +38,11 @@ class LeagueOut(FromRow):
     teams: bool
     games_per_match: int
     entries: League.Entries = Field(validation_alias=AliasChoices("accepts", "entries"))
+    deals: League.Deals
+    sealed: bool = Field(
+        validation_alias=AliasChoices("is_sealed", "sealed"),
+        description="Whether its matches are still to be released.",
+    )
     access: League.Access
     opens: datetime | None
     closes: datetime | None
@@ -84,6 +89,7 @@ class StandingOut(BaseModel):
     to_play: int = Field(description="In a tournament, its matches that are on their way.")
     owed: int = Field(description="Those that lack a result, and are worth 0 until replayed.")
     byes: list[int] = Field(description="The rounds of a Swiss that it sat out, for a point each.")
+    fresh_deals: bool = Field(description="Whether it came too late for a gauntlet's shared deals.")
 
     @classmethod
     def of(cls, row: Standing) -> Self:
@@ -155,6 +161,11 @@ class EntrantOut(BaseModel):
         }
         return cls.model_validate(vars(row) | others)
 
+    @classmethod
+    def sealed(cls, row: Participation) -> Self:
+        """With the figures of a match that has not been played."""
+        return cls.of(Participation(bot=row.bot, version=row.version, absent=row.absent))
+
 
 class MatchOut(BaseModel):
     id: int
@@ -165,6 +176,7 @@ class MatchOut(BaseModel):
     round: int | None
     rated: bool
     void: bool
+    sealed: bool = Field(description="From you. If so its figures are 0, and its log is refused.")
     replaces: int | None = Field(description="The match of which this is a replay.")
     games: int
     finished_at: datetime | None
@@ -172,13 +184,14 @@ class MatchOut(BaseModel):
 
     @classmethod
     def of(cls, match: Match) -> Self:
-        keys = ("id", "state", "remark", "rated", "void", "games", "finished_at")
+        keys = ("id", "state", "remark", "rated", "void", "sealed", "games", "finished_at")
+        entrant = EntrantOut.sealed if match.sealed else EntrantOut.of
         return cls(
             league=match.league.slug,
             round=match.round or None,
             remark_code=Code.of(match.remark),
             replaces=match.replaces_id,
-            entrants=[EntrantOut.of(seat) for seat in match.participations.all()],
+            entrants=[entrant(seat) for seat in match.participations.all()],
             **{key: getattr(match, key) for key in keys},
         )
 

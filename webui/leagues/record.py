@@ -16,6 +16,7 @@ STARTED = Phrase("record-started", "Started the league")
 STARTED_ROUND = Phrase("record-started-round", "Started round %(number)s")
 RESET = Phrase("record-reset", "Took back the start")
 REOPENED = Phrase("record-reopened", "Reopened the league")
+RELEASED = Phrase("record-released", "Released the matches")
 DISQUALIFIED = Phrase("record-disqualified", "Disqualified %(name)s")
 VOIDED = Phrase("record-voided", "Voided match %(number)s")
 REPLAYED = Phrase("record-replayed", "Replayed match %(old)s as match %(new)s")
@@ -34,6 +35,7 @@ CONNECTION_LOST = Phrase(
     "connection-excused",
     "%(name)s lost its connection (%(count)s of the %(allowed)s excused in 24 hours)",
 )
+ENDED_WITHOUT_ROSTER = Phrase("ended-without-roster", "the league has ended, and has no roster")
 LEFT_THE_BRACKET = Phrase("left-the-bracket", "it was drawn from a result that has changed")
 OWNER_NOT_ON_ROSTER = Phrase("owner-not-on-roster", "an owner of it is not on the roster")
 NAME_TAKEN = Phrase(

@@ -20,13 +20,13 @@ UNDONE = Phrase("match-undone", "The ruling that led to it was undone.")
 EXCUSED = Phrase("match-excused", "%(bots)s.")
 HELD = Phrase("match-held", "We failed %(count)s times to play it.")
 ATTEMPT_FAILED = Phrase(
-    "match-attempt-failed", "We failed. Nobody is charged, and there is a new deal."
+    "match-attempt-failed", "We failed. Nobody is charged, and it is played again."
 )
 OVERLOADED = Phrase(
-    "match-overloaded", "Our machine was overloaded. Nobody is charged, and there is a new deal."
+    "match-overloaded", "Our machine was overloaded. Nobody is charged, and it is played again."
 )
 WORKER_LOST = Phrase(
-    "match-worker-lost", "Its worker stopped. Nobody is charged, and there is a new deal."
+    "match-worker-lost", "Its worker stopped. Nobody is charged, and it is played again."
 )
 
 UPLOAD_FAILED = Phrase("upload-refused", "the bot %(fault)s")

@@ -54,6 +54,8 @@ class ChallengeForm(forms.Form):
         super().__init__(data)
         playing = Bot.objects.filter(entries__league=league, entries__state=Entry.State.ACTIVE)
         opponents = playing.exclude(pk=bot.pk).order_by("name")
+        if league.is_sealed:
+            opponents = opponents.filter(is_secret=False)
         for number in range(1, league.seating.sides):
             label = (
                 _("Opponent")

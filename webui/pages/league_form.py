@@ -32,12 +32,12 @@ if TYPE_CHECKING:
 _SECTIONS = {
     _("The league"): "name slug description game format players teams",
     _("Who and when"): "access entries roster_from opens closes",
-    _("Matches"): "games_per_match move_time bank match_time",
+    _("Matches"): "games_per_match deals move_time bank match_time",
     _("For a ladder"): "precision matches_per_version versions_per_day lost_connections_per_day",
     _("For a tournament"): "start wait_between_rounds rounds grace seed_from qualifiers",
     _("Your own bots"): "bots code",
 }
-_REFERENCE = "(reference)"
+_MARKS = {"reference": "(reference)", "secret": "(secret)"}
 
 
 def _text(label: "StrPromise", help_text: "StrPromise") -> forms.CharField:
@@ -89,6 +89,15 @@ class LeagueForm(forms.Form):
     closes = _moment(_("Closes"), _("In {zone} time. No match starts after it."))
 
     games_per_match = _number(_("Games per match"), _("32, or 256 in a knockout."))
+    deals = forms.ChoiceField(
+        label=_("Deals"),
+        choices=League.Deals.choices,
+        required=False,
+        help_text=_(
+            "The same deals need uploaded bots. In a gauntlet every entrant then gets them, "
+            "and the matches are sealed until you release them."
+        ),
+    )
     move_time = _text(_("Move time"), _("For each decision: 200ms."))
     bank = _text(_("Bank"), _("For overruns, in each match: 10s."))
     match_time = _text(_("Match time"), _("After this a bot’s move time drops to a tenth: 10m."))
@@ -122,9 +131,10 @@ class LeagueForm(forms.Form):
         help_text=format_lazy(
             _(
                 "One to a line: a name, =, and a house bot (random, greedy, search) or an "
-                "endpoint. In a gauntlet, end a line with {mark}."
+                "endpoint. In a gauntlet, end a line with {reference}, and with {secret} if "
+                "nobody may challenge that bot before the release."
             ),
-            mark=_REFERENCE,
+            **_MARKS,
         ),
     )
 
@@ -206,9 +216,17 @@ def _initial(league: League) -> dict[str, Any]:
 
 
 def _bot_line(bot: ListedBot) -> str:
-    return (
-        f"{bot.name} = {bot.house or bot.endpoint or bot.path}" + f" {_REFERENCE}" * bot.reference
-    )
+    marks = [mark for key, mark in _MARKS.items() if getattr(bot, key)]
+    return " ".join([f"{bot.name} = {bot.house or bot.endpoint or bot.path}", *marks])
+
+
+def _without_marks(text: str) -> tuple[str, dict[str, bool]]:
+    """They may come in any order."""
+    marks = {}
+    for key, mark in [*_MARKS.items()] * len(_MARKS):
+        if text.lower().endswith(mark):
+            text, marks[key] = text[: -len(mark)].strip(), True
+    return text, marks
 
 
 def _packed(file: "UploadedFile[bytes]") -> Packed:
@@ -222,14 +240,13 @@ def _packed(file: "UploadedFile[bytes]") -> Packed:
 def _read_bots(text: str, paths: Collection[str]) -> Iterator[dict[str, object]]:
     for line in filter(str.strip, text.splitlines()):
         name, equals, rest = line.rpartition("=")
-        is_reference = rest.strip().lower().endswith(_REFERENCE)
-        where = rest.strip()[: -len(_REFERENCE) if is_reference else None].strip()
+        where, marks = _without_marks(rest.strip())
         if not equals:
             raise SpecError(
                 ("bots",), gettext("a line has no =: write it like Heron = heron:50051")
             )
         kind = "endpoint" if ":" in where or "." in where else "house"
         if (where and where in paths) or where.lower().endswith((".py", ".zip")):
-            yield {"name": name, "path": where, "reference": is_reference}
+            yield {"name": name, "path": where, **marks}
         else:
-            yield {"name": name, kind: where.lower(), "reference": is_reference}
+            yield {"name": name, kind: where.lower(), **marks}

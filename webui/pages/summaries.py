@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 from django.utils.translation import gettext as _
 
 from arena.match.record import GameResult, Header
-from webui.leagues.models import Bot, League, Match
+from webui.leagues.models import Bot, Match
 from webui.replay import faults
 
 
@@ -17,6 +17,7 @@ class GameSummary:
     """In the order of the match's entrants, so that every game reads the same way."""
 
     number: int
+    deal: int
     scores: list[int]
     places: list[int]
     forfeited: list[int]
@@ -38,6 +39,7 @@ def game_summary(header: Header, result: GameResult) -> GameSummary:
     winner = firsts[0] if len(firsts) == 1 else None
     return GameSummary(
         number=result.number,
+        deal=header.deal_of(result),
         scores=[result.scores[side] for side in sides],
         places=[result.places[side] for side in sides],
         forfeited=[result.entrants[fault.side] for fault in result.faults],
@@ -78,10 +80,12 @@ class Career:
         return 1000 * self.seconds / max(self.decisions, 1)
 
 
-def career(bot: Bot, leagues: QuerySet[League]) -> Career:
-    """Over the matches in `leagues` that were played, and stand."""
+def career(bot: Bot, matches: QuerySet[Match]) -> Career:
+    """Over those of `matches` that were played, and stand."""
     seats = bot.participations.filter(
-        match__league__in=leagues, match__state=Match.State.DONE, match__void=False
+        Exists(matches.filter(pk=OuterRef("match"))),
+        match__state=Match.State.DONE,
+        match__void=False,
     )
     summed = ("wins", "draws", "losses", "forfeits", "decisions", "seconds")
     totals = seats.aggregate(matches=Count("pk"), **{f: Sum(f, default=0) for f in summed})

@@ -28,6 +28,7 @@ league = [
     path("pause/", organiser.pause, name="pause"),
     path("resume/", organiser.resume, name="resume"),
     path("start/", organiser.start, name="start"),
+    path("release/", organiser.release, name="release"),
     path("disqualify/", rulings.disqualify, name="disqualify"),
     path("roster/", roster.add_people, name="roster"),
     path("roster/<int:member_id>/", roster.member_page, name="member"),

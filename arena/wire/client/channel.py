@@ -10,6 +10,8 @@ from arena.wire.client.vetting import VettedEndpoint
 MAX_MESSAGE_BYTES = 2**20
 HOUSE_BOT_HEADER = "arena-house-bot"
 """Names the bot that a call is for, where all the house bots share an address."""
+HOUSE_SEED_HEADER = "arena-house-seed"
+"""Has a house bot draw all its luck from this, and do a fixed amount of work."""
 
 _THE_BOT = Phrase("the-bot", "the bot")
 

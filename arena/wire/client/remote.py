@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import grpc
 
@@ -11,13 +11,13 @@ from arena.match.clock import Terms
 from arena.match.plan import Plan
 from arena.match.player import Absentee, Answer, CallFailedError, ConnectionLostError, Question
 from arena.match.record import Entrant, Header
-from arena.match.referee import PlayedMatch, play_match
+from arena.match.referee import PlatformError, PlayedMatch, play_match
 from arena.match.stopwatch import Stopwatch
 from arena.match.table import StandIn
 from arena.messages import Message
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client import relay
-from arena.wire.client.channel import MAX_MESSAGE_BYTES, Route
+from arena.wire.client.channel import HOUSE_SEED_HEADER, MAX_MESSAGE_BYTES, Route
 from arena.wire.client.uploaded import Sandbox
 from arena.wire.codec.decisions import decode_answer, milliseconds, pack_question, state_terms
 from arena.wire.codec.results import encode_result
@@ -103,6 +103,10 @@ class RemotePlayer:
         return CallFailedError(_reason_for(status), error.details() or "")
 
     async def finish(self, header: Header, entrant: int) -> None:
+        if header.same_deals:
+            # The results tell of the other passes: a forfeit's reason may even name cards.
+            await self.dismiss(bot_pb2.FinishRequest(match_id=header.match_id))
+            return
         request = bot_pb2.FinishRequest(
             match_id=header.match_id,
             seed="" if self._sandbox else header.seed.secret.hex(),
@@ -123,7 +127,7 @@ class _Call:
         self.questions: list[Question] = []
         self._player = player
         self._plan = plan
-        self._request = bot_pb2.DecideRequest(match_id=plan.match_id, seed_hash=plan.seed.hash)
+        self._request = bot_pb2.DecideRequest(match_id=plan.match_id, seed_hash=plan.announced_hash)
         self._decisions = self._request.decisions
         self._room = _ROOM_FOR_DECISIONS
 
@@ -153,6 +157,15 @@ def _reason_for(status: grpc.StatusCode) -> Message:
     return reasons.CALL_FAILED(status=status.name)
 
 
+def _for_same_deals(bot: RemoteBot | Absentee, plan: Plan) -> RemoteBot | Absentee:
+    if isinstance(bot, Absentee) or bot.sandbox:
+        return bot
+    if not bot.is_ours:
+        raise PlatformError(f"{bot.entrant.name} could remember a deal, so it cannot play it twice")
+    seeded = (*bot.route.metadata, (HOUSE_SEED_HEADER, f"{plan.seed.derive('house'):x}"))
+    return replace(bot, route=replace(bot.route, metadata=seeded))
+
+
 async def play_remotely(
     plan: Plan,
     bots: Sequence[RemoteBot | Absentee],
@@ -160,6 +173,8 @@ async def play_remotely(
     on_wave: Callable[[int], None] | None = None,
 ) -> PlayedMatch:
     """Referee a match over channels that last as long as it does."""
+    if plan.same_deals:
+        bots = [_for_same_deals(bot, plan) for bot in bots]
     async with AsyncExitStack() as channels:
         players = [
             bot

@@ -20,7 +20,7 @@ MAX_MOVES = 1000
 def encode_decision_file(plan: Plan, question: Question) -> bytes:
     request = bot_pb2.DecideRequest(
         match_id=plan.match_id,
-        seed_hash=plan.seed.hash,
+        seed_hash=plan.announced_hash,
         decisions=[encode_question(plan, question)],
     )
     state_terms(request, Clock(plan.time_control).terms(1))

@@ -35,7 +35,9 @@ from arena.wire.logfile.frame import (
 )
 from arena.wire.logfile.frame import LogError as LogError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""The newest that can be read."""
+FRESH_DEALS_FORMAT, SAME_DEALS_FORMAT = 1, 2
 SUFFIX = ".arenalog"
 MAX_GAME_BYTES = 2**19
 MAX_STEPS = 10_000
@@ -151,7 +153,7 @@ def _microseconds(seconds: float) -> int:
 def _encode_header(header: Header) -> log_pb2.LogHeader:
     control = header.time_control
     message = log_pb2.LogHeader(
-        format_version=FORMAT_VERSION,
+        format_version=SAME_DEALS_FORMAT if header.same_deals else FRESH_DEALS_FORMAT,
         match_id=header.match_id,
         game=header.game.id,
         rules_version=header.rules_version,
@@ -221,6 +223,7 @@ def _decode_header(data: memoryview) -> Header:
             _decode_result(number, seating.sides, result)
             for number, result in enumerate(results, start=1)
         ),
+        same_deals=message.format_version == SAME_DEALS_FORMAT,
     )
 
 

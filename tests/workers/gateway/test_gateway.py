@@ -238,7 +238,7 @@ def test_a_gateway_that_is_killed_is_charged_to_nobody(room, dial, gateway):
         assert room.work() == [True]
         return fresh(match).state, match.remark
 
-    assert attempt() == ("queued", "We failed. Nobody is charged, and there is a new deal.")
+    assert attempt() == ("queued", "We failed. Nobody is charged, and it is played again.")
     assert attempt() == ("queued", "Waiting for the gateway.")
     gateway.start("--for-workers", fresh(heron).gateway)
     assert attempt() == ("queued", "Waiting for the gateway.")

@@ -17,7 +17,7 @@ from webui.leagues.schedule.phases import recount
 from webui.leagues.schedule.starting import reset
 from webui.leagues.uploads.runners import uploads_are_on
 
-_FIXED_BY_RESULTS = ("game", "format", "players", "teams")
+_FIXED_BY_RESULTS = ("game", "format", "players", "teams", "deals")
 _FIXED_IN_A_TOURNAMENT = (
     *_FIXED_BY_RESULTS,
     *("games_per_match", "move_time", "bank", "match_time", "rounds", "seed_from", "qualifiers"),

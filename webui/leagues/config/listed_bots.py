@@ -99,7 +99,7 @@ def _new_code(
 
 def _bot_fields(listed: ListedBot) -> dict[str, object]:
     where = {key: getattr(listed, key) or "" for key in ("house", "endpoint", "path")}
-    return {"name": listed.name, "uploaded": bool(listed.path), **where}
+    return {"name": listed.name, "uploaded": bool(listed.path), "is_secret": listed.secret, **where}
 
 
 def _update(entry: Entry, wanted: ListedBot, place: Place) -> bool:

@@ -49,6 +49,17 @@ TOO_FEW_REFERENCES = Phrase(
     "too-few-references",
     "this gauntlet needs reference bots: give reference = true to at least %(needed)s",
 )
+SAME_DEALS_NEED_UPLOADS = Phrase(
+    "same-deals-need-uploads",
+    'a bot on its author\'s machine could remember a deal: add entries = "uploaded"',
+)
+ENDPOINT_REMEMBERS = Phrase(
+    "same-deals-refuse-endpoint",
+    "%(bot)s has an endpoint, so it could remember a deal: give its code as path instead",
+)
+SECRET_NEEDS_SEAL = Phrase(
+    "secret-needs-seal", 'only a gauntlet with deals = "same" has secret bots: remove secret'
+)
 
 _NOT_TABLES = Phrase("bots-not-tables", "give each bot a table of its own, headed [[bots]]")
 _UNUSABLE = Phrase("setting-unusable", "this value cannot be used: write another")

@@ -105,6 +105,7 @@ class ListedBot(pydantic.BaseModel, extra="forbid"):
     endpoint: Annotated[str, _checked(parse_endpoint)] | None = None
     path: Annotated[str, Field(min_length=1, max_length=300), _checked(_printable)] | None = None
     reference: bool = False
+    secret: bool = False
 
 
 class LeagueSpec(pydantic.BaseModel, extra="forbid"):
@@ -127,6 +128,7 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
     )
     access: Annotated[str, _word("access", League.Access.values)] = League.Access.OPEN.value
     entries: Annotated[str, _word("entries", League.Entries.values)] = League.Entries.ANY.value
+    deals: Annotated[str, _word("deals", League.Deals.values)] = League.Deals.FRESH.value
     roster_from: Slug | None = None
     opens: Moment | None = None
     closes: Moment | None = None
@@ -155,6 +157,7 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
                 endpoint=entry.bot.endpoint or None,
                 path=entry.bot.path or None,
                 reference=entry.reference,
+                secret=entry.bot.is_secret,
             )
             for entry in listed.select_related("bot")
         ]
@@ -178,6 +181,7 @@ def read_spec(settings: Mapping[str, Any]) -> LeagueSpec:
     _fill_in(spec)
     _check_schedule(spec)
     _check_bots(spec)
+    _check_deals(spec)
     return spec
 
 
@@ -237,3 +241,15 @@ def _check_bots(spec: LeagueSpec) -> None:
     needed = (2 if spec.teams else spec.players) - 1
     if spec.format == League.Format.GAUNTLET and sum(b.reference for b in spec.bots) < needed:
         raise SpecError(("format",), problems.TOO_FEW_REFERENCES(needed=needed))
+
+
+def _check_deals(spec: LeagueSpec) -> None:
+    same = spec.deals == League.Deals.SAME
+    if same and spec.entries != League.Entries.UPLOADED:
+        raise SpecError(("deals",), problems.SAME_DEALS_NEED_UPLOADS())
+    for number, bot in enumerate(spec.bots):
+        if same and bot.endpoint:
+            problem = problems.ENDPOINT_REMEMBERS(bot=quoted(bot.name))
+            raise SpecError(("bots", number, "endpoint"), problem)
+        if bot.secret and not (same and spec.format == League.Format.GAUNTLET):
+            raise SpecError(("bots", number, "secret"), problems.SECRET_NEEDS_SEAL())

@@ -36,6 +36,9 @@ _IN_A_TOURNAMENT = Phrase(
 _CHALLENGED_ENOUGH = Phrase(
     "opponent-challenged-enough", "%(name)s has reached its daily limit of challenges: try tomorrow"
 )
+_SECRET = Phrase(
+    "opponent-secret", "%(name)s is secret until the matches are released: choose another"
+)
 
 
 def challenge(bot: Bot, league: League, opponents: Sequence[Bot]) -> Match:
@@ -59,7 +62,7 @@ def challenge(bot: Bot, league: League, opponents: Sequence[Bot]) -> Match:
             if each.retired or each.paused_at or readiness.out_of_matches(each):
                 raise InputError(_UNAVAILABLE(name=quoted(each.name)))
         for opponent in opponents:
-            _check_is_free(opponent)
+            _check_is_free(opponent, league)
         waiting = Match.objects.filter(
             state__in=[Match.State.QUEUED, Match.State.RUNNING], rated=False, league__paused=False
         )
@@ -69,7 +72,9 @@ def challenge(bot: Bot, league: League, opponents: Sequence[Bot]) -> Match:
         return Match.objects.queue(league, [each.pk for each in table], rated=False)
 
 
-def _check_is_free(opponent: Bot) -> None:
+def _check_is_free(opponent: Bot, league: League) -> None:
+    if opponent.is_secret and league.is_sealed:
+        raise InputError(_SECRET(name=quoted(opponent.name)))
     if opponent.house:
         return
     if opponent.entries.filter(seed__isnull=False, league__state=League.State.RUNNING).exists():

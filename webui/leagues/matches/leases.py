@@ -43,7 +43,7 @@ class Lease:
         return bool(self._held.update(lease_until=_lease_end()))
 
     def begin_attempt(self) -> None:
-        """From here on the bots see cards, so a failure means a new deal."""
+        """From here on the bots see cards, so a failure means playing it all again."""
         if not self._held.update(attempts=F("attempts") + 1, remark=""):
             raise LeaseLostError
 

@@ -26,6 +26,7 @@ from webui.leagues.bots.presence import (
 )
 from webui.leagues.bots.readiness import Readiness, upload_of
 from webui.leagues.locks import changing_leagues
+from webui.leagues.matches.dealing import deal
 from webui.leagues.matches.leases import Lease
 from webui.leagues.matches.replays import result_to_replace
 from webui.leagues.models import Entry, League, Match, Participation, Upload
@@ -77,8 +78,9 @@ def call_roll(lease: Lease) -> tuple[Plan, list[Seated]] | None:
         if missing and not _goes_ahead_without(match, lease, missing):
             return None
         lease.begin_attempt()
+        plan = deal(match, entries[0].version if contacts[0] else None)
         entrants = [_seat(*each) for each in zip(seats, entries, contacts, strict=True)]
-    return match.league.new_plan(), entrants
+    return plan, entrants
 
 
 def _entries(match_id: int) -> tuple[list[Participation], list[Entry]]:

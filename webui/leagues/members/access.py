@@ -1,23 +1,26 @@
 """Who may see, enter and manage a league. It follows from today's roster, and from nothing else.
 
-What is hidden looks like what does not exist.
+What is hidden looks like what does not exist. What is sealed says so.
 """
 
 from collections.abc import Collection
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet, Value
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from arena.messages import Phrase
 from webui.accounts.models import User, Visitor
-from webui.leagues.models import Bot, League, Match, Member, Notebook, Upload
+from webui.leagues.models import Bot, League, Match, Member, Notebook, Participation, Upload
 from webui.leagues.models.league import LeagueQuerySet
 from webui.leagues.models.match import MatchQuerySet
 
 _ORGANISERS_ONLY = Phrase("organisers-only", "only an organiser may do this")
 _OWNERS_ONLY = Phrase("owners-only", "only the bot's owners may do this")
+_SEALED = Phrase(
+    "matches-sealed", "the matches of %(league)s are sealed: wait until they are released"
+)
 
 
 def is_organiser(visitor: Visitor) -> bool:
@@ -38,7 +41,26 @@ def visible_leagues(visitor: Visitor) -> LeagueQuerySet:
 
 
 def visible_matches(visitor: Visitor) -> MatchQuerySet:
-    return Match.objects.filter(league__in=visible_leagues(visitor))
+    """They may know of these. Of one that is `sealed`, show only its bots and its state."""
+    sealed = Value(False) if is_organiser(visitor) else ExpressionWrapper(_sealed(), BooleanField())
+    return Match.objects.filter(league__in=visible_leagues(visitor)).annotate(sealed=sealed)
+
+
+def _sealed() -> Q:
+    """The one check of the seal. A bot can write a deal into any figure or word of its match."""
+    shows_a_secret_bot = Participation.objects.filter(match=OuterRef("pk"), bot__is_secret=True)
+    return Q(league__in=League.objects.sealed()) & (Q(rated=True) | Exists(shows_a_secret_bot))
+
+
+def readable_matches(visitor: Visitor) -> MatchQuerySet:
+    """Those whose logs and figures they may read."""
+    matches = Match.objects.filter(league__in=visible_leagues(visitor))
+    return matches if is_organiser(visitor) else matches.exclude(_sealed())
+
+
+def matches_to_show(visitor: Visitor) -> MatchQuerySet:
+    """For what plays by itself. An organiser's screen may be on the wall, so none is sealed."""
+    return readable_matches(visitor).exclude(_sealed())
 
 
 def leagues_taking_entries(user: User) -> LeagueQuerySet:
@@ -86,6 +108,14 @@ def visible_league(visitor: Visitor, slug: str) -> League:
     return get_object_or_404(visible_leagues(visitor), slug=slug)
 
 
+def readable_league(visitor: Visitor, slug: str) -> League:
+    """For what is made of all its logs."""
+    league = visible_league(visitor, slug)
+    if not is_organiser(visitor) and league.matches.filter(_sealed()).exists():
+        raise PermissionDenied(_SEALED(league=league.name))
+    return league
+
+
 def organised_league(visitor: Visitor, slug: str) -> League:
     league = visible_league(visitor, slug)
     organiser(visitor)
@@ -98,6 +128,17 @@ def organised_member(visitor: Visitor, slug: str, member_id: int) -> Member:
 
 def visible_match(visitor: Visitor, match_id: int) -> Match:
     return get_object_or_404(visible_matches(visitor).with_bots(), pk=match_id)
+
+
+def readable_match(visitor: Visitor, match_id: int) -> Match:
+    match = visible_match(visitor, match_id)
+    _require_unsealed(match)
+    return match
+
+
+def _require_unsealed(match: Match) -> None:
+    if match.sealed:
+        raise PermissionDenied(_SEALED(league=match.league.name))
 
 
 def organised_match(visitor: Visitor, match_id: int) -> Match:
@@ -140,6 +181,7 @@ def readable_upload(visitor: Visitor, bot_id: int, number: int) -> Upload:
 
 def readable_notebooks(visitor: Visitor, match: Match) -> list[Notebook]:
     """What the visitor's own bots wrote. Not even an organiser sees an author's."""
+    _require_unsealed(match)
     seats = [seat for seat in match.participations.all() if may_read_code(visitor, seat.bot)]
     return list(
         Notebook.objects.filter(participation__in=seats).select_related("participation__bot")

@@ -32,6 +32,8 @@ class Bot(models.Model):
     """Whether we run it. Its version then has an `Upload`."""
     path = models.CharField(max_length=300, blank=True)
     """What a league's settings call the code that they upload. It is never opened from here."""
+    is_secret = models.BooleanField(default=False)
+    """A listed bot that cannot be challenged or watched while its league is sealed."""
     picks_ladders = models.BooleanField(default=False)
     """It was uploaded with no league named, and is to leave the ladders that it does not play."""
     gateway = models.CharField(max_length=300, blank=True)

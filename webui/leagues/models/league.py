@@ -29,6 +29,10 @@ class LeagueQuerySet(models.QuerySet["League"]):
     def on_the_roster_of(self, league_id: int) -> Self:
         return self.filter(Q(pk=league_id, roster_from=None) | Q(roster_from=league_id))
 
+    def sealed(self) -> Self:
+        """Those of which `League.is_sealed` holds."""
+        return self.filter(deals=League.Deals.SAME, format=League.Format.GAUNTLET, unsealed_at=None)
+
     def touch(self) -> None:
         """Have the standings worked out again. Those of a finished league never are."""
         self.exclude(state=League.State.FINISHED).update(revision=F("revision") + 1)
@@ -52,6 +56,10 @@ class League(models.Model):
     class Entries(models.TextChoices):
         ANY = "any", _("Any bot")
         UPLOADED = "uploaded", _("Only uploaded bots")
+
+    class Deals(models.TextChoices):
+        FRESH = "fresh", _("A fresh deal for each game")
+        SAME = "same", _("The same deals from each seat")
 
     class Start(models.TextChoices):
         AUTOMATIC = "automatic", _("By itself")
@@ -83,6 +91,7 @@ class League(models.Model):
     access = models.CharField(max_length=20, choices=Access)
     accepts = models.CharField(max_length=20, choices=Entries, default=Entries.ANY)
     """The setting `entries`."""
+    deals = models.CharField(max_length=20, choices=Deals, default=Deals.FRESH)
     roster_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="borrowers")
     opens = models.DateTimeField(null=True)
     closes = models.DateTimeField(null=True)
@@ -110,6 +119,10 @@ class League(models.Model):
     """The latest round that may be played, where rounds wait for the organiser."""
     released_at = models.DateTimeField(null=True)
     """When play last began or resumed. An absent bot's grace starts no earlier."""
+    deal_secret = models.CharField(max_length=64, blank=True)
+    """Where a gauntlet's shared deals come from. Only `matches.dealing` reads or writes it."""
+    unsealed_at = models.DateTimeField(null=True)
+    """When the matches that were played on those deals were released."""
     revision = models.PositiveBigIntegerField(default=1)
     """Counts the changes that may alter the standings."""
     rated_revision = models.PositiveBigIntegerField(default=0)
@@ -148,6 +161,24 @@ class League(models.Model):
         return self.accepts == League.Entries.UPLOADED
 
     @property
+    def has_same_deals(self) -> bool:
+        return self.deals == League.Deals.SAME
+
+    @property
+    def shares_deals(self) -> bool:
+        """Whether every entrant gets the same deals as every other."""
+        return self.has_same_deals and self.format == League.Format.GAUNTLET
+
+    @property
+    def is_sealed(self) -> bool:
+        return self.shares_deals and self.unsealed_at is None
+
+    @property
+    def has_a_roster(self) -> bool:
+        """Even one that is empty today."""
+        return bool(self.roster_from_id) or Member.with_removed.filter(league=self).exists()
+
+    @property
     def has_closed(self) -> bool:
         return self.closes is not None and self.closes <= timezone.now()
 
@@ -172,7 +203,7 @@ class League(models.Model):
         return waiting and not self.is_early
 
     def new_plan(self) -> Plan:
-        """With a fresh seed and a fresh id."""
+        """With a fresh seed, a fresh id, and a deal for each game."""
         move_time, bank, match_time = map(
             timedelta.total_seconds, (self.move_time, self.bank, self.match_time)
         )

@@ -72,6 +72,8 @@ class Match(models.Model):
     """That match becomes void when this one has a result, and not before."""
     cut_short = models.BooleanField(default=False)
     """Whether it was still to be played when its tournament closed."""
+    fresh_deals = models.BooleanField(default=False)
+    """Whether it was kept from its gauntlet's shared deals, because those had been released."""
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     remark = MessageField(default=str, blank=True)
     """Why it is not simply queued, running or done. Public."""
@@ -86,6 +88,9 @@ class Match(models.Model):
     not_before = models.DateTimeField(null=True)
     sent_at = models.DateTimeField(null=True)
     """When it was last sent to the broker."""
+
+    sealed = False
+    """From the visitor for whom `members.access` fetched it. It is not stored."""
 
     objects = MatchQuerySet.as_manager()
 

@@ -44,6 +44,8 @@ class Standing(models.Model):
     """In a tournament: its matches that are on their way."""
     owed = models.PositiveIntegerField(default=0)
     """Its matches that have no result and are not on their way. Each is worth 0 meanwhile."""
+    fresh_deals = models.BooleanField(default=False)
+    """Whether its mark is from other deals than those that its gauntlet's entrants share."""
     byes = models.JSONField(default=list)
     versus = models.JSONField()
     """For each opponent's id, the points and the games against it."""

@@ -9,6 +9,7 @@ from webui.leagues.models import League
 from webui.leagues.schedule.closing import close, fix_outcome
 from webui.leagues.schedule.ladders import advance_ladder
 from webui.leagues.schedule.phases import Event, Phase, change_phase
+from webui.leagues.schedule.releasing import release_at_the_end
 from webui.leagues.schedule.starting import start, starts_by_itself
 from webui.leagues.schedule.tournaments import advance_tournament
 from webui.leagues.standings.ladder_fit import PairingFit
@@ -24,6 +25,7 @@ def advance(league: League, fit: PairingFit | None, chance: Random) -> None:
             event = Event.COUNTED if league.is_rated else None
         elif event is Event.END:
             fix_outcome(league)
+            release_at_the_end(league)
         if event:
             change_phase(league, event)
 

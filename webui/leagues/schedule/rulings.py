@@ -102,7 +102,7 @@ def void(match: Match, by: User | None, reason: str) -> None:
 
 
 def replay(match: Match, by: User | None, reason: str) -> Match:
-    """Seat the same bots again with a new deal, even after the closing time."""
+    """Seat the same bots again, even after the closing time."""
     reason = record.checked_reason(reason)
     with changing_leagues():
         match.refresh_from_db()

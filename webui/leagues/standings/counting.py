@@ -45,6 +45,8 @@ class Counted:
     """Each bot's status as far as it does not depend on results."""
     results: Sequence[Result]
     unplayed: Sequence[Unplayed]
+    on_fresh_deals: Collection[int] = ()
+    """The bots that came too late for a gauntlet's shared deals."""
 
     @cached_property
     def tournament(self) -> Tournament:
@@ -162,7 +164,17 @@ def what_counts(league: League, results: Sequence[Result] | None = None) -> Coun
     unplayed = [] if league.is_ladder else _unplayed(league)
     results = stored_results(league.matches.counting()) if results is None else results
     by_bot = {entry.bot_id: entry for entry in entries}
-    return Counted(league, by_bot, eligibility(league, entries), results, unplayed)
+    statuses = eligibility(league, entries)
+    return Counted(league, by_bot, statuses, results, unplayed, _on_fresh_deals(league))
+
+
+def _on_fresh_deals(league: League) -> set[int]:
+    if not league.unsealed_at:
+        return set()
+    late = league.matches.counting().filter(fresh_deals=True)
+    return set(
+        Participation.objects.filter(match__in=late, position=0).values_list("bot", flat=True)
+    )
 
 
 def entries_of(league: League) -> list[Entry]:

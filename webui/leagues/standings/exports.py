@@ -27,16 +27,23 @@ def _figures(row: Standing, status: str) -> list[object]:
     return [row.rank, row.bot.name, *ratings, row.games, *scores, status]
 
 
+def _deals(league: League, row: Standing | None) -> dict[str, str | None]:
+    """A last column, which only a gauntlet with the same deals has."""
+    word = row and (League.Deals.FRESH if row.fresh_deals else League.Deals.SAME).value
+    return {"deals": word} if league.shares_deals else {}
+
+
 def standings_sheet(league: League) -> Sheet:
     rows = league.standings.select_related("bot", "version")
     return write_sheet(
-        [*_FIGURES, "version", "provisional", "group"],
+        [*_FIGURES, "version", "provisional", "group", *_deals(league, None)],
         (
             [
                 *_figures(row, status_of(league, row)),
                 row.version.number,
                 "yes" if row.provisional else "no",
                 row.group,
+                *_deals(league, row).values(),
             ]
             for row in rows
         ),
@@ -86,9 +93,15 @@ def grades_sheet(league: League) -> Sheet:
         return [None, bot, *[None] * (len(_FIGURES) - 3), grade.status, None]
 
     return write_sheet(
-        ["name", "id", "pseudonym", *_FIGURES, "forfeits"],
+        ["name", "id", "pseudonym", *_FIGURES, "forfeits", *_deals(league, None)],
         (
-            [each.member.name, each.member.identifier, each.member.pseudonym, *figures(each)]
+            [
+                each.member.name,
+                each.member.identifier,
+                each.member.pseudonym,
+                *figures(each),
+                *_deals(league, each.row).values(),
+            ]
             for each in grades_of(league)
         ),
     )

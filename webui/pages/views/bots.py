@@ -21,6 +21,7 @@ from webui.leagues.members.access import (
     may_inspect,
     may_read_code,
     owns,
+    readable_matches,
     visible_bot,
     visible_leagues,
     visible_matches,
@@ -86,7 +87,7 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
         "bot": bot,
         "insider": may_inspect(request.user, bot),
         "entries": _entries(request, bot),
-        "career": career(bot, visible_leagues(request.user)),
+        "career": career(bot, readable_matches(request.user)),
         "page": page,
         "seats": [s for match in page.items for s in match.participations.all() if s.bot == bot],
     }

@@ -7,9 +7,9 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from webui.accounts.invitations import invitation_page, spent_link
-from webui.accounts.models import User
+from webui.accounts.models import User, Visitor
 from webui.leagues.members import roster
-from webui.leagues.members.access import visible_league
+from webui.leagues.members.access import visible_league, visible_matches
 from webui.leagues.models import Entry, League, Match, Standing
 from webui.pages.brackets import bracket_of, is_decided
 from webui.pages.charts import interval_bars
@@ -26,7 +26,7 @@ def league_page(request: HttpRequest, slug: str) -> HttpResponse:
     context = standings_context(league)
     context["bracket"] = bracket = bracket_of(league)
     context["bracket_is_decided"] = is_decided(bracket)
-    context["matches"] = _shown(league).order_by("-pk")[:RECENT_MATCHES]
+    context["matches"] = _shown(request.user, league).order_by("-pk")[:RECENT_MATCHES]
     live_part_only = "HX-Request" in request.headers
     return render(request, "parts/live.html" if live_part_only else "pages/league.html", context)
 
@@ -50,21 +50,22 @@ def standings_context(league: League) -> dict[str, object]:
             for row, bar in zip(rows, interval_bars(rows), strict=True)
         ],
         "any_owed": any(row.owed for row in rows),
+        "any_on_fresh_deals": any(row.fresh_deals for row in rows),
         "several_groups": any(row.group > 1 for row in rows),
         "unrated": unrated.select_related("bot"),
     }
 
 
-def _shown(league: League) -> QuerySet[Match]:
+def _shown(visitor: Visitor, league: League) -> QuerySet[Match]:
     """A ladder's queue and its cancelled matches are of no interest; a tournament's draw is."""
-    matches = league.matches.with_bots()
+    matches = visible_matches(visitor).filter(league=league).with_bots()
     dull = [Match.State.QUEUED, Match.State.CANCELLED]
     return matches.exclude(state__in=dull) if league.is_ladder else matches
 
 
 def match_list(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(request.user, slug)
-    matches = _shown(league)
+    matches = _shown(request.user, league)
     bots = league.entries.filter(
         bot__pk__in=filter(None, map(as_number, request.GET.getlist("bot")))
     )

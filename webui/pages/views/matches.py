@@ -11,7 +11,12 @@ from arena.match.record import Log
 from arena.wire.logfile.log import decode_header, decode_log
 from webui.accounts.models import Visitor
 from webui.leagues.matches.replays import at_the_same_table
-from webui.leagues.members.access import is_organiser, readable_notebooks, visible_match
+from webui.leagues.members.access import (
+    is_organiser,
+    readable_match,
+    readable_notebooks,
+    visible_match,
+)
 from webui.leagues.models import Match, MatchLog
 from webui.leagues.schedule.rulings import why_not_replay, why_not_void
 from webui.pages.summaries import game_summary, notable_games
@@ -34,7 +39,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
         context["may_void"] = not why_not_void(match, tries)
         context["may_replay"] = not why_not_replay(match, tries)
         context["rulings"] = match.league.rulings.filter(match__in=tries, undone=False)
-    if log := MatchLog.objects.filter(match=match).first():
+    if not match.sealed and (log := MatchLog.objects.filter(match=match).first()):
         header = decode_header(bytes(log.data))
         games = [game_summary(header, result) for result in header.results]
         context |= {
@@ -63,13 +68,13 @@ def _for_authors(request: HttpRequest, match: Match, number: int) -> dict[str, o
 
 
 def decision_file(request: HttpRequest, match_id: int, number: int, step: int) -> HttpResponse:
-    log = _moves_of(visible_match(request.user, match_id), number)
+    log = _moves_of(readable_match(request.user, match_id), number)
     return decision_download(log, number, step) if log else _gone(PRUNED)
 
 
 @gzip_page
 def game_page(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
-    match = visible_match(request.user, match_id)
+    match = readable_match(request.user, match_id)
     log = _moves_of(match, number)
     if log is None:
         return redirect(match)
@@ -88,7 +93,7 @@ def game_page(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
 
 
 def game_transcript(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
-    log = _moves_of(visible_match(request.user, match_id), number)
+    log = _moves_of(readable_match(request.user, match_id), number)
     if log is None:
         return _gone(PRUNED)
     try:

@@ -14,10 +14,11 @@ from webui.accounts.models import signed_in
 from webui.addresses import absolute
 from webui.leagues.bots.readiness import Readiness
 from webui.leagues.config.estimate import estimate
+from webui.leagues.matches.dealing import yet_to_play
 from webui.leagues.members import roster
 from webui.leagues.members.access import organised_league, organiser, outsiders
 from webui.leagues.models import League, Match
-from webui.leagues.schedule import rulings
+from webui.leagues.schedule import releasing, rulings
 from webui.leagues.standings.counting import what_counts
 from webui.pages.league_form import LeagueForm
 from webui.pages.views.actions import reporting
@@ -70,6 +71,7 @@ def desk(request: HttpRequest, slug: str) -> HttpResponse:
             }
             for entry in entries
         ],
+        "may_release": not releasing.why_not_release(league),
         "held": league.matches.filter(state=Match.State.HELD),
         "owed": [] if league.is_ladder else _owed(league),
         "outsiders": outsiders(league).filter(bots__entries__league=league).distinct(),
@@ -105,3 +107,18 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
     with reporting(request):
         rulings.proceed(league, signed_in(request.user))
     return redirect(league)
+
+
+@never_cache
+def release(request: HttpRequest, slug: str) -> HttpResponse:
+    league = organised_league(request.user, slug)
+    if request.method == "POST":
+        with reporting(request, _("The matches are released.")):
+            releasing.release(league, signed_in(request.user))
+    elif problem := releasing.why_not_release(league):
+        messages.error(request, translated(problem))
+    else:
+        return render(
+            request, "pages/release.html", {"league": league, "late": yet_to_play(league)}
+        )
+    return redirect("organise", slug)

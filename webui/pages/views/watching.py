@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 
-from webui.leagues.members.access import visible_league, visible_matches
+from webui.leagues.members.access import matches_to_show, visible_league
 from webui.pages.brackets import bracket_of, is_decided, rounds_in_view
 from webui.pages.showcase import newest_with_moves, showing
 from webui.pages.views.leagues import standings_context
@@ -15,7 +15,7 @@ from webui.typed_numbers import number_in
 @never_cache
 @gzip_page
 def showcase(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    matches = visible_matches(request.user)
+    matches = matches_to_show(request.user)
     if slug is not None:
         matches = matches.filter(league=visible_league(request.user, slug))
     shown = showing(matches, number_in(request.GET, "turn") or 0)
@@ -26,7 +26,7 @@ def showcase(request: HttpRequest, slug: str | None = None) -> HttpResponse:
 
 def newest_game(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(request.user, slug)
-    newest = newest_with_moves(league.matches.all())
+    newest = newest_with_moves(matches_to_show(request.user).filter(league=league))
     return redirect("game", newest[0].pk, 1) if newest else redirect(league)
 
 

@@ -65,7 +65,7 @@ def test_a_foreign_file_is_refused(data):
         decode_log(data)
 
 
-@pytest.mark.parametrize(("field", "value"), [("format_version", 2), ("game", "whist")])
+@pytest.mark.parametrize(("field", "value"), [("format_version", 3), ("game", "whist")])
 def test_a_log_from_a_later_release_asks_for_an_upgrade(log, field, value):
     message = unpack(encode_log(log))
     setattr(message.header, field, value)
