@@ -1,5 +1,6 @@
 """Everything that a container is denied. Nothing here comes from a bot or from a caller."""
 
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,7 @@ _ENVIRONMENT = (
     *(f"{library}_NUM_THREADS=1" for library in _ONE_THREAD),
 )
 _OPEN_FILES = 1024
+_ALL_PROCESSES = 32_768
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,6 @@ class Restrictions:
             "WorkingDir": "/",
             "Hostname": "bot",
             "Labels": {OWNER_LABEL: owner},
-            "Healthcheck": {"Test": ["NONE"]},
             "OpenStdin": True,
             "AttachStdin": True,
             # If the runner dies, the container's input ends, and most end with it.
@@ -47,7 +48,7 @@ class Restrictions:
 
     def _host_config(self) -> dict[str, Any]:
         limits = self.limits
-        ulimits = {"core": 0, "nofile": _OPEN_FILES}
+        ulimits = {"core": 0, "nofile": _OPEN_FILES, **_hosts_process_limit()}
         if self.gvisor:
             # To the host, a whole gVisor sandbox is a few processes, so it must count its own.
             ulimits["nproc"] = limits.processes
@@ -70,6 +71,16 @@ class Restrictions:
             "AutoRemove": True,
             **({"Runtime": "runsc"} if self.gvisor else {}),
         }
+
+
+def _hosts_process_limit() -> dict[str, int]:
+    """Podman would ask for more than some hosts allow. All bots share this one, as one user."""
+    if sys.platform == "linux":
+        import resource
+
+        if resource.getrlimit(resource.RLIMIT_NPROC)[1] >= _ALL_PROCESSES:
+            return {"nproc": _ALL_PROCESSES}
+    return {}
 
 
 def _tmpfs(megabytes: int) -> str:

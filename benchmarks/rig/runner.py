@@ -16,6 +16,7 @@ from arena.sandbox.restrictions import OWNER_LABEL
 from benchmarks.rig.process import Process, free_ports, wait_for
 
 BUILDING_IMAGES = 1800
+DECISIONS = 6
 
 SPINNER = """
 import hashlib, threading
@@ -47,6 +48,14 @@ def decide(decision):
     return decision.moves[0]
 """
 """It works for half of the usual move time, and prints the share of a core that it got."""
+
+
+def leaving_early(source: str) -> Code:
+    """The bot, which gives up its games after `DECISIONS`, since six seats would play for long."""
+    return code_of(
+        f"{source}\nplay, made = decide, []\ndef decide(decision):\n    made.append(1)\n"
+        f"    assert len(made) <= {DECISIONS}, 'enough'\n    return play(decision)\n"
+    )
 
 
 def code_of(files: str | Mapping[str, str | bytes]) -> Code:
