@@ -57,7 +57,7 @@ def ask(
     """Put one decision to a bot. A Python file runs in this process, so debuggers work."""
     request = _read(file, game, step)
     shown = Decision(request.decisions[0], request.match_id, 0)
-    with _asker(player, shown.game, debug) as asker:
+    with _asker(player, shown, debug) as asker:
         say(f"{shown}\n{counted(len(shown.moves), 'move')} listed\n")
         asked_at = time.perf_counter()
         answer = decode_answer(find_game(shown.game), asker(request))
@@ -93,7 +93,7 @@ Asker = Callable[[bot_pb2.DecideRequest], bot_pb2.Answer]
 
 
 @contextmanager
-def _asker(player: str, game_id: str, debug: bool) -> Iterator[Asker]:
+def _asker(player: str, shown: Decision, debug: bool) -> Iterator[Asker]:
     if not is_endpoint(player) and is_python(player):
         build_player(player)
         yield _local(player, debug)
@@ -101,9 +101,10 @@ def _asker(player: str, game_id: str, debug: bool) -> Iterator[Asker]:
         raise InputError("--pdb needs a Python file: debug any other bot in its own process")
     elif is_endpoint(player):
         # No deadline, for the bot may be standing at a breakpoint.
-        yield partial(_remote, reach(player, parse_endpoint(player), game_id)[0], False)
+        route, _ = reach(player, parse_endpoint(player), shown.game, shown.seats)
+        yield partial(_remote, route, False)
     else:
-        with started([player], game_id, Seed.fresh()) as (bot,):
+        with started([player], shown.game, Seed.fresh(), shown.seats) as (bot,):
             yield partial(_remote, bot.route, True)
 
 

@@ -13,7 +13,7 @@ MAX_FILES = 10_000
 
 BUILD_FOLDERS = ("build", "target")
 """At the top of a folder that has a build command."""
-_IGNORED = (
+IGNORED = (
     *(".*", "__pycache__", "node_modules", "__macosx", "venv", "arena-data"),
     *("*.pyc", "*.o", "*~", "thumbs.db", "desktop.ini", "*.arenalog", "*.decision", "*.log"),
 )
@@ -23,7 +23,7 @@ def is_part_of_bot(path: PurePosixPath, *, is_built: bool) -> bool:
     """`path` is that of a file or a folder, from the top of the bot's folder."""
     if is_built and path.parts[0] in BUILD_FOLDERS:
         return False
-    return not any(fnmatchcase(part.lower(), each) for part in path.parts for each in _IGNORED)
+    return not any(fnmatchcase(part.lower(), each) for part in path.parts for each in IGNORED)
 
 
 def bot_files(folder: Path, *, is_built: bool) -> dict[str, Path]:

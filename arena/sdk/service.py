@@ -79,6 +79,7 @@ class BotService(Service):
             name=bot.name,
             label=bot.label,
             games=bot.games,
+            table_sizes=bot.table_sizes,
             max_matches=max_matches,
             claim_code=claim_code,
         )

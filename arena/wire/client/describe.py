@@ -1,6 +1,7 @@
 """Asking a bot who it is, which also shows whether it is there."""
 
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import grpc
@@ -17,6 +18,7 @@ TIMEOUT = 5.0
 OVERSLEPT = 0.2
 MAX_MATCHES = 64
 MAX_TEXT_BYTES = 60
+MAX_TABLE_SIZES = 16
 
 _UNREACHABLE = Phrase(
     "bot-unreachable",
@@ -51,15 +53,25 @@ _NOT_CONNECTED = Phrase(
 _GAME_NOT_PLAYED = Phrase(
     "game-not-played", "the bot does not play %(game)s: add that to the games that it lists"
 )
+SIZE_NOT_PLAYED = Phrase(
+    "table-size-not-played",
+    "the bot does not play with %(seats)s seats: add that to the table sizes that it lists",
+)
 
 
 class BotUnavailableError(InputError):
     """The bot cannot play now. The message is for its owners, and `public` for anybody else."""
 
-    def __init__(self, message: str, public: str | None = None) -> None:
+    def __init__(self, message: str, public: str | None = None, words: str = "") -> None:
         super().__init__(message)
         self.public = public or message
         """The same reason, without any of the bot's own words."""
+        self.words = words
+        """All that the bot said of its error."""
+
+
+class BotOffError(BotUnavailableError):
+    """Nothing is known to be wrong with the bot, except that it is not running."""
 
 
 class GatewayDownError(BotUnavailableError):
@@ -69,7 +81,7 @@ class GatewayDownError(BotUnavailableError):
         super().__init__(_GATEWAY_DOWN())
 
 
-class NotConnectedError(BotUnavailableError):
+class NotConnectedError(BotOffError):
     def __init__(self) -> None:
         super().__init__(_NOT_CONNECTED())
 
@@ -85,9 +97,20 @@ class Description:
     unknown_game: str = ""
     """The first id that it lists and we do not know. It may be misspelt, or newer than we are."""
 
+    table_sizes: tuple[int, ...] = ()
+
     def require_game(self, game_id: str) -> None:
         if game_id not in self.games:
             raise BotUnavailableError(_GAME_NOT_PLAYED(game=game_id))
+
+    def require_table_size(self, seats: int) -> None:
+        if not plays_with(seats, self.table_sizes):
+            raise BotUnavailableError(SIZE_NOT_PLAYED(seats=seats))
+
+
+def plays_with(seats: int, table_sizes: Collection[int]) -> bool:
+    """A bot that lists no size plays them all."""
+    return not table_sizes or seats in table_sizes
 
 
 def describe(route: Route) -> Description:
@@ -96,7 +119,7 @@ def describe(route: Route) -> Description:
     except grpc.RpcError as error:
         raise _explained(route, error) from None
     if reply.draining:
-        raise BotUnavailableError(_STOPPING(address=route.name))
+        raise BotOffError(_STOPPING(address=route.name))
     return Description(
         name=clean_line(reply.name, MAX_TEXT_BYTES),
         label=clean_line(reply.label, MAX_TEXT_BYTES),
@@ -105,6 +128,7 @@ def describe(route: Route) -> Description:
         max_matches=min(reply.max_matches or 1, MAX_MATCHES),
         claim_code=clean_line(reply.claim_code, MAX_TEXT_BYTES),
         unknown_game=next((game for game in reply.games if game not in GAMES), ""),
+        table_sizes=tuple(sorted(set(reply.table_sizes))[:MAX_TABLE_SIZES]),
     )
 
 
@@ -127,7 +151,8 @@ def _ask(route: Route, *, may_ask_again: bool = True) -> bot_pb2.DescribeRespons
 def _explained(route: Route, error: grpc.RpcError) -> BotUnavailableError:
     if route.relayed and not relay.is_from_the_bot(error.trailing_metadata()):
         return NotConnectedError() if error.code() is relay.ABSENT else GatewayDownError()
-    return BotUnavailableError(_explanation(route, error.code()))
+    is_off = error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+    return (BotOffError if is_off else BotUnavailableError)(_explanation(route, error.code()))
 
 
 def _explanation(route: Route, status: grpc.StatusCode) -> Message:

@@ -1,6 +1,6 @@
 """Entering a bot in a league."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from django.conf import settings
 from django.utils import timezone
@@ -8,22 +8,22 @@ from django.utils import timezone
 from arena.errors import InputError
 from arena.match.record import Entrant
 from arena.messages import Message, Phrase
-from arena.text import quoted
-from arena.wire.client.describe import NotConnectedError
+from arena.text import name_key, quoted
+from arena.wire.client.describe import BotOffError, NotConnectedError
 from arena.wire.client.endpoint import parse_endpoint
 from arena.wire.client.remote import RemoteBot
 from arena.wire.client.trial import run_trial
 from webui.accounts.models import User
 from webui.guards.limits import SUBMISSIONS, TRIALS
 from webui.leagues import record
-from webui.leagues.bots.no_shows import names_in_use, retire_no_shows
-from webui.leagues.bots.presence import Contact, contact, note_contact
-from webui.leagues.bots.readiness import DAY
+from webui.leagues.bots.no_shows import names_in_use, renew_patience, retire_no_shows
+from webui.leagues.bots.presence import Contact, contact, note_contact, trial_plans
+from webui.leagues.bots.readiness import DAY, ONLY_UPLOADS, other_table
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import admits, leagues_taking_entries
-from webui.leagues.models import Bot, Entry, League, Version
+from webui.leagues.models import Bot, Entry, League, Upload, Version
 from webui.leagues.models.bot import MAX_NAME_LENGTH
-from webui.leagues.names import name_key, tidy_name
+from webui.leagues.names import tidy_name
 
 _NO_LEAGUE = Phrase("no-league-chosen", "no league is chosen: choose at least one")
 _RETIRED = Phrase("bot-retired", "%(bot)s is retired: submit it again as a new bot")
@@ -55,6 +55,8 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
     """
     if not leagues:
         raise InputError(_NO_LEAGUE())
+    if strict := next((league for league in leagues if league.takes_only_uploads), None):
+        raise InputError(ONLY_UPLOADS(league=strict.name))
     draft = Bot(name=tidy_name(name, MAX_NAME_LENGTH))
     draft.endpoint = "" if endpoint is None else str(parse_endpoint(endpoint))
     retire_no_shows()
@@ -75,19 +77,58 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
 
 
 def enter(owner: User, bot: Bot, league: League) -> None:
-    """Enter a bot that the site already knows."""
-    reached = put_on_trial(bot, _checked_owners(owner, bot, league), [league])
+    """Enter a bot that the site already knows, unless it is in already.
+
+    One that is running must pass its trial. One that is off is entered, and plays once it is back.
+    """
+    if _is_in(league, bot):
+        renew_patience(bot)
+        return
+    if bot.uploaded or league.takes_only_uploads:
+        with changing_leagues():
+            bot.refresh_from_db()
+            add_entry(owner, bot, league)
+        return
+    reached: Contact | BotOffError
+    try:
+        reached = put_on_trial(bot, _checked_owners(owner, bot, league), [league])
+    except BotOffError as absence:
+        reached = absence
     with changing_leagues():
+        if _is_in(league, bot):
+            return
         _checked_owners(owner, bot, league)
         league.entries.create(bot=bot)
         note_contact(bot, reached)
+        renew_patience(bot)
         league.touch()
+
+
+def add_entry(owner: User, bot: Bot, league: League) -> None:
+    """For a bot that we run, or are about to. Under `changing_leagues`."""
+    if _is_in(league, bot):
+        return
+    on_its_way = Upload.objects.pending().filter(version__bot=bot).exclude(chosen_at=None)
+    if not on_its_way.exists():
+        if not bot.uploaded:
+            raise InputError(ONLY_UPLOADS(league=league.name))
+        if bot.described_at and (mismatch := other_table(league, bot)):
+            raise InputError(mismatch)
+    _checked_owners(owner, bot, league)
+    league.entries.create(bot=bot)
+    league.touch()
+
+
+def _is_in(league: League, bot: Bot) -> bool:
+    return league.entries.filter(bot=bot, bot__retired=False, state=Entry.State.ACTIVE).exists()
 
 
 def _checked_owners(by: User, bot: Bot, league: League) -> list[User]:
     """Read afresh, since a bot can make its trial last while it is retired or changes hands."""
     if Bot.objects.filter(pk=bot.pk, retired=True).exists():
         raise InputError(_RETIRED(bot=quoted(bot.name)))
+    if league.entries.filter(bot=bot, state=Entry.State.DISQUALIFIED).exists():
+        raise InputError(record.OWNER_DISQUALIFIED(league=league.name, bot=quoted(bot.name)))
     owners = list(User.objects.filter(bots=bot))
     _check_entries(by, bot.name, owners, [league])
     if not all(admits(league, owner) for owner in owners):
@@ -95,16 +136,18 @@ def _checked_owners(by: User, bot: Bot, league: League) -> list[User]:
     return owners
 
 
-def put_on_trial(bot: Bot, owners: Collection[User], leagues: Iterable[League]) -> Contact:
+def put_on_trial(bot: Bot, owners: Collection[User], leagues: Sequence[League]) -> Contact:
     """Raises `BotUnavailableError` unless it has one of their claim codes, and can play."""
     answerable = min(owner.pk for owner in owners)
     with TRIALS.taken_by(answerable):
         SUBMISSIONS.count(answerable)
         reached = contact(bot, [owner.claim_code for owner in owners])
         player = RemoteBot(reached.route, Entrant(bot.name), reached.description.max_batch)
-        for league in {league.game: league for league in leagues}.values():
+        for league in leagues:
             reached.description.require_game(league.game)
-            run_trial(player, league.new_plan())
+            reached.description.require_table_size(league.players)
+        for plan in trial_plans(leagues, reached.description):
+            run_trial(player, plan)
     return reached
 
 

@@ -15,13 +15,19 @@ PATIENCE = timedelta(days=7)
 def _never_came() -> Q:
     """A seeded bot is part of its tournament's results, if only by walkovers."""
     seeded = Entry.objects.exclude(seed=None).values("bot")
-    return Q(house="", endpoint="", described_at=None) & ~Q(pk__in=seeded)
+    return Q(house="", endpoint="", uploaded=False, described_at=None) & ~Q(pk__in=seeded)
+
+
+def renew_patience(bot: Bot) -> None:
+    """Its owner has just been told that it is entered, so it must not be retired a moment later."""
+    with changing_leagues():
+        Bot.objects.filter(pk=bot.pk).update(entered_again_at=timezone.now())
 
 
 def retire_no_shows() -> None:
-    overdue = Bot.objects.filter(
-        _never_came(), retired=False, versions__created_at__lt=timezone.now() - PATIENCE
-    )
+    long_ago = timezone.now() - PATIENCE
+    old = Bot.objects.filter(_never_came(), retired=False, versions__created_at__lt=long_ago)
+    overdue = old.exclude(entered_again_at__gte=long_ago)
     if not overdue.exists():
         return
     with changing_leagues():

@@ -49,6 +49,10 @@ class League(models.Model):
         INVITATION = "invitation", _("By invitation")
         PRIVATE = "private", _("Private")
 
+    class Entries(models.TextChoices):
+        ANY = "any", _("Any bot")
+        UPLOADED = "uploaded", _("Only uploaded bots")
+
     class Start(models.TextChoices):
         AUTOMATIC = "automatic", _("By itself")
         MANUAL = "manual", _("When an organiser says so")
@@ -74,7 +78,11 @@ class League(models.Model):
     move_time = models.DurationField()
     bank = models.DurationField()
     match_time = models.DurationField()
+    carry_over = models.BooleanField(default=True)
+    """False in a tournament that started when unused move time was lost. It is not a setting."""
     access = models.CharField(max_length=20, choices=Access)
+    accepts = models.CharField(max_length=20, choices=Entries, default=Entries.ANY)
+    """The setting `entries`."""
     roster_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="borrowers")
     opens = models.DateTimeField(null=True)
     closes = models.DateTimeField(null=True)
@@ -136,6 +144,10 @@ class League(models.Model):
         return self.format == League.Format.LADDER
 
     @property
+    def takes_only_uploads(self) -> bool:
+        return self.accepts == League.Entries.UPLOADED
+
+    @property
     def has_closed(self) -> bool:
         return self.closes is not None and self.closes <= timezone.now()
 
@@ -164,7 +176,7 @@ class League(models.Model):
         move_time, bank, match_time = map(
             timedelta.total_seconds, (self.move_time, self.bank, self.match_time)
         )
-        clock = TimeControl(move_time=move_time, bank=bank, match_time=match_time)
+        clock = TimeControl(move_time, bank=bank, match_time=match_time, carry_over=self.carry_over)
         return Plan(self.rules, self.seating, self.games_per_match, clock)
 
     def touch(self, **changes: object) -> None:

@@ -6,6 +6,7 @@ from arena.v1 import bot_pb2
 from arena.wire.client import trial
 from tests.support.bots import ScriptedBot, hang
 from webui.leagues.bots.entering import enter, submit_bot
+from webui.leagues.bots.readiness import Readiness
 from webui.leagues.models import Bot
 from webui.leagues.schedule import rulings
 
@@ -68,6 +69,7 @@ def test_an_endpoint_is_vetted_again_before_every_match_unless_the_organiser_lis
     ("script", "told"),
     [
         ({"games": ["crapaud"]}, "does not play cassino"),
+        ({"table_sizes": [3, 99]}, "does not play with 2 seats"),
         ({"answer": lambda request, context: []}, "it gave no answer"),
         ({"answer": lambda r, context: context.abort(grpc.StatusCode.UNIMPLEMENTED, "")}, "Decide"),
         ({"answer": hang}, "it ran out of time"),
@@ -142,3 +144,50 @@ def test_a_new_bot_is_no_way_round_the_cap_on_versions_or_a_disqualification(roo
     rulings.disqualify(bot.entries.get(), None, "Cheated")
     with pytest.raises(InputError, match="has disqualified"):
         room.enter(author, "Heron 2", room.league())
+
+
+def test_a_bot_that_is_off_is_entered_and_plays_once_it_is_back(room, author, serve):
+    bot = room.enter(author, "Heron", room.league())
+    bot.served.stop()
+    enter(author, bot, other := room.league({"Greedy": "greedy"}, name="Other"))
+    assert "cannot be reached" in bot.paused_reason
+    serve(bot.script, bot.served.port)
+    room.probe(bot)
+    assert sorted(room.play(other)) == ["Greedy", "Heron"]
+
+
+def test_a_bot_that_answers_wrongly_is_still_refused_another_league(room, author):
+    bot, other = room.enter(author, "Heron", room.league()), room.league(name="Other")
+    bot.script.answer = lambda request, context: []
+    with pytest.raises(InputError, match="failed every trial move"):
+        enter(author, bot, other)
+    bot.script.description.claim_code = "somebody else's"
+    with pytest.raises(InputError, match="not with your claim code"):
+        enter(author, bot, other)
+    assert not other.entries.exists()
+
+
+def test_entering_twice_is_harmless_but_undoes_no_disqualification(room, author):
+    bot = submit_bot(author, "Heron", None, [league := room.league()])
+    enter(author, bot, league)
+    rulings.disqualify(bot.entries.get(), None, "Cheated")
+    with pytest.raises(InputError, match="has disqualified"):
+        enter(author, bot, league)
+
+
+def test_every_league_of_a_game_must_have_a_table_size_of_the_bots(room, author):
+    leagues = room.league(name="Three", players=3), room.league(name="Two")
+    with pytest.raises(InputError, match="does not play with 3 seats"):
+        room.enter(author, "Heron", *leagues, table_sizes=[2])
+
+
+def test_a_bot_sits_out_while_it_does_not_list_the_leagues_table_size(room, author):
+    bot = room.enter(author, "Heron", league := room.league({"Greedy": "greedy"}))
+    bot.script.description.table_sizes.append(3)
+    room.play(league)
+    assert not league.matches.counting().exists()
+    assert "with 2 seats" in Readiness([bot]).obstacle(league.entries.get(bot=bot))
+    bot.script.description.table_sizes.append(2)
+    room.probe(bot)
+    room.play(league)
+    assert league.matches.counting().exists()
