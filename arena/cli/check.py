@@ -2,12 +2,14 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.check_trials import Outcome, run_trials
+from arena.cli.check_trials import Outcome, Start, run_trials, started_here
 from arena.cli.options import MoveTime, Player
 from arena.cli.output import JsonFlag, print_json, print_table, say, status_line
 from arena.errors import InputError
@@ -46,14 +48,18 @@ def check(
         Path | None,
         typer.Option(metavar="DIR", help="Keep each fault's decision there, for arena bot ask."),
     ] = None,
+    sandbox: Annotated[
+        bool,
+        typer.Option("--sandbox", help="In a container, as if uploaded. Needs Docker or Podman."),
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Try a bot on every kind of decision, on very full tables and on a big batch."""
     only = None if game is None else find_game(game).id
     if save:
         _make_folder(save)
-    with status_line("Starting the bot") as show:
-        outcome = run_trials(player, only, TimeControl(move_time / 1000), show)
+    with _starter(player, in_sandbox=sandbox) as start, status_line("Starting the bot") as show:
+        outcome = run_trials(player, start, only, TimeControl(move_time / 1000), show)
     rows = [_row(trial, checkups) for trial, checkups in outcome.checkups.items()]
     faults = outcome.faults
     if as_json:
@@ -69,6 +75,15 @@ def check(
     if save:
         _save(save, faults)
     raise typer.Exit(1 if faults else 0)
+
+
+def _starter(player: str, *, in_sandbox: bool) -> AbstractContextManager[Start]:
+    if not in_sandbox:
+        return nullcontext(partial(started_here, player))
+    # Docker's client is slow to load.
+    from arena.cli.sandboxed import sandboxed
+
+    return sandboxed(player)
 
 
 def _omissions(outcome: Outcome) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The trials of `arena bot check`: which there are, running them, and tracing a slow wave."""
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -41,11 +41,21 @@ class Outcome:
     """It lists them, but none of their table sizes."""
 
 
+Start = Callable[[str | None], AbstractContextManager[RemoteBot]]
+"""Starts the bot anew. It must play that game, if one is given."""
+
+
+@contextmanager
+def started_here(player: str, game_id: str | None) -> Iterator[RemoteBot]:
+    with started([player], game_id, SEED) as (bot,):
+        yield bot
+
+
 def run_trials(
-    player: str, only: str | None, control: TimeControl, show: Callable[[str], None]
+    player: str, start: Start, only: str | None, control: TimeControl, show: Callable[[str], None]
 ) -> Outcome:
     outcome = Outcome()
-    with started([player], only, SEED) as (bot,):
+    with start(only) as bot:
         said = describe(bot.route)
         games = [game for game in GAMES.values() if game.id in ({only} if only else said.games)]
         tables = {game.id: _tables(game, said.table_sizes, control) for game in games}
@@ -65,7 +75,7 @@ def run_trials(
     for alike in outcome.faults:
         if alike[0].suspects:
             show("Asking the decisions of a slow call one at a time")
-            alike[0] = _traced(player, alike[0], trials[0] if may_be_stuck else None)
+            alike[0] = _traced(start, alike[0], trials[0] if may_be_stuck else None)
     return outcome
 
 
@@ -108,10 +118,10 @@ def _alike(findings: Sequence[Finding]) -> list[list[Finding]]:
     return list(groups.values())
 
 
-def _traced(player: str, finding: Finding, first: Trial | None) -> Finding:
+def _traced(start: Start, finding: Finding, first: Trial | None) -> Finding:
     """A bot that is still stuck would seem to hang on anything. We cannot restart an endpoint, so
     one that has hung must first answer a decision of the `first` trial again."""
-    with suppress(InputError), started([player], finding.plan.game.id, SEED) as (bot,):
+    with suppress(InputError), start(finding.plan.game.id) as bot:
         if not (first and examine(bot, first.plan, first.waves()[0][:1]).gave_up):
             return find_culprit(bot, finding)
     return finding

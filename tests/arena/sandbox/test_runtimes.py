@@ -156,4 +156,4 @@ def test_check_tries_a_bot_in_the_same_container_at_home(engine, tmp_path):
     assert done.returncode == 2
     assert "No module named 'pytest'" in done.stderr
     assert "which holds: Python 3.11" in done.stderr.splitlines()[-1]
-    assert "file or folder" in refusal(arena("bot", "check", "greedy", "--sandbox"))
+    assert "check the path" in refusal(arena("bot", "check", "greedy", "--sandbox"))
