@@ -2,6 +2,7 @@
 
 import socket
 from contextlib import suppress
+from typing import TypeVar
 
 import grpc
 
@@ -15,6 +16,9 @@ from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client.channel import MAX_MESSAGE_BYTES
 from arena.wire.client.remote import FINISH_TIMEOUT
 
+Reply = TypeVar("Reply", bot_pb2.DescribeResponse, bot_pb2.DecideResponse)
+
+_MAX_DESCRIPTION_BYTES = 64 * 1024
 _NEVER = 2**31 - 1
 _OPTIONS = (
     ("grpc.enable_http_proxy", 0),
@@ -57,9 +61,11 @@ class GrpcProgram(Program):
         if not self._describing.done():
             return self.container.examine()
         try:
-            self.description = self._describing.result()
+            self.description = _checked(self._describing.result(), _MAX_DESCRIPTION_BYTES)
         except grpc.RpcError as error:
             return self.container.examine() or reasons.NOT_DESCRIBED(status=error.code().name)
+        except BotStatusError as error:
+            return reasons.NOT_DESCRIBED(status=error.status.name)
         manifest = self._built.manifest
         self.description.name = manifest.name or self.description.name
         if manifest.games:
@@ -74,7 +80,7 @@ class GrpcProgram(Program):
         try:
             while context.is_active() and not self.container.has_closed:
                 with suppress(grpc.FutureTimeoutError):
-                    return call.result(TICK)
+                    return _checked(call.result(TICK), MAX_MESSAGE_BYTES)
         except grpc.RpcError as error:
             if not self.container.has_closed:
                 raise BotStatusError(error.code(), error.details() or "") from None
@@ -86,3 +92,12 @@ class GrpcProgram(Program):
         with suppress(grpc.RpcError):
             if not self.container.has_closed:
                 self._stub.Finish(request, FINISH_TIMEOUT)
+
+
+def _checked(reply: Reply | None, max_bytes: int) -> Reply:
+    """One that could not be passed on would look like a failure of ours."""
+    if reply is None:
+        raise BotStatusError(grpc.StatusCode.INTERNAL)
+    if reply.ByteSize() > max_bytes:
+        raise BotStatusError(grpc.StatusCode.RESOURCE_EXHAUSTED)
+    return reply

@@ -8,8 +8,10 @@ from arena.sandbox.output import Output
 
 PATIENCE = 60.0
 
-_SMALL = Limits(memory_mb=64, processes=24, tmp_mb=1, folder_mb=1)
+_SMALL = Limits(memory_mb=96, processes=24, tmp_mb=1, folder_mb=1)
 _CANNOT_FORK = "fork: retry"
+_FILL_MEMORY = "echo filling; head -c 192M /dev/zero | tail -c 192M >/dev/null && echo filled"
+"""tail keeps all of that in memory, and would finish if there were swap."""
 _DELEGATE = (
     "run the engine as root, or on cgroup v2 with systemd's Delegate=cpu cpuset memory pids for "
     "its user"
@@ -29,18 +31,28 @@ _FAILURES = {
 
 def prove_restrictions(containers: Containers, image_id: str, core: int, *, gvisor: bool) -> None:
     """Raises `InputError`, with the cure, at the first that does not hold."""
-    output = Output()
-    command = ["env", "LC_ALL=C", "bash", "-c", script("proof.sh"), "proof", "gvisor" * gvisor]
-    with containers.new(image_id, command, core, _SMALL) as container:
-        container.start(output, output.add)
 
-        def is_over(seconds: float) -> bool:
-            return container.has_ended(seconds) or _CANNOT_FORK in str(output)
+    def run(commands: str) -> str:
+        output = Output()
+        command = ["env", "LC_ALL=C", "bash", "-c", commands, "proof", "gvisor" * gvisor]
+        with containers.new(image_id, command, core, _SMALL) as container:
+            container.start(output, output.add)
 
-        wait_fairly(containers.engine, is_over, PATIENCE)
-    held = {line.removeprefix("holds: ") for line in str(output).splitlines()}
-    if _CANNOT_FORK in str(output):
+            def is_over(seconds: float) -> bool:
+                return container.has_ended(seconds) or _CANNOT_FORK in str(output)
+
+            wait_fairly(containers.engine, is_over, PATIENCE)
+            if container.has_closed:
+                container.examine()
+        return str(output)
+
+    printed = run(script("proof.sh"))
+    held = {line.removeprefix("holds: ") for line in printed.splitlines()}
+    if _CANNOT_FORK in printed:
         held.add("processes")
+    # In a container of its own, since under gVisor the whole of it is killed.
+    if "filling" in (printed := run(_FILL_MEMORY)) and "filled" not in printed:
+        held.add("memory")
     for restriction, failure in _FAILURES.items():
         if restriction not in held:
             raise InputError(f"the container engine does not {failure}")

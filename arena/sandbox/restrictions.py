@@ -16,6 +16,8 @@ _ENVIRONMENT = (
     "HOME=/tmp",
     "HOST=127.0.0.1",
     f"PORT={PORT}",
+    # So that a build's `pip install` fails at once if the runtime lacks the package.
+    "PIP_NO_INDEX=1",
     *(f"{library}_NUM_THREADS=1" for library in _ONE_THREAD),
 )
 _OPEN_FILES = 1024
@@ -49,9 +51,10 @@ class Restrictions:
     def _host_config(self) -> dict[str, Any]:
         limits = self.limits
         ulimits = {"core": 0, "nofile": _OPEN_FILES, **_hosts_process_limit()}
+        on_the_host = limits.processes
         if self.gvisor:
-            # To the host, a whole gVisor sandbox is a few processes, so it must count its own.
-            ulimits["nproc"] = limits.processes
+            # It counts the bot's processes itself, and crashes if it lacks threads for them.
+            ulimits["nproc"], on_the_host = limits.processes, 1024 + 16 * limits.processes
         return {
             "NetworkMode": "none",
             "IpcMode": "private",
@@ -60,7 +63,7 @@ class Restrictions:
             "ShmSize": SHM_MB * MB,
             "Memory": limits.memory_mb * MB,
             "MemorySwap": limits.memory_mb * MB,
-            "PidsLimit": limits.processes * (8 if self.gvisor else 1),
+            "PidsLimit": on_the_host,
             "CpusetCpus": str(self.core),
             "CapDrop": ["ALL"],
             "SecurityOpt": ["no-new-privileges"],

@@ -191,3 +191,38 @@ def test_partners_have_a_container_each(runner):
     assert faults == [[], []]
     assert len({(game, seat) for game, seat, _ in asked}) == 4
     assert len({(game, container) for game, _, container in asked}) == len(asked) == 4
+
+
+OWN_SERVER = """
+import grpc, os, psutil
+from arena.sdk.server import start_server
+from arena.v1 import bot_pb2, bot_pb2_grpc
+
+class Bot(bot_pb2_grpc.BotServiceServicer):
+    def Describe(self, request, context):
+        return bot_pb2.DescribeResponse(draining=True)
+
+    def Decide(self, request, context):
+        %s
+
+listening = start_server(Bot(), os.environ["HOST"], int(os.environ["PORT"]))
+listening.server.wait_for_termination()
+"""
+
+
+@pytest.mark.parametrize(
+    ("decide", "code"),
+    [
+        ("context.abort(grpc.StatusCode.FAILED_PRECONDITION, 'é' * 1000)", "call-failed"),
+        ("context.abort(grpc.StatusCode.UNAVAILABLE, '')", "connection-lost"),
+        ("return bot_pb2.DecideResponse(answers=[{'note': 'x' * 2**20}])", "call-failed-with-hint"),
+        ("[p.kill() for p in psutil.process_iter() if p.name() == 'socat']", "hung-up"),
+    ],
+    ids=["a status like ours", "unavailable", "too large", "no connection"],
+)
+def test_a_bot_cannot_pass_its_failure_off_as_ours(strict, serve, decide, code):
+    toml = 'runtime = "python"\nrun = "python own.py"\nprotocol = "grpc"'
+    bot = code_of({"bot.toml": toml, "own.py": OWN_SERVER % decide})
+    plan = plan_for(time_control=TimeControl(bank=1 if code == "connection-lost" else 10))
+    (own, others), _ = play_uploaded(strict, plan, bot, beside=[serve("random")])
+    assert ({reason.code for reason in own}, others) == ({code}, [])

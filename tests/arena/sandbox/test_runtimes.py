@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 import pytest
 
+from arena.folders.packing import pack_path
 from arena.kit.starters import LANGUAGES, write_starter
 from arena.match.record import Entrant
 from arena.sandbox.client import Code, Limits
@@ -20,9 +21,9 @@ pytestmark = pytest.mark.slow
 
 
 def starter(tmp_path, language):
-    write_starter(folder := tmp_path / language, language)
-    files = (file for file in folder.rglob("*") if file.is_file())
-    return code_of({file.relative_to(folder).as_posix(): file.read_bytes() for file in files})
+    write_starter(folder := tmp_path / language / "my-bot", language)
+    packed = pack_path(folder, megabytes=1)
+    return Code(packed.sha256, lambda: packed.data)
 
 
 def test_the_runner_says_what_it_has(runner):
@@ -91,6 +92,11 @@ def test_the_source_is_read_only_when_the_runner_lacks_the_build(runner):
             },
             "which holds: Node.js",
             "lodash",
+        ),
+        (
+            {"bot.toml": 'runtime = "python"\nbuild = "pip install numpy torch"', "bot.py": ""},
+            "which holds: Python 3.11",
+            "No matching distribution found for torch",
         ),
         ({"bot.toml": 'runtime = "go"\nrun = "a"'}, "choose from python, javascript, cpp", ""),
         ({"bot.toml": "runtime = python"}, "has a mistake in its bot.toml", "line 1"),

@@ -13,7 +13,5 @@ RUN python -m venv /opt/python && pip install --quiet --requirement /opt/require
 COPY arena /opt/python/lib/python3.11/site-packages/arena
 RUN python -m compileall -q /opt/python/lib/python3.11/site-packages/arena
 
-# So that a bot's own `pip install` fails at once if the package is not here.
-ENV PIP_RETRIES=0
 COPY holds.py /opt/
 LABEL card-arena.holds="python /opt/holds.py"
