@@ -16,6 +16,7 @@ pytest_plugins = [
     "tests.support.leagues",
     "tests.support.runners",
     "tests.support.services",
+    "tests.support.uploads",
 ]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -1,6 +1,7 @@
 """Which children make up a running arena on one machine."""
 
 import http.client
+import logging
 import os
 import secrets
 import time
@@ -11,6 +12,7 @@ from http import HTTPStatus
 from django.conf import settings
 
 from arena.wire.ports import free_port
+from workers.environment import using_data_folder
 from workers.supervisor import supervising
 
 POLL = 0.2
@@ -56,13 +58,17 @@ def _house() -> list[list[str]]:
 
 def prepare_runner() -> None:
     """Build the runtimes and prove the limits here, where a refusal can end the command."""
+    from arena.sandbox.engine import require_engine
     from arena.sandbox.server import serving
     from arena.sandbox.settings import read_settings
 
     if not os.environ.get("ARENA_RUNNER_ADDRESS"):
         os.environ["ARENA_RUNNER_SECRET"] = secrets.token_urlsafe(32)
         os.environ.setdefault("ARENA_RUNNER_CACHE", str(settings.DATA_DIR / "builds"))
-        with serving(read_settings(), "127.0.0.1"):
+        require_engine().close()
+        # Building a runtime takes minutes, and says so.
+        logging.getLogger("arena.sandbox").setLevel(logging.INFO)
+        with using_data_folder(), serving(read_settings(), "127.0.0.1"):
             pass
 
 

@@ -61,6 +61,8 @@ class RuntimeInfo:
 
 @dataclass(frozen=True)
 class RunnerInfo:
+    name: str
+    """Its own, and the same each time that it starts."""
     runtimes: tuple[RuntimeInfo, ...]
     limits: Limits
     cores: int
@@ -147,7 +149,7 @@ class Runner:
             request = runner_pb2.DescribeRequest()
             reply = runner.Describe(request, metadata=self._metadata, timeout=PATIENCE)
         runtimes = (RuntimeInfo(each.name, each.image_id, each.holds) for each in reply.runtimes)
-        return RunnerInfo(tuple(runtimes), Limits(**reply.limits), reply.cores)
+        return RunnerInfo(reply.name, tuple(runtimes), Limits(**reply.limits), reply.cores)
 
     def build(self, code: Code) -> Build:
         """It waits for a core, for longer than `reserve` does, and may raise `RunnerBusyError`."""

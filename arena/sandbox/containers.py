@@ -47,7 +47,7 @@ class Containers:
     def __init__(self, engine: Engine, owner: str, *, gvisor: bool) -> None:
         """`owner` is this runner's alone, and the same each time that it starts."""
         self.engine = engine
-        self._owner = owner
+        self.owner = owner
         self._gvisor = gvisor
         self._in_use: dict[str, Container] = {}
         self._suspects: set[str] = set()
@@ -56,7 +56,7 @@ class Containers:
     def new(
         self, image_id: str, command: list[str], core: int, limits: Limits
     ) -> Iterator[Container]:
-        config = Restrictions(core, limits, self._gvisor).config(image_id, command, self._owner)
+        config = Restrictions(core, limits, self._gvisor).config(image_id, command, self.owner)
         container = Container(self.engine, config, limits)
         self._in_use[container.id] = container
         try:
@@ -76,7 +76,7 @@ class Containers:
 
     def _listed(self) -> set[str]:
         with engine_failures():
-            ours = {"label": f"{OWNER_LABEL}={self._owner}"}
+            ours = {"label": f"{OWNER_LABEL}={self.owner}"}
             return {each["Id"] for each in self.engine.containers(all=True, filters=ours)}
 
     def _remove(self, ids: set[str]) -> None:

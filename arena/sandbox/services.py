@@ -79,6 +79,7 @@ class ForWorkers(_Service, runner_pb2_grpc.RunnerServiceServicer):
                     pb.Runtime(name=each.name, image_id=each.image_id, holds=each.holds)
                     for each in self._host.runtimes.values()
                 ],
+                name=self._host.containers.owner,
                 limits=asdict(self._host.limits),
                 cores=self._host.capacity.cores,
             )

@@ -21,7 +21,7 @@ from webui.api.root import api
 from webui.leagues.bots import entering, owning
 from webui.leagues.matches import challenges
 from webui.leagues.members import roster
-from webui.leagues.models import League
+from webui.leagues.models import League, Notebook
 from webui.leagues.schedule import rulings
 from webui.play.games import sit_down
 from workers.tasks import referee
@@ -60,6 +60,13 @@ PAGES = [
     ("GET /account/password/", SIGNED_IN),
     ("POST /account/tokens/{api_token}/revoke/", OWNER),
     ("GET /submit/", SIGNED_IN),
+    ("GET /upload/", SIGNED_IN),
+    ("GET /runtimes/", ANYBODY),
+    ("GET /bots/{uploaded}/", WATCHERS),
+    ("GET /bots/{uploaded}/versions/1/", OWNER),
+    ("POST /bots/{uploaded}/versions/1/choose/", OWNER),
+    ("POST /bots/{uploaded}/upload/", OWNER, "a file"),
+    ("POST /bots/{uploaded}/dial-out/", OWNER),
     *((f"GET /{page}", ORGANISER) for page in ("new-league/", "status/", "metrics")),
     ("GET /kit/card_arena-1-py3-none-any.whl", ANYBODY),
     *((f"GET /{LEAGUE}/{page}", WATCHERS) for page in ("", "matches/", "head-to-head/", "record/")),
@@ -118,6 +125,12 @@ API = [
     (f"GET {BOT}", WATCHERS),
     (f"GET {BOT}/matches", WATCHERS),
     ("GET bots/{dialling}/token", OWNER),
+    ("GET runtimes", ANYBODY),
+    ("POST uploads", SIGNED_IN, "a file"),
+    ("POST bots/{uploaded}/uploads", OWNER, "a file"),
+    *((f"GET bots/{{uploaded}}/uploads{route}", OWNER) for route in ("", "/1", "/1/code.zip")),
+    ("POST bots/{uploaded}/uploads/1/choose", OWNER),
+    (f"GET {MATCH}/output", WATCHERS),
     (f"PATCH {BOT}", OWNER, {"matches_per_day": 5}),
     (f"POST {BOT}/entries", OWNER, {"league": "cup"}),
     (f"POST {BOT}/challenges", OWNER, {"league": "cup", "opponent_ids": []}),
@@ -136,7 +149,7 @@ def session_of(user):
 
 
 @pytest.fixture(params=["open", pytest.param("invitation", marks=pytest.mark.slow), "private"])
-def world(request, room, settings, tmp_path):
+def world(request, room, desk, settings, tmp_path):
     settings.WHEEL_DIR = tmp_path
     (tmp_path / "card_arena-1-py3-none-any.whl").touch()
     settings.EMAIL_URL = "smtp://localhost"
@@ -155,6 +168,8 @@ def world(request, room, settings, tmp_path):
     room.play(league)
     dialling = entering.submit_bot(users["owner"], "Pike", None, [league])
     rulings.disqualify(dialling.entries.get(), None, "To have a ruling")
+    upload = desk.accept(desk.upload(users["owner"], "Newt", league), output="a private warning")
+    Notebook.objects.update(output="a private print")
     tokens = {role: create_api_token(user, "tests") for role, user in users.items()}
     sessions = {role: session_of(user) for role, user in users.items()}
     sitting = sit_down("", league.rules, league.seating, "random")
@@ -167,6 +182,7 @@ def world(request, room, settings, tmp_path):
         "match": league.matches.get().pk,
         "bot": bot.pk,
         "dialling": dialling.pk,
+        "uploaded": upload.version.bot_id,
         "ruling": league.rulings.get().pk,
         "member": latecomer.pk,
         "api_token": users["owner"].api_tokens.get().pk,
@@ -216,7 +232,7 @@ def is_let_in(response):
 
 def test_each_route_lets_in_those_that_it_should_and_shows_no_more_than_it_should(world):
     secrets = {
-        "a private traceback": OWNER,
+        **{f"a private {words}": OWNER for words in ("traceback", "warning", "print")},
         world.bot.endpoint: OWNER | ORGANISER,
         "owner-account": OWNER | ORGANISER,
         "Real Owner": ORGANISER,

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import random
 import threading
 import uuid
 from datetime import UTC, datetime, timedelta
@@ -17,11 +18,15 @@ from django.test import Client
 from django.utils import timezone
 
 from arena.errors import InputError
+from arena.folders.packing import pack_joined
 from tests.releases.shelf import RELEASES
 from webui.accounts.tokens import create_api_token, user_of_api_token
 from webui.leagues.bots.dial_out import bot_with_token
 from webui.leagues.models import Bot, League, Match, MatchLog, Ruling, Service, Standing
 from webui.leagues.schedule import rulings
+from webui.leagues.uploads.builds import claim_build
+from webui.leagues.uploads.handing_in import upload_bot
+from webui.leagues.uploads.storage import code_of
 from workers.backup import restoring, saving, schema
 from workers.backup.archive import Archive
 from workers.backup.files import back_up_to, restore_from
@@ -152,6 +157,21 @@ def test_others_write_during_a_backup_and_none_of_it_is_in_the_file(room):
     writer = threading.Thread(target=add_a_league)
     counts = saving.save(Interrupted())
     assert (counts["leagues.league"], counts["leagues.bot"], League.objects.count()) == (1, 1, 2)
+
+
+def test_code_comes_back_even_if_it_repeats_itself_and_a_build_starts_again(
+    room, desk, backup, settings
+):
+    """Such a ZIP is large, and shrinks to almost nothing in the backup."""
+    piece = random.Random(1).randbytes(300_000)
+    listing = [("bot.py", len(piece)), *((f"{n}.bin", len(piece)) for n in range(69))]
+    code = pack_joined(listing, io.BytesIO(piece * 70), settings.UPLOAD_MB)
+    upload = upload_bot(room.user("ann"), "Heron", lambda: code, [room.league()])
+    claim_build(upload.pk)
+    back_up_to(str(backup))
+    restore_from(str(backup), replace=True)
+    upload.refresh_from_db()
+    assert (upload.state, code_of(upload).read() == code.data) == ("queued", True)
 
 
 def test_a_backup_from_before_a_migration_is_migrated(key_file, backup):
