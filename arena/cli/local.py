@@ -8,7 +8,7 @@ import signal
 import sys
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from arena.bots import HOUSE_BOTS
@@ -48,8 +48,9 @@ def is_python(player: str) -> bool:
     return player.lower() in HOUSE_BOTS or not (is_path(player) and is_program(Path(player)))
 
 
+@cache
 def build_player(player: str) -> None:
-    """Once for each command, before the player is opened however many times."""
+    """Once for each command, however many times that opens the player."""
     if folder := _folder(player):
         running.build(folder, read_manifest(folder))
 
@@ -80,6 +81,7 @@ def open_player(
     manifest = read_manifest(folder)
     ours.label = _label(folder, manifest)
     ours.games.extend(manifest.games)
+    ours.table_sizes.extend(manifest.table_sizes)
     name = manifest.name or folder.resolve().name
     if manifest.protocol == "grpc":
         ours.name = manifest.name
@@ -105,7 +107,12 @@ def load_player(player: str) -> Bot:
     os.chdir(folder)
     _make_way_for(manifest.python_file)
     bot = load_bot(Path(manifest.python_file), name=name, label=label)
-    return replace(bot, name=manifest.name or bot.name, games=manifest.games or bot.games)
+    return replace(
+        bot,
+        name=manifest.name or bot.name,
+        games=manifest.games or bot.games,
+        table_sizes=manifest.table_sizes or bot.table_sizes,
+    )
 
 
 def _make_way_for(file: str) -> None:

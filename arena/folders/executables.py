@@ -10,7 +10,8 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.folders.manifest import FILE_NAME
 
-_MAKE_A_BOT = {"decide", "decide_batch", "__getattr__"}
+_FUNCTIONS = {"decide", "decide_batch"}
+_MAY_DEFINE_ANYTHING = {"__getattr__", "exec", "globals", "locals", "setattr", "vars"}
 _HEAD = 4096
 
 
@@ -50,4 +51,4 @@ def _may_define_a_bot(source: bytes) -> bool:
     except (SyntaxError, ValueError, RecursionError):
         return False
     imports_all = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree))
-    return imports_all or not {*_MAKE_A_BOT, "exec", "globals"}.isdisjoint(names)
+    return imports_all or not (_FUNCTIONS | _MAY_DEFINE_ANYTHING).isdisjoint(names)

@@ -49,8 +49,9 @@ class GrpcService(Service):
             self._child.kill()
             raise
         description.name = description.name or name
-        if overrides.games:
-            description.ClearField("games")
+        # Or merging would join the lists.
+        for field, _ in overrides.ListFields():
+            description.ClearField(field.name)  # type: ignore[arg-type]
         description.MergeFrom(overrides)
         super().__init__(description, secret)
 

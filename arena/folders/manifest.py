@@ -11,12 +11,13 @@ from typing import Any
 from arena.errors import InputError
 from arena.folders.runtimes import ALIASES, RUNTIMES, defaults_for
 from arena.games import find_game
+from arena.sdk.bot import table_sizes_from
 from arena.sheets import decode_text
 from arena.text import quoted, suggestion
 
 FILE_NAME = "bot.toml"
 MAX_BYTES = 4096
-KEYS = ("runtime", "build", "run", "protocol", "name", "games")
+KEYS = ("runtime", "build", "run", "protocol", "name", "games", "table_sizes")
 PROTOCOLS = ("lines", "grpc")
 
 _SHELL_WORDS = {"&&", "||", "|", "&", ";", "<", ">", ">>", "2>", "2>&1"}
@@ -34,6 +35,7 @@ class Manifest:
     """That file."""
     name: str = ""
     games: tuple[str, ...] = ()
+    table_sizes: tuple[int, ...] = ()
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -78,11 +80,12 @@ def parse_manifest(data: bytes | None, names: Collection[str]) -> Manifest:
     if protocol and protocol not in PROTOCOLS:
         raise InputError(f"{quoted(protocol)} is no protocol: {suggestion(protocol, PROTOCOLS)}")
     name, games = _text(settings, "name"), _games(settings)
+    sizes = table_sizes_from(settings.get("table_sizes"), "table_sizes")
     if runtime == "python" and python_file and not run and protocol != "lines":
-        return Manifest(runtime, "grpc", build, (), python_file, name, games)
+        return Manifest(runtime, "grpc", build, (), python_file, name, games, sizes)
     if not (run := run or defaults.run):
         raise InputError(_nothing_to_run(runtime, defaults.needs))
-    return Manifest(runtime, protocol or "lines", build, _words(run), "", name, games)
+    return Manifest(runtime, protocol or "lines", build, _words(run), "", name, games, sizes)
 
 
 def _find(wanted: str, names: Collection[str]) -> str:

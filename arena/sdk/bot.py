@@ -55,7 +55,9 @@ def load_bot(path: Path, *, name: str = "", label: str = "") -> Bot:
         label=str(getattr(module, "LABEL", "")) or label or loading.label(path),
         games=_games(path, getattr(module, "GAMES", list(GAMES))),
         batched=batched,
-        table_sizes=_table_sizes(path, getattr(module, "TABLE_SIZES", None)),
+        table_sizes=table_sizes_from(
+            getattr(module, "TABLE_SIZES", None), "TABLE_SIZES", f" in {path.name}"
+        ),
         folder=path.parent,
     )
 
@@ -94,13 +96,13 @@ def _games(path: Path, declared: object) -> tuple[str, ...]:
     return tuple(find_game(str(game_id)).id for game_id in ids)
 
 
-def _table_sizes(path: Path, declared: Any) -> tuple[int, ...]:
+def table_sizes_from(declared: Any, key: str, where: str = "") -> tuple[int, ...]:
     if declared is None:
         return ()
     sizes = declared if isinstance(declared, list | tuple | set | frozenset | range) else [declared]
     if not sizes or not all(isinstance(size, int) and size in TABLE_SIZES for size in sizes):
         raise InputError(
-            f"TABLE_SIZES in {path.name} must list numbers of seats from {min(TABLE_SIZES)} to "
-            f"{max(TABLE_SIZES)}, as in TABLE_SIZES = [2]"
+            f"{key}{where} must list numbers of seats from {min(TABLE_SIZES)} to "
+            f"{max(TABLE_SIZES)}, as in {key} = [2]"
         )
     return tuple(sorted(set(sizes)))

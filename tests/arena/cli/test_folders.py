@@ -6,7 +6,10 @@ import sys
 
 import pytest
 
+from arena.cli.players import started
 from arena.folders.files import folder_version
+from arena.match.seed import Seed
+from arena.wire.client.describe import describe
 from tests.support.bots import TWO_LINE_BOT
 from tests.support.folders import LINES_TOML, lines_program, served, write_decision, write_folder
 from tests.support.programs import (
@@ -76,6 +79,17 @@ def test_a_folder_is_asked_and_served_with_its_version_and_its_secret(tmp_path, 
         process.terminate()
         assert process.wait(60) == 0
     eventually(lambda: not survivors(folder))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", KINDS)
+def test_what_bot_toml_says_of_a_bot_replaces_what_it_says_itself(tmp_path, kind):
+    toml = KINDS[kind].get("bot.toml", 'runtime = "python"\n')
+    stated = 'name = "pike"\ngames = ["crapaud"]\ntable_sizes = [3]'
+    folder = write_folder(folder_of(kind, tmp_path), {"bot.toml": toml + stated})
+    with started([str(folder)], None, Seed.fresh()) as (bot,):
+        said = describe(bot.route)
+    assert (said.name, said.games, said.table_sizes) == ("pike", {"crapaud"}, (3,))
 
 
 @pytest.mark.slow

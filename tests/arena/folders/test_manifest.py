@@ -65,6 +65,7 @@ def test_a_file_saved_by_notepad_reads_like_a_clean_one(tmp_path, encoding):
         (JAVA + 'run = "a"', "give each key once"),
         (JAVA + 'games = ["casino"]', 'did you mean "cassino"'),
         (JAVA + "games = []", "must list games"),
+        (JAVA + "table_sizes = [9]", "table_sizes must list numbers of seats"),
         ("[bot]\n" + JAVA, "it takes no tables"),
         ("\nruntime = cpp", 'line 2, "runtime = cpp", is not valid TOML'),
         ("runtime = “cpp”", "straight quotes"),
