@@ -16,7 +16,6 @@ from arena.sandbox.restrictions import OWNER_LABEL
 from benchmarks.rig.process import Process, free_ports, wait_for
 
 BUILDING_IMAGES = 1800
-DECISIONS = 6
 
 SPINNER = """
 import hashlib, threading
@@ -50,12 +49,17 @@ def decide(decision):
 """It works for half of the usual move time, and prints the share of a core that it got."""
 
 
-def leaving_early(source: str) -> Code:
-    """The bot, which gives up its games after `DECISIONS`, since six seats would play for long."""
-    return code_of(
-        f"{source}\nplay, made = decide, []\ndef decide(decision):\n    made.append(1)\n"
-        f"    assert len(made) <= {DECISIONS}, 'enough'\n    return play(decision)\n"
-    )
+def worker_and_spinners(seats: int, decisions: int) -> list[Code]:
+    """The worker exits after so many decisions, and then the others, or six would play for long."""
+
+    def leaving(source: str, after: int) -> Code:
+        return code_of(
+            f"{source}\nimport os\nplay, made = decide, []\ndef decide(decision):\n"
+            f"    if len(made) == {after}: os._exit(0)\n"
+            "    made.append(1)\n    return play(decision)\n"
+        )
+
+    return [leaving(STEADY_WORKER, decisions), *[leaving(SPINNER, decisions + 1)] * (seats - 1)]
 
 
 def code_of(files: str | Mapping[str, str | bytes]) -> Code:

@@ -23,10 +23,10 @@ from arena.match.seed import Seed
 from arena.match.tally import tally
 from arena.sandbox.client import Code, Runner, RunnerBusyError
 from arena.wire.client.remote import RemoteBot, play_remotely
-from benchmarks.rig.runner import SPINNER, STEADY_WORKER, RunnerProcess, code_of, leaving_early
+from benchmarks.rig.runner import RunnerProcess, code_of, worker_and_spinners
 from benchmarks.speed.row import Row
 
-SLOTS, REPETITIONS = 8, 7
+SLOTS, REPETITIONS, DECISIONS = 8, 7, 12
 QUICK = "def decide(decision):\n    return decision.moves[0]\n"
 
 
@@ -43,7 +43,7 @@ def rows() -> Iterator[Row]:
 def _play(plan: Plan, bots: Sequence[RemoteBot]) -> None:
     played = asyncio.run(play_remotely(plan, bots, greedy.stand_in))
     for reason in tally(played.log.header)[0].faults:
-        if reason != reasons.REPORTED_ERROR():
+        if reason != reasons.EXITED(code=0):
             raise RuntimeError(f"a healthy bot {reason}")
 
 
@@ -92,7 +92,7 @@ def _cost(runner: Runner, folder: Path) -> Row:
 
 
 def _share(runner: Runner, seats: int) -> Row:
-    codes = [leaving_early(STEADY_WORKER), *[leaving_early(SPINNER)] * (seats - 1)]
+    codes = worker_and_spinners(seats, DECISIONS)
     for code in codes:
         runner.build(code)
 
@@ -100,12 +100,14 @@ def _share(runner: Runner, seats: int) -> Row:
         plan = Plan(GAMES["crapaud"], Seating(seats), 1, TimeControl(bank=0))
         return _play_uploaded(runner, plan, codes)
 
+    load_before = _load()
     with ThreadPoolExecutor(SLOTS) as slots:
         printed = "".join(slots.map(play, range(SLOTS)))
     return Row(
         f"a bot's share of a core at {seats} seats, the others spinning on 16 threads",
         [float(share) for share in re.findall(r"share (\S+)", printed)],
-        f"{SLOTS} matches at once on {runner.describe().cores} cores, with no bank",
+        f"{SLOTS} matches at once on {runner.describe().cores} cores, with no bank; "
+        f"{load_before} before",
         at_least=0.85,
         unit="",
     )
