@@ -2,20 +2,22 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from random import Random
 from typing import Annotated
 
 import psutil
 import typer
 
-from benchmarks.faults.mischief import Mischief, catalogue
-from benchmarks.faults.season import Season
+from benchmarks.faults.mischief import Mischief, catalogue, runner_faults
+from benchmarks.faults.season import Season, SeasonOfGuests, SeasonOfUploads
+from benchmarks.rig.cable import Cable
 from benchmarks.rig.process import Process, is_alive, wait_for
-from benchmarks.rig.stack import stack
+from benchmarks.rig.stack import Stack, stack
 
 LEASE_SECONDS = "3"
 SLOTS = 2
+MATCHES_A_FAULT = 2
 STUCK_AFTER = 120.0
 ORPHAN_AFTER = 20.0
 
@@ -27,12 +29,14 @@ def main(
     matches: Annotated[int, typer.Option(min=1, help="At least so many, under Celery.")] = 500,
     faults: Annotated[int, typer.Option(min=0, help="There are 18 kinds.")] = 72,
     kills: Annotated[int, typer.Option(min=0, help="Of arena up, in a league of its own.")] = 8,
+    runner: Annotated[int, typer.Option(min=0, help="Faults among uploads; it needs Docker.")] = 20,
     seed: int = 1,
 ) -> None:
     chance = Random(seed)
     problems = [
         *(_under_celery(matches, faults, chance) if faults else ()),
         *(_under_arena_up(matches, kills, chance) if kills else ()),
+        *(_with_uploads(runner, chance) if runner else ()),
     ]
     typer.echo("\n".join(problems) or "Every match has one result, and all of them stand.")
     raise typer.Exit(1 if problems else 0)
@@ -41,7 +45,7 @@ def main(
 def _under_celery(matches: int, faults: int, chance: Random) -> Iterator[str]:
     with stack(ARENA_LEASE_SECONDS=LEASE_SECONDS) as rig:
         postgres, redis = rig.use_servers()
-        season = Season(rig)
+        season = SeasonOfGuests(rig)
         rig.house()
         rig.gateway()
         rig.service("scheduler")
@@ -49,27 +53,49 @@ def _under_celery(matches: int, faults: int, chance: Random) -> Iterator[str]:
             rig.service(name, slots=SLOTS)
         season.begin()
         mischief = Mischief(list(catalogue(rig, postgres, redis)), faults, chance)
-        struck_after, struck_at = 0, time.monotonic()
-        while not mischief.is_over:
-            mischief.heal_what_is_due()
-            played = season.played()
-            is_due = played is not None and played >= struck_after + matches / faults
-            if played and is_due and (what := mischief.strike()):
-                typer.echo(f"After {played} matches, {what}")
-                struck_after, struck_at = played, time.monotonic()
-            if time.monotonic() - struck_at > STUCK_AFTER:
-                yield f"the league is stuck\n{rig.last_words()}"
-                return
-            time.sleep(0.05)
-        season.finish(matches)
-        typer.echo(f"Under Celery, with {mischief.struck} faults: {season.summary()}.")
-        yield from season.problems()
+        yield from _endure(rig, season, mischief, matches, "Under Celery")
+
+
+def _with_uploads(faults: int, chance: Random) -> Iterator[str]:
+    with stack(ARENA_LEASE_SECONDS=LEASE_SECONDS) as rig, closing(Cable(rig.folder / "e")) as cable:
+        rig.use_servers()
+        rig.house()
+        rig.service("scheduler")
+        rig.service("worker without a runner")
+        season = SeasonOfUploads(rig, rig.runner(DOCKER_HOST=cable.address))
+        rig.service("worker 1", slots=SLOTS)
+        season.begin()
+        mischief = Mischief(list(runner_faults(rig, cable)), faults, chance)
+        yield from _endure(rig, season, mischief, MATCHES_A_FAULT * faults, "With uploads")
+        if "match" in rig.processes["worker without a runner"].log.read_text():
+            yield "a worker without a runner took a match that needs one"
+        rig.processes["runner"].stop()
+
+
+def _endure(
+    rig: Stack, season: Season, mischief: Mischief, matches: int, title: str
+) -> Iterator[str]:
+    struck_after, struck_at, between = 0, time.monotonic(), matches / mischief.count
+    while not mischief.is_over:
+        mischief.heal_what_is_due()
+        played = season.played()
+        if played and played >= struck_after + between and (what := mischief.strike()):
+            typer.echo(f"After {played} matches, {what}")
+            struck_after, struck_at = played, time.monotonic()
+            season.after_a_fault()
+        if time.monotonic() - struck_at > STUCK_AFTER:
+            yield f"the league is stuck\n{rig.last_words()}"
+            return
+        time.sleep(0.05)
+    season.finish(matches)
+    typer.echo(f"{title}, with {mischief.count} faults: {season.summary()}.")
+    yield from season.problems()
 
 
 def _under_arena_up(matches: int, kills: int, chance: Random) -> Iterator[str]:
     with stack(ARENA_LEASE_SECONDS=LEASE_SECONDS) as rig:
         rig.use_sqlite()
-        season = Season(rig)
+        season = SeasonOfGuests(rig)
         arena = rig.arena_up(SLOTS)
         season.begin()
         for number in range(kills):

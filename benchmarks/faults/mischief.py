@@ -14,6 +14,7 @@ from celery import Celery
 from django.db import Error, connection
 from django.db.models.functions import Now
 
+from benchmarks.rig.cable import Cable
 from benchmarks.rig.process import Process
 from benchmarks.rig.servers import Postgres, Redis
 from benchmarks.rig.stack import Stack
@@ -47,6 +48,18 @@ def catalogue(rig: Stack, postgres: Postgres, redis: Redis) -> Iterator[Fault]:
     yield Fault("tasks delivered again", "redis", partial(_deliver_again, redis))
     yield Fault("restart", "postgres", partial(_stop, postgres, signal.SIGINT))
     yield Fault("crash", "postgres", partial(_stop, postgres, signal.SIGQUIT))
+
+
+def runner_faults(rig: Stack, cable: Cable) -> Iterator[Fault]:
+    for victim in ("runner", "worker 1"):
+        yield Fault("SIGKILL", victim, partial(_stop, rig.processes[victim], signal.SIGKILL))
+        yield Fault("SIGSTOP", victim, partial(_freeze, rig.processes[victim]))
+    yield Fault("cut off from the engine", "runner", partial(_cut, cable))
+
+
+def _cut(cable: Cable) -> Heal:
+    cable.cut()
+    return cable.mend
 
 
 def _stop(process: Process, number: int) -> Heal:
@@ -117,7 +130,7 @@ class Mischief:
         ]
         chance.shuffle(self._to_come)
         self._ailing: dict[str, tuple[float, Heal]] = {}
-        self.struck = 0
+        self.count = count
 
     @property
     def is_over(self) -> bool:
@@ -128,7 +141,6 @@ class Mischief:
         for index, (fault, seconds) in enumerate(self._to_come):
             if fault.victim not in self._ailing and fault.finds_its_victim():
                 del self._to_come[index]
-                self.struck += 1
                 if not (heal := fault.strike()):
                     return f"{fault.victim}: {fault.name}"
                 self._ailing[fault.victim] = time.monotonic() + seconds, heal

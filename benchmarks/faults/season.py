@@ -11,13 +11,14 @@ from django.db.models import Max
 from arena.wire.logfile.log import decode_header
 from benchmarks.rig.bots import Guest
 from benchmarks.rig.process import wait_for
-from benchmarks.rig.stack import Stack, done, listening_guests, new_league
-from webui.leagues.models import Bot, Failure, League, Match, MatchLog
+from benchmarks.rig.runner import RunnerProcess
+from benchmarks.rig.stack import Stack, done, listening_guests, new_league, upload
+from webui.leagues.models import Bot, Failure, League, Match, MatchLog, Upload
 from webui.leagues.schedule import rulings
 from webui.leagues.standings.audit import discrepancies, faulty_logs
+from webui.leagues.uploads.runners import cores
 
-LISTENING, DIALLING, HOUSE = 6, 2, ("random", "greedy")
-BOTS = LISTENING + DIALLING + len(HOUSE)
+LISTENING, DIALLING, UPLOADED, HOUSE = 6, 2, 3, ("random", "greedy")
 ENDLESS = 100
 """Times through the schedule. The true number is set once the faults are over."""
 PAUSE = 0.005
@@ -29,23 +30,21 @@ def _unhurried(guests: Sequence[Guest]) -> list[Guest]:
 
 
 class Season:
-    """A round robin of healthy bots: some with a port, some that dial out, and two of the house."""
+    """A round robin of healthy bots."""
 
-    def __init__(self, rig: Stack) -> None:
+    def __init__(self, rig: Stack, guests: Sequence[Guest], house: Sequence[str]) -> None:
         self._rig = rig
-        guests = listening_guests(LISTENING)
-        rig.host(_unhurried(guests))
         self._league = new_league(
-            guests, HOUSE, rounds=ENDLESS, games_per_match=4, bank="3s", start="manual"
+            guests, house, rounds=ENDLESS, games_per_match=4, bank="3s", start="manual"
         )
-        # With saved time in their banks, the bots would outlast a fault that was charged to them.
+        # Saved time would hide a stall that was charged to a bot.
         self._league.touch(carry_over=False)
-        self._diallers = rig.dialling_guests(self._league, DIALLING)
 
     def begin(self) -> None:
-        """Once the gateway is on its way."""
-        self._rig.host(_unhurried(self._diallers), "diallers")
         rulings.proceed(self._league, None)
+
+    def after_a_fault(self) -> None:
+        pass
 
     def played(self) -> int | None:
         """None while the database is away."""
@@ -58,7 +57,8 @@ class Season:
         connection.close()
         drawn = self._league.matches.aggregate(last=Max("round"))["last"]
         # One more than is drawn, since the scheduler may be drawing as we look.
-        cycles = max(ceil(at_least / comb(BOTS, 2)), ceil((drawn + 1) / (BOTS - 1)))
+        bots = self._league.entries.count()
+        cycles = max(ceil(at_least / comb(bots, 2)), ceil((drawn + 1) / (bots - 1)))
         self._league.touch(rounds=cycles)
         wait_for(self._has_finished, "the league's end", 600)
 
@@ -84,7 +84,9 @@ class Season:
             for match in results
         )
         meetings = Counter(table[1:] for table in tables)
-        is_whole = len(meetings) == comb(BOTS, 2) and set(meetings.values()) == {league.rounds}
+        is_whole = len(meetings) == comb(league.entries.count(), 2) and set(meetings.values()) == {
+            league.rounds
+        }
         if not is_whole or set(tables.values()) != {1}:
             yield f"the pairs have {set(meetings.values())} results, not {league.rounds} each"
         headers = {log.pk: decode_header(bytes(log.data)) for log in MatchLog.objects.all()}
@@ -104,3 +106,46 @@ class Season:
         for name, process in self._rig.processes.items():
             if any(map(process.log.read_text().__contains__, secrets)):
                 yield f"the log of the {name} shows a seed or a secret"
+
+
+class SeasonOfGuests(Season):
+    """Some have a port, some dial out, and two are of the house."""
+
+    def __init__(self, rig: Stack) -> None:
+        guests = listening_guests(LISTENING)
+        rig.host(_unhurried(guests))
+        super().__init__(rig, guests, HOUSE)
+        self._diallers = rig.dialling_guests(self._league, DIALLING)
+
+    def begin(self) -> None:
+        """Once the gateway is on its way."""
+        self._rig.host(_unhurried(self._diallers), "diallers")
+        super().begin()
+
+
+class SeasonOfUploads(Season):
+    """One bot is of the house. The others go on uploading, so that faults find builds too."""
+
+    def __init__(self, rig: Stack, runner: RunnerProcess) -> None:
+        super().__init__(rig, (), HOUSE[:1])
+        self._runner = runner
+
+    def begin(self) -> None:
+        wait_for(cores, "the runner")
+        for number in range(UPLOADED):
+            upload(f"Upload {number}", self._league)
+        super().begin()
+
+    def after_a_fault(self) -> None:
+        uploads = Upload.objects.count()
+        upload(f"Upload {uploads % UPLOADED}", self._league, str(uploads))
+
+    def problems(self) -> Iterator[str]:
+        wait_for(lambda: not Upload.objects.pending().exists(), "the last build")
+        yield from super().problems()
+        for refused in Upload.objects.exclude(state=Upload.State.READY):
+            yield f"a healthy upload was refused: {refused.reason}"
+        try:
+            wait_for(lambda: not self._runner.containers(), "the runner to tidy up", 30)
+        except TimeoutError:
+            yield f"these containers are left: {self._runner.containers()}"

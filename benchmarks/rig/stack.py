@@ -1,15 +1,19 @@
 """The platform as Compose runs it, with a process in place of each container."""
 
+import io
 import json
 import signal
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from django.db import connection
+from django.utils.text import slugify
 
+from arena.folders.packing import pack_file
 from arena.match.record import Entrant
 from arena.wire.client.channel import Route
 from arena.wire.client.endpoint import Endpoint
@@ -18,11 +22,13 @@ from arena.wire.client.vetting import LOOPBACK, vet
 from benchmarks.rig.bots import Guest
 from benchmarks.rig.database import open_database
 from benchmarks.rig.process import Process, free_ports
+from benchmarks.rig.runner import RunnerProcess
 from benchmarks.rig.servers import Postgres, Redis
 from webui.accounts.models import User
 from webui.leagues.config.applying import apply_spec
 from webui.leagues.config.spec import read_spec
-from webui.leagues.models import Bot, League, Match, Participation
+from webui.leagues.models import Bot, League, Match, Participation, Upload
+from webui.leagues.uploads.handing_in import upload_bot
 
 ARENA = [sys.executable, "-P", "-m", "arena.cli"]
 ROOT = Path(__file__).parents[2]
@@ -63,6 +69,17 @@ class Stack:
     def gateway(self) -> Process:
         private = f"127.0.0.1:{self._private_port}"
         return self.service("gateway", "--port", str(self.gateway_port), "--for-workers", private)
+
+    def runner(self, **environment: str) -> RunnerProcess:
+        """Start it before the workers, which are then told of it."""
+        (folder := self.folder / "runner").mkdir()
+        runner = RunnerProcess(folder, {"ARENA_RUNNER_RUNTIMES": "python", **environment})
+        self.processes["runner"] = self._exits.enter_context(runner)
+        self.settings |= {
+            "ARENA_RUNNER_ADDRESS": runner.address,
+            "ARENA_RUNNER_SECRET": runner.secret,
+        }
+        return runner
 
     def arena_up(self, slots: int) -> Process:
         ports = ["--port", str(self._site_port), "--gateway-port", str(self.gateway_port)]
@@ -124,6 +141,14 @@ def new_league(guests: Sequence[Guest], house: Sequence[str] = (), **settings: o
     bots += [{"name": name, "house": name} for name in house]
     defaults = {"name": "Rig", "game": "cassino", "format": "round-robin", "bots": bots}
     return apply_spec(read_spec(defaults | settings)).league
+
+
+def upload(name: str, league: League, remark: str = "") -> Upload:
+    """A quick Python bot, from an owner of its own. Another `remark` makes another version."""
+    text = f"# {name} {remark}\ndef decide(decision):\n    return decision.moves[0]\n"
+    owner, _ = User.objects.get_or_create(username=slugify(name), is_organiser=True)
+    pack = partial(pack_file, "bot.py", io.BytesIO(text.encode()), 1)
+    return upload_bot(owner, name, pack, [league])
 
 
 def done(league: League) -> int:

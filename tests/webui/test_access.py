@@ -167,8 +167,8 @@ def world(request, room, desk, settings, tmp_path):
     bot.script.answer = lambda request, context: context.abort(13, "a private traceback")
     room.play(league)
     dialling = entering.submit_bot(users["owner"], "Pike", None, [league])
-    rulings.disqualify(dialling.entries.get(), None, "To have a ruling")
     upload = desk.accept(desk.upload(users["owner"], "Newt", league), output="a private warning")
+    rulings.disqualify(dialling.entries.get(), None, "To have a ruling")
     Notebook.objects.update(output="a private print")
     tokens = {role: create_api_token(user, "tests") for role, user in users.items()}
     sessions = {role: session_of(user) for role, user in users.items()}

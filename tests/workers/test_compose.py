@@ -22,7 +22,7 @@ import pytest
 from arena.wire.ports import free_port
 from tests.support.arenas import Site, league_file
 from tests.support.manual import settings_listed
-from tests.support.programs import ARENA, LIKE_WINDOWS, arena, eventually, require
+from tests.support.programs import ARENA, LIKE_WINDOWS, arena, eventually, refusal, require
 
 pytestmark = pytest.mark.slow
 
@@ -69,7 +69,7 @@ class Project:
         }
 
     def remove(self):
-        self("down", "--volumes", "--remove-orphans", "--timeout", "1")
+        self("--profile", "uploads", "down", "--volumes", "--remove-orphans", "--timeout", "1")
 
 
 class Visitor(Site):
@@ -213,9 +213,45 @@ def test_every_service_is_checked_and_restarted_and_none_runs_as_root(compose, f
 def test_the_manual_stars_exactly_the_settings_that_compose_takes(compose):
     # A later file hides what it overrides.
     files = ["docker-compose.yml", "compose/tls.yml", "compose/other-hosts.yml"]
-    configs = [Project(*some)("config", "--no-interpolate") for some in (files[:1], files)]
+    show = ["--profile", "uploads", "config", "--no-interpolate"]
+    configs = [Project(*some)(*show) for some in (files[:1], files)]
     taken = re.findall(r"\$\{(ARENA_\w+)", b"".join(configs).decode())
     assert set(taken) == settings_listed(table=0, mark=" *") | settings_listed(table=1, mark=" *")
+
+
+def test_uploads_in_three_languages_are_rated_on_two_workers_with_their_authors_gone(
+    compose, first, tmp_path
+):
+    site, environment = first.site, os.environ | {"ARENA_API_TOKEN": first.token}
+
+    def upload(language):
+        arena("bot", "new", tmp_path / language, "--language", language)
+        to = ["--site", site.url, "--league", "uploads"]
+        return arena("bot", "upload", tmp_path / language, *to, env=environment)
+
+    compose.apply(league_file({"Random": "random"}, name="Uploads", matches_per_version=3))
+    assert "takes no uploads" in refusal(upload("python"))
+    compose("--profile", "uploads", *UP, "--wait-timeout", "900", "--scale", "worker=2")
+    try:
+        eventually(lambda: site.api("runtimes")["uploads"])
+        for language in (languages := ["python", "javascript", "cpp-lines"]):
+            done = upload(language)
+            assert done.returncode == 0, done.stdout + done.stderr
+        eventually(lambda: len(site.matches("uploads", "done")) >= 9, 180)
+        eventually(lambda: {*site.leaders("uploads")} == {"Random", *languages})
+        matches = site.matches("uploads", "done")
+        assert {entrant["forfeits"] for each in matches for entrant in each["entrants"]} == {0}
+        done = re.findall(r"(worker-\d) .* match (\d+): done", compose("logs").decode())
+        ours = {each["id"] for each in matches}
+        assert {worker for worker, match in done if int(match) in ours} == {"worker-1", "worker-2"}
+
+        runner = compose.containers()["runner-1"]
+        mounts = {mount["Destination"] for mount in runner["Mounts"]}
+        assert mounts == {"/var/run/docker.sock", "/runtimes", "/runner", "/builds"}
+        assert list(runner["NetworkSettings"]["Networks"]) == [f"{compose.name}_runner"]
+        assert not any("DATABASE" in line or "BROKER" in line for line in runner["Config"]["Env"])
+    finally:
+        compose("--profile", "uploads", "rm", "--stop", "--force", "runner")
 
 
 def test_a_bots_container_reaches_neither_postgresql_nor_redis(compose, first):
@@ -255,7 +291,9 @@ def second(compose, first, tmp_path_factory):
     compose(*UP, "--scale", "worker=0")
 
     # The private address is this machine's loopback, which only its own network has.
-    (folder / "here.yml").write_text("services: {worker: {network_mode: host}}")
+    (folder / "here.yml").write_text(
+        "services: {worker: {network_mode: host, networks: !reset []}}"
+    )
     elsewhere = Project("compose/worker.yml", str(folder / "here.yml"))
     with ExitStack() as stack:
         stack.callback(elsewhere.remove)
@@ -268,7 +306,8 @@ def second(compose, first, tmp_path_factory):
 
 
 def test_down_then_up_keeps_everything_but_brings_back_no_demo(first, second):
-    assert [league["slug"] for league in second.api("leagues")["items"]] == ["container-cup"]
+    slugs = {league["slug"] for league in second.api("leagues")["items"]}
+    assert slugs - {"uploads"} == {"container-cup"}
     assert second.standings("container-cup") == first.standings
     assert second.finished("container-cup") == first.logs
     second.send("/sign-in/", username="organiser", password=PASSWORD)

@@ -8,18 +8,23 @@ import pytest
 
 from tests.support.services import require_servers
 
+NONE = ["--faults", "0", "--kills", "0", "--runner", "0"]
+
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "summary"),
     [
-        pytest.param(["--faults", "18", "--kills", "0"], "with 18 faults", id="celery"),
-        pytest.param(["--faults", "0", "--kills", "2"], "killed 2 times", id="arena-up"),
+        pytest.param(["--faults", "18"], "with 18 faults", id="celery"),
+        pytest.param(["--kills", "2"], "killed 2 times", id="arena-up"),
+        pytest.param(["--runner", "5"], "uploads, with 5 faults", id="runner"),
     ],
 )
-def test_no_result_suffers_from_a_fault_of_ours(options, summary):
+def test_no_result_suffers_from_a_fault_of_ours(options, summary, request):
     require_servers()
-    command = [sys.executable, "-m", "benchmarks.faults", "--matches", "30", *options]
+    if "--runner" in options:
+        request.getfixturevalue("engine")
+    command = [sys.executable, "-m", "benchmarks.faults", "--matches", "30", *NONE, *options]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert summary in done.stdout

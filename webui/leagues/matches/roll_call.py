@@ -161,7 +161,9 @@ def _goes_ahead_without(match: Match, lease: Lease, missing: Sequence[Entry]) ->
 
 def _grace_left(league: League, entry: Entry) -> timedelta:
     """One absence has one grace, however many matches it spans. Only playing ends it."""
-    if not _is_active(entry) or upload_of(entry):
+    must_be_uploaded = league.takes_only_uploads and not entry.bot.listed_in_id
+    # Nothing that its owner can do would bring these back.
+    if not _is_active(entry) or must_be_uploaded or upload_of(entry):
         return timedelta()
     now = timezone.now()
     if entry.absent_since is None:
