@@ -216,7 +216,7 @@ def test_the_manual_stars_exactly_the_settings_that_compose_takes(compose):
     show = ["--profile", "uploads", "config", "--no-interpolate"]
     configs = [Project(*some)(*show) for some in (files[:1], files)]
     taken = re.findall(r"\$\{(ARENA_\w+)", b"".join(configs).decode())
-    assert set(taken) == settings_listed(table=0, mark=" *") | settings_listed(table=1, mark=" *")
+    assert set(taken) == {name for table in range(4) for name in settings_listed(table, " *")}
 
 
 def test_uploads_in_three_languages_are_rated_on_two_workers_with_their_authors_gone(

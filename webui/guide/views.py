@@ -9,6 +9,7 @@ from webui.guide.books import RULEBOOKS
 from webui.guide.wheel import own_wheel
 from webui.leagues.members.access import leagues_taking_entries, visible_leagues
 from webui.leagues.models import League
+from webui.leagues.uploads.runners import uploads_are_on
 from webui.replay.words import common_words
 
 
@@ -37,7 +38,12 @@ def write_a_bot(request: HttpRequest) -> HttpResponse:
         leagues = League.objects.filter(access=League.Access.OPEN)
     ladder = next((league for league in leagues if league.is_ladder and league.takes_entries), None)
     opponents = " ".join(["greedy"] * (ladder.seating.sides - 1 if ladder else 1))
-    context = {"site": site_url(request), "ladder": ladder, "opponents": opponents}
+    context = {
+        "site": site_url(request),
+        "ladder": ladder,
+        "opponents": opponents,
+        "uploads_are_on": uploads_are_on(),
+    }
     return render(request, "guide/write_a_bot.html", context)
 
 
