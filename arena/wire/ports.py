@@ -11,7 +11,12 @@ def free_port(host: str, port: int = 0, option: str = "--port") -> int:
     """`port`, if nothing listens on it; for 0, one that is free."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        with socket.create_server((host, port), family=family) as probe:
+        # It must not listen: whoever waits for the port would be let in, and then dropped.
+        with socket.socket(family) as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
+            if family == socket.AF_INET6:
+                probe.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
+            probe.bind((host, port))
             return int(probe.getsockname()[1])
     except (OSError, UnicodeError, TypeError) as error:
         code = getattr(error, "errno", None)

@@ -13,6 +13,7 @@ from benchmarks.rig.bots import Guest
 from benchmarks.rig.process import wait_for
 from benchmarks.rig.runner import RunnerProcess
 from benchmarks.rig.stack import Stack, done, listening_guests, new_league, upload
+from webui.leagues.locks import changing_leagues, exclusive
 from webui.leagues.models import Bot, Failure, League, Match, MatchLog, Upload
 from webui.leagues.schedule import rulings
 from webui.leagues.standings.audit import discrepancies, faulty_logs
@@ -55,11 +56,14 @@ class Season:
 
     def finish(self, at_least: int) -> None:
         connection.close()
-        drawn = self._league.matches.aggregate(last=Max("round"))["last"]
-        # One more than is drawn, since the scheduler may be drawing as we look.
-        bots = self._league.entries.count()
-        cycles = max(ceil(at_least / comb(bots, 2)), ceil((drawn + 1) / (bots - 1)))
-        self._league.touch(rounds=cycles)
+        matches, bots = self._league.matches, self._league.entries.count()
+        with changing_leagues(), exclusive("claim"):
+            begun = matches.exclude(state=Match.State.QUEUED, attempts=0)
+            reached = begun.aggregate(last=Max("round"))["last"]
+            cycles = max(ceil(at_least / comb(bots, 2)), ceil(reached / (bots - 1)))
+            # Rounds are drawn far ahead.
+            matches.filter(round__gt=cycles * (bots - 1)).delete()
+            self._league.touch(rounds=cycles)
         wait_for(self._has_finished, "the league's end", 600)
 
     def _has_finished(self) -> bool:

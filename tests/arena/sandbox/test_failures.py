@@ -3,9 +3,8 @@
 import asyncio
 import os
 import signal
-import socket
 import threading
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import grpc
 import pytest
@@ -17,6 +16,7 @@ from arena.sandbox.client import Runner, RunnerBusyError, RunnerFailedError
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client.remote import RemotePlayer, play_remotely
 from arena.wire.client.trial import run_trial
+from benchmarks.rig.cable import Cable
 from tests.support.bots import TWO_LINE_BOT, plan_for
 from tests.support.programs import eventually
 from tests.support.runners import code_of, faults_in, remotes
@@ -92,44 +92,9 @@ def test_a_frozen_runner_stops_the_clocks(start_runner):
         assert faults_in(play_until_it_thinks(reservation, freeze, plan)) == [[], []]
 
 
-class Cable:
-    """A socket that leads to the engine's, until it is cut."""
-
-    def __init__(self, path):
-        self.is_whole = True
-        self._ends = []
-        self._engine = os.environ.get("DOCKER_HOST", "/var/run/docker.sock").removeprefix("unix://")
-        self.listener = socket.create_server(str(path), family=socket.AF_UNIX)
-        threading.Thread(target=self._accept, daemon=True).start()
-
-    def _accept(self):
-        with suppress(OSError):
-            while near := self.listener.accept()[0]:
-                if not self.is_whole:
-                    near.close()
-                    continue
-                far = socket.socket(socket.AF_UNIX)
-                far.connect(self._engine)
-                self._ends += [near, far]
-                for ends in [(near, far), (far, near)]:
-                    threading.Thread(target=self._copy, args=ends, daemon=True).start()
-
-    def _copy(self, source, target):
-        with suppress(OSError):
-            while data := source.recv(2**16):
-                target.sendall(data)
-            target.shutdown(socket.SHUT_WR)
-
-    def cut(self):
-        self.is_whole = False
-        for end in self._ends:
-            with suppress(OSError):
-                end.shutdown(socket.SHUT_RDWR)
-
-
 def test_a_runner_that_loses_its_engine_blames_nobody_and_recovers(start_runner, tmp_path):
     cable = Cable(tmp_path / "s")
-    runner = start_runner(environment={"DOCKER_HOST": f"unix://{tmp_path}/s"})
+    runner = start_runner(environment={"DOCKER_HOST": cable.address})
     with (
         runner.client.reserve([STUCK, GOOD], PLAN.seating) as reservation,
         pytest.raises(RunnerFailedError, match="lost its container engine"),
@@ -138,11 +103,11 @@ def test_a_runner_that_loses_its_engine_blames_nobody_and_recovers(start_runner,
     for attempt in (runner.client.describe, lambda: runner.client.build(code_of("# new"))):
         with pytest.raises(RunnerFailedError, match="lost its container engine"):
             attempt()
-    cable.is_whole = True
+    cable.mend()
     eventually(lambda: not runner.containers())
     assert runner.client.build(code_of(f"{TWO_LINE_BOT}# new")).ok
     runner.stop()
-    cable.listener.close()
+    cable.close()
 
 
 def test_a_missing_image_is_our_failure(start_runner, engine, tmp_path):
