@@ -1,5 +1,6 @@
 """Everything that a container is denied. Nothing here comes from a bot or from a caller."""
 
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,9 +16,12 @@ _ENVIRONMENT = (
     "HOME=/tmp",
     "HOST=127.0.0.1",
     f"PORT={PORT}",
+    # So that a build's `pip install` fails at once if the runtime lacks the package.
+    "PIP_NO_INDEX=1",
     *(f"{library}_NUM_THREADS=1" for library in _ONE_THREAD),
 )
 _OPEN_FILES = 1024
+_ALL_PROCESSES = 32_768
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,6 @@ class Restrictions:
             "WorkingDir": "/",
             "Hostname": "bot",
             "Labels": {OWNER_LABEL: owner},
-            "Healthcheck": {"Test": ["NONE"]},
             "OpenStdin": True,
             "AttachStdin": True,
             # If the runner dies, the container's input ends, and most end with it.
@@ -47,10 +50,11 @@ class Restrictions:
 
     def _host_config(self) -> dict[str, Any]:
         limits = self.limits
-        ulimits = {"core": 0, "nofile": _OPEN_FILES}
+        ulimits = {"core": 0, "nofile": _OPEN_FILES, **_hosts_process_limit()}
+        on_the_host = limits.processes
         if self.gvisor:
-            # To the host, a whole gVisor sandbox is a few processes, so it must count its own.
-            ulimits["nproc"] = limits.processes
+            # It counts the bot's processes itself, and crashes if it lacks threads for them.
+            ulimits["nproc"], on_the_host = limits.processes, 1024 + 16 * limits.processes
         return {
             "NetworkMode": "none",
             "IpcMode": "private",
@@ -59,7 +63,7 @@ class Restrictions:
             "ShmSize": SHM_MB * MB,
             "Memory": limits.memory_mb * MB,
             "MemorySwap": limits.memory_mb * MB,
-            "PidsLimit": limits.processes * (8 if self.gvisor else 1),
+            "PidsLimit": on_the_host,
             "CpusetCpus": str(self.core),
             "CapDrop": ["ALL"],
             "SecurityOpt": ["no-new-privileges"],
@@ -70,6 +74,16 @@ class Restrictions:
             "AutoRemove": True,
             **({"Runtime": "runsc"} if self.gvisor else {}),
         }
+
+
+def _hosts_process_limit() -> dict[str, int]:
+    """Podman would ask for more than some hosts allow. All bots share this one, as one user."""
+    if sys.platform == "linux":
+        import resource
+
+        if resource.getrlimit(resource.RLIMIT_NPROC)[1] >= _ALL_PROCESSES:
+            return {"nproc": _ALL_PROCESSES}
+    return {}
 
 
 def _tmpfs(megabytes: int) -> str:

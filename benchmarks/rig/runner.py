@@ -49,6 +49,19 @@ def decide(decision):
 """It works for half of the usual move time, and prints the share of a core that it got."""
 
 
+def worker_and_spinners(seats: int, decisions: int) -> list[Code]:
+    """The worker exits after so many decisions, and then the others, or six would play for long."""
+
+    def leaving(source: str, after: int) -> Code:
+        return code_of(
+            f"{source}\nimport os\nplay, made = decide, []\ndef decide(decision):\n"
+            f"    if len(made) == {after}: os._exit(0)\n"
+            "    made.append(1)\n    return play(decision)\n"
+        )
+
+    return [leaving(STEADY_WORKER, decisions), *[leaving(SPINNER, decisions + 1)] * (seats - 1)]
+
+
 def code_of(files: str | Mapping[str, str | bytes]) -> Code:
     """From each file's content by its name, or from the text of a `bot.py`."""
     contents = {"bot.py": files} if isinstance(files, str) else files
