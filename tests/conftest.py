@@ -12,6 +12,7 @@ pytest_plugins = [
     "tests.support.bots",
     "tests.support.browser",
     "tests.support.classes",
+    "tests.support.exams",
     "tests.support.gateways",
     "tests.support.leagues",
     "tests.support.runners",

@@ -14,6 +14,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
 from arena.match.seed import Seed
+from arena.wire.logfile.log import decode_header
 from tests.support.bots import first_moves
 from webui.accounts.resets import reset_path
 from webui.accounts.tokens import create_api_token, invite_organiser
@@ -21,8 +22,8 @@ from webui.api.root import api
 from webui.leagues.bots import entering, owning
 from webui.leagues.matches import challenges
 from webui.leagues.members import roster
-from webui.leagues.models import League, Notebook
-from webui.leagues.schedule import rulings
+from webui.leagues.models import League, MatchLog, Notebook, Participation
+from webui.leagues.schedule import releasing, rulings
 from webui.play.games import sit_down
 from workers.tasks import referee
 
@@ -33,6 +34,7 @@ OWNER, ORGANISER = {"owner"}, {"organiser"}
 WATCHERS = "whoever may see the league"
 
 LEAGUE, MATCH, BOT = "leagues/cup", "matches/{match}", "bots/{bot}"
+FIGURES = ("wins", "draws", "losses", "forfeits", "decisions", "seconds")
 REASON = {"reason": "A test"}
 
 # Method and path, who is let in, and what is sent.
@@ -73,6 +75,7 @@ PAGES = [
     *((f"GET /{LEAGUE}/{page}/", WATCHERS) for page in ("projector", "showcase", "watch")),
     (f"GET /{LEAGUE}/organise/", ORGANISER),
     (f"GET /{LEAGUE}/settings/", ORGANISER),
+    *((f"{verb} /{LEAGUE}/release/", ORGANISER) for verb in ("GET", "POST")),
     *((f"POST /{LEAGUE}/{verb}/", ORGANISER) for verb in ("pause", "resume", "start", "roster")),
     (f"POST /{LEAGUE}/disqualify/", ORGANISER, REASON | {"bot": "{bot}"}),
     (f"GET /{LEAGUE}/disqualify/?bot={{bot}}", ORGANISER),
@@ -111,7 +114,7 @@ API = [
         (f"GET {LEAGUE}/{route}", ORGANISER)
         for route in ("settings", "roster", "links.csv", "grades.csv")
     ),
-    *((f"POST {LEAGUE}/{verb}", ORGANISER) for verb in ("pause", "resume", "start")),
+    *((f"POST {LEAGUE}/{verb}", ORGANISER) for verb in ("pause", "resume", "start", "release")),
     (f"POST {LEAGUE}/disqualify", ORGANISER, REASON | {"bot_id": "{bot}"}),
     (f"POST {LEAGUE}/roster", ORGANISER, "a file"),
     (f"POST {LEAGUE}/roster/{{member}}/link", ORGANISER),
@@ -296,6 +299,48 @@ def test_while_a_match_is_played_no_route_shows_its_seed_or_a_bots_secret(world,
         (world.dialling.token, "owner", "GET /api/v1/bots/{dialling}/token"),
     }
     assert seed.secret.hex() in attempt(world, "anonymous", f"GET /{MATCH}/")[1]
+
+
+@pytest.mark.parametrize("world", ["open"], indirect=True)
+def test_while_matches_are_sealed_no_route_gives_a_deal_away(world, exam):
+    league = exam.create()
+    exam.add_roster()
+    bot = exam.hand_in("Spy", owner=world.bot.owners.get())
+    exam.play()
+    match = league.matches.get()
+    world.names |= {"match": match.pk, "bot": bot.pk, "uploaded": bot.pk}
+    seats = Participation.objects.filter(match=match)
+    figures = {key: 918_273_640 + number for number, key in enumerate(FIGURES)}
+    seats.update(fault="a telling reason", **figures)
+    note = {"game_number": 1, "step": 1, "text": "a telling note", "is_error": True}
+    Notebook.objects.filter(participation=seats[0]).update(notes=[note], output="a telling print")
+    log = MatchLog.objects.get(match=match)
+    seed = decode_header(bytes(log.data)).seed
+    league.refresh_from_db()
+    public = {"a telling reason", seed.secret.hex(), seed.hash, log.sha256}
+    public |= {str(number) for number in figures.values()}
+    private = {"a telling note", "a telling print"}
+    clues = {*public, *private, "the log's bytes", league.deal_secret}
+    lines = [(line.replace("/cup", "/exam"), *body) for line, _, *body in ROUTES]
+
+    def found_by(role, about=""):
+        answers = [attempt(world, role, *each) for each in lines if about in each[0]]
+        text = "\n".join(f"{response.headers}{text}" for response, text in answers)
+        text = re.sub(r",(\d{3})", r"\1", text)
+        return {clue for clue in clues if clue in text}
+
+    assert found_by("organiser") == public
+    # A route that decoded this would raise, and one that served it would be found out.
+    MatchLog.objects.filter(match=match).update(data=b"the log's bytes")
+    for role in ANYBODY - ORGANISER:
+        assert found_by(role) == set(), role
+    assert attempt(world, "organiser", "GET /leagues/exam/showcase/")[0].status_code == 204
+    assert "Spy" not in attempt(world, "organiser", "GET /showcase/")[1]
+
+    log.save()
+    releasing.release(league, None)
+    assert found_by("owner", "{match}") == public | private
+    assert found_by("anonymous", "{match}") == public
 
 
 def test_no_route_is_missing_from_the_table():

@@ -43,13 +43,13 @@ def visible_leagues(visitor: Visitor) -> LeagueQuerySet:
 def visible_matches(visitor: Visitor) -> MatchQuerySet:
     """They may know of these. Of one that is `sealed`, show only its bots and its state."""
     sealed = Value(False) if is_organiser(visitor) else ExpressionWrapper(_sealed(), BooleanField())
-    return Match.objects.filter(league__in=visible_leagues(visitor)).annotate(sealed=sealed)
+    return Match.objects.filter(league__in=visible_leagues(visitor)).annotate(_sealed=sealed)
 
 
 def _sealed() -> Q:
     """The one check of the seal. A bot can write a deal into any figure or word of its match."""
     shows_a_secret_bot = Participation.objects.filter(match=OuterRef("pk"), bot__is_secret=True)
-    return Q(league__in=League.objects.sealed()) & (Q(rated=True) | Exists(shows_a_secret_bot))
+    return Q(league__in=League.objects.sealed()) & (Q(rated=True) | Q(Exists(shows_a_secret_bot)))
 
 
 def readable_matches(visitor: Visitor) -> MatchQuerySet:

@@ -89,9 +89,6 @@ class Match(models.Model):
     sent_at = models.DateTimeField(null=True)
     """When it was last sent to the broker."""
 
-    sealed = False
-    """From the visitor for whom `members.access` fetched it. It is not stored."""
-
     objects = MatchQuerySet.as_manager()
 
     class Meta:
@@ -106,6 +103,11 @@ class Match(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.pk])
+
+    @property
+    def sealed(self) -> bool:
+        """From the visitor for whom `members.access` fetched it."""
+        return bool(getattr(self, "_sealed", False))
 
     @property
     def stands(self) -> bool:

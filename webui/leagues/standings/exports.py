@@ -29,7 +29,7 @@ def _figures(row: Standing, status: str) -> list[object]:
 
 def _deals(league: League, row: Standing | None) -> dict[str, str | None]:
     """A last column, which only a gauntlet with the same deals has."""
-    word = row and (League.Deals.FRESH if row.fresh_deals else League.Deals.SAME).value
+    word = (League.Deals.FRESH if row.fresh_deals else League.Deals.SAME).value if row else None
     return {"deals": word} if league.shares_deals else {}
 
 
