@@ -19,7 +19,7 @@ from urllib.request import HTTPCookieProcessor, HTTPSHandler, ProxyHandler, Requ
 
 import pytest
 
-from arena.wire.ports import free_port
+from benchmarks.rig.process import free_ports
 from tests.support.arenas import Site, league_file
 from tests.support.manual import settings_listed
 from tests.support.programs import ARENA, LIKE_WINDOWS, arena, eventually, refusal, require
@@ -30,6 +30,11 @@ ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / "examples/containers/league.toml").read_text()
 UP = ("up", "--detach", "--wait", "--wait-timeout", "180", "--no-build")
 PASSWORD = "a long password"
+
+
+def steady_port():
+    """No outgoing connection takes it while the containers are down."""
+    return free_ports(1)[0]
 
 
 class Project:
@@ -139,8 +144,8 @@ def compose():
     project = Project(
         "docker-compose.yml",
         "examples/containers/bots.yml",
-        ARENA_PORT=f"127.0.0.1:{free_port('127.0.0.1')}",
-        ARENA_GATEWAY_PORT=f"127.0.0.1:{free_port('127.0.0.1')}",
+        ARENA_PORT=f"127.0.0.1:{steady_port()}",
+        ARENA_GATEWAY_PORT=f"127.0.0.1:{steady_port()}",
     )
     yield project
     project.remove()
@@ -277,7 +282,7 @@ def second(compose, first, tmp_path_factory):
     subprocess.run([require("openssl"), *make.split(), *names], check=True, capture_output=True)
     compose("down", "--timeout", "3")
 
-    port = free_port("127.0.0.1")
+    port = steady_port()
     compose.files = ["docker-compose.yml", "compose/tls.yml", "compose/other-hosts.yml"]
     compose.settings |= {
         "ARENA_DOMAIN": "localhost",
@@ -352,7 +357,7 @@ def test_a_backup_goes_out_through_exec_and_comes_back_through_run(compose, seco
 def test_stopping_everything_in_mid_match_spends_no_attempt(compose, request):
     own = Project("docker-compose.yml", ARENA_MATCH_SLOTS="4")
     for port in ("ARENA_PORT", "ARENA_GATEWAY_PORT"):
-        own.settings[port] = f"127.0.0.1:{free_port('127.0.0.1')}"
+        own.settings[port] = f"127.0.0.1:{steady_port()}"
     request.addfinalizer(own.remove)
 
     def matches():
