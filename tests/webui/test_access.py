@@ -302,7 +302,10 @@ def test_while_a_match_is_played_no_route_shows_its_seed_or_a_bots_secret(world,
 
 
 @pytest.mark.parametrize("world", ["open"], indirect=True)
-def test_while_matches_are_sealed_no_route_gives_a_deal_away(world, exam):
+@pytest.mark.parametrize(
+    "roles", [OWNER, pytest.param(ANYBODY - OWNER - ORGANISER, marks=pytest.mark.slow)]
+)
+def test_while_matches_are_sealed_no_route_gives_a_deal_away(world, exam, roles):
     league = exam.create()
     exam.add_roster()
     bot = exam.hand_in("Spy", owner=world.bot.owners.get())
@@ -329,18 +332,18 @@ def test_while_matches_are_sealed_no_route_gives_a_deal_away(world, exam):
         text = re.sub(r",(\d{3})", r"\1", text)
         return {clue for clue in clues if clue in text}
 
-    assert found_by("organiser") == public
+    assert found_by("organiser", "{match}" if roles == OWNER else "") == public
     # A route that decoded this would raise, and one that served it would be found out.
     MatchLog.objects.filter(match=match).update(data=b"the log's bytes")
-    for role in ANYBODY - ORGANISER:
+    for role in roles:
         assert found_by(role) == set(), role
     assert attempt(world, "organiser", "GET /leagues/exam/showcase/")[0].status_code == 204
     assert "Spy" not in attempt(world, "organiser", "GET /showcase/")[1]
 
     log.save()
     releasing.release(league, None)
-    assert found_by("owner", "{match}") == public | private
-    assert found_by("anonymous", "{match}") == public
+    for role in roles:
+        assert found_by(role, "{match}") == (public | private if role in OWNER else public)
 
 
 def test_no_route_is_missing_from_the_table():

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
-from arena.bots import HOUSE_BOTS
+from arena.bots import HOUSE_BOTS, REPEATABLE
 from arena.bots.house import HouseService
 from arena.cli import logs
 from arena.match.clock import TimeControl
@@ -89,11 +89,17 @@ def test_a_bot_that_runs_out_of_time_loses_only_that_pass(serve):
     verify(log)
 
 
-@pytest.mark.parametrize("name", HOUSE_BOTS)
+@pytest.mark.parametrize(
+    "name", ["random", "greedy", pytest.param("search", marks=pytest.mark.slow)]
+)
 def test_a_house_bot_plays_the_same_whatever_its_clock(serve, name):
     plan, bot, ours = plan_for(same_deals=True), Unboxed(serve), house(serve, name)
     hurried = replace(plan, match_id="other", time_control=TimeControl(move_time=0, bank=60))
     assert moves(play(plan, bot, ours)) == moves(play(hurried, bot, ours))
+
+
+def test_every_house_bot_can_play_the_same_deals():
+    assert set(REPEATABLE) == set(HOUSE_BOTS)
 
 
 def test_on_fresh_deals_a_house_bot_has_its_own_luck(serve):
