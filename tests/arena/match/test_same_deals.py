@@ -102,11 +102,13 @@ def test_every_house_bot_can_play_the_same_deals():
     assert set(REPEATABLE) == set(HOUSE_BOTS)
 
 
+@pytest.mark.slow
 def test_on_fresh_deals_a_house_bot_has_its_own_luck(serve):
     bot, ours = Unboxed(serve), house(serve, "random")
     assert moves(play(plan_for(), bot, ours)) != moves(play(plan_for(), bot, ours))
 
 
+@pytest.mark.slow
 def test_the_stand_in_and_the_order_of_seats_follow_from_the_seed(serve):
     plan = plan_for(seats=3, games=3, same_deals=True)
     table = [Absentee(Entrant("away")), Unboxed(serve), house(serve, "random")]

@@ -67,6 +67,7 @@ def test_copies_get_one_mark_from_deals_that_differ_by_round_and_by_league(exam,
     assert len(used | set(seeds(exam))) == 4
 
 
+@pytest.mark.slow
 def test_a_ladder_deals_each_match_anew_and_rates_all_its_passes_as_one(exam, client):
     league = exam.create({"Greedy": "greedy"}, format="ladder")
     exam.hand_in("Ann")
@@ -83,6 +84,7 @@ def test_a_ladder_deals_each_match_anew_and_rates_all_its_passes_as_one(exam, cl
         release(league, None)
 
 
+@pytest.mark.slow
 def test_a_retry_and_a_replay_keep_the_deals_even_after_the_release(exam, monkeypatch):
     league = exam.create()
     exam.hand_in("Ann")
