@@ -70,6 +70,8 @@ class GrpcProgram(Program):
         self.description.name = manifest.name or self.description.name
         if manifest.games:
             self.description.games[:] = manifest.games
+        if manifest.table_sizes:
+            self.description.table_sizes[:] = manifest.table_sizes
         return None
 
     def decide(

@@ -45,6 +45,7 @@ class LinesProgram(Program):
             name=manifest.name or "bot",
             label=self._built.sha256[:LABEL_LENGTH],
             games=manifest.games,
+            table_sizes=manifest.table_sizes,
         )
         self._has_started = False
         self._service = LinesService(self._streams, self.description)

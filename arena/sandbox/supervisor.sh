@@ -51,7 +51,9 @@ if [[ $mode == lines ]]; then
   "$@" <&0 9<&- &
 else
   if [[ $mode == grpc ]]; then
-    socat -t 0 STDIO "TCP4:$HOST:$PORT,nodelay,forever,interval=0.01" <&0 2>/dev/null 9<&- &
+    # From any free port, one of its many tries might be given the bot's own, and reach itself.
+    options="bind=$HOST:$((PORT - 1)),reuseaddr,nodelay,forever,interval=0.01"
+    socat -t 0 STDIO "TCP4:$HOST:$PORT,$options" <&0 2>/dev/null 9<&- &
     bridge=$!
   fi
   "$@" </dev/null >&2 9<&- &

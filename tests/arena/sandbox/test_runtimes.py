@@ -61,6 +61,24 @@ def test_a_python_bot_has_numpy_the_sdk_and_its_own_files(runner, serve):
         assert reservation.output(0) == "3 hello é\n"
 
 
+def test_bot_toml_has_the_last_word_on_what_a_bot_plays(runner):
+    stated = 'name = "Heron"\ngames = ["crapaud"]\ntable_sizes = [3]\n'
+    own_server = 'runtime = "python"\nprotocol = "grpc"\nrun = "python serve.py"\n'
+    serve = (
+        "from arena.bots import HOUSE_BOTS\nfrom arena.sdk import server, service\n"
+        "bot = service.BotService(HOUSE_BOTS['random'])\n"
+        "server.start_server(bot, '127.0.0.1', 50051).server.wait_for_termination()"
+    )
+    codes = [
+        code_of({"bot.toml": LINES_TOML + stated, "bot.py": lines_program()}),
+        code_of({"bot.toml": own_server + stated, "serve.py": serve}),
+    ]
+    with runner.client.reserve(codes, plan_for().seating) as reservation:
+        for bot in reservation.bots:
+            said = bot.description
+            assert (said.name, said.games, said.table_sizes) == ("Heron", {"crapaud"}, (3,))
+
+
 def test_the_source_is_read_only_when_the_runner_lacks_the_build(runner):
     code, reads = code_of(f"{TWO_LINE_BOT}# read once"), []
     counted = Code(code.sha256, lambda: reads.append(1) or code.read())
