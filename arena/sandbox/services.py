@@ -164,7 +164,5 @@ class ForReferees(_Service, bot_pb2_grpc.BotServiceServicer):
     def Finish(self, request: bot_pb2.FinishRequest, context: Context) -> bot_pb2.FinishResponse:
         with self._serving_bot(context) as (core, bot):
             request.ClearField("seed")
-            core.give_turn(bot)
-            for program in bot.programs:
-                program.finish(request)
+            core.finish(bot, request)
             return bot_pb2.FinishResponse()

@@ -10,6 +10,7 @@ from arena.sandbox.containers import Containers
 from arena.sandbox.failures import RunnerFailedError
 from arena.sandbox.program import Program
 from arena.sandbox.running_bot import RunningBot, at_once
+from arena.v1 import bot_pb2
 
 
 class SharedCore:
@@ -58,6 +59,16 @@ class SharedCore:
     def examine(self, bot: RunningBot) -> Message | None:
         with self._lock:
             return bot.examine()
+
+    def finish(self, bot: RunningBot, request: bot_pb2.FinishRequest) -> None:
+        """One at a time, so that bots that were paused do not all run again at once."""
+        with self._lock:
+            for program in bot.programs if self._is_wanted() else ():
+                was_paused = program.container.is_paused
+                program.container.resume()
+                program.finish(request)
+                if was_paused:
+                    program.container.pause()
 
     def close(self) -> None:
         with self._lock:

@@ -37,23 +37,21 @@ def rows() -> Iterator[Row]:
         yield _start(runner.client)
         yield _cost(runner.client, folder)
         for seats in (2, 6):
-            yield _share(runner.client, seats)
+            yield from _share(runner.client, seats)
 
 
-def _play(plan: Plan, bots: Sequence[RemoteBot]) -> None:
+def _play(plan: Plan, bots: Sequence[RemoteBot]) -> bool:
+    """Whether the first bot forfeited, other than by leaving as it was meant to."""
     played = asyncio.run(play_remotely(plan, bots, greedy.stand_in))
-    for reason in tally(played.log.header)[0].faults:
-        if reason != reasons.EXITED(code=0):
-            raise RuntimeError(f"a healthy bot {reason}")
+    return bool(set(tally(played.log.header)[0].faults) - {reasons.EXITED(code=0)})
 
 
-def _play_uploaded(runner: Runner, plan: Plan, codes: Sequence[Code]) -> str:
-    """What the first bot printed."""
+def _play_uploaded(runner: Runner, plan: Plan, codes: Sequence[Code]) -> tuple[bool, str]:
+    """With what the first bot printed."""
     while True:
         with suppress(RunnerBusyError), runner.reserve(codes, plan.seating) as reservation:
             bots = [bot.remote(Entrant(str(i))) for i, bot in enumerate(reservation.bots)]
-            _play(plan, bots)
-            return reservation.output(0)
+            return _play(plan, bots), reservation.output(0)
 
 
 def _load() -> str:
@@ -80,7 +78,8 @@ def _cost(runner: Runner, folder: Path) -> Row:
             plan, began = Plan(GAMES["cassino"], Seating(2)), time.monotonic()
             _play(plan, served)
             by_hand.append((halfway := time.monotonic()) - began)
-            _play_uploaded(runner, plan, [code, code])
+            if _play_uploaded(runner, plan, [code, code])[0]:
+                raise RuntimeError("a healthy bot forfeited")
             uploaded.append(time.monotonic() - halfway)
     return Row(
         "32 games of two quick Python bots: uploaded, less served by hand",
@@ -91,23 +90,24 @@ def _cost(runner: Runner, folder: Path) -> Row:
     )
 
 
-def _share(runner: Runner, seats: int) -> Row:
+def _share(runner: Runner, seats: int) -> Iterator[Row]:
     codes = worker_and_spinners(seats, DECISIONS)
     for code in codes:
         runner.build(code)
 
-    def play(_: int) -> str:
+    def play(_: int) -> tuple[bool, str]:
         plan = Plan(GAMES["crapaud"], Seating(seats), 1, TimeControl(bank=0))
         return _play_uploaded(runner, plan, codes)
 
     load_before = _load()
     with ThreadPoolExecutor(SLOTS) as slots:
-        printed = "".join(slots.map(play, range(SLOTS)))
-    return Row(
+        forfeited, outputs = zip(*slots.map(play, range(SLOTS)), strict=True)
+    yield Row(
         f"a bot's share of a core at {seats} seats, the others spinning on 16 threads",
-        [float(share) for share in re.findall(r"share (\S+)", printed)],
+        [float(share) for share in re.findall(r"share (\S+)", "".join(outputs))],
         f"{SLOTS} matches at once on {runner.describe().cores} cores, with no bank; "
         f"{load_before} before",
         at_least=0.85,
         unit="",
     )
+    yield Row("of those matches, the ones that it forfeited", [sum(forfeited)], at_most=0, unit="")
