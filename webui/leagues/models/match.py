@@ -72,6 +72,8 @@ class Match(models.Model):
     """That match becomes void when this one has a result, and not before."""
     cut_short = models.BooleanField(default=False)
     """Whether it was still to be played when its tournament closed."""
+    fresh_deals = models.BooleanField(default=False)
+    """Whether it was kept from its gauntlet's shared deals, because those had been released."""
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     remark = MessageField(default=str, blank=True)
     """Why it is not simply queued, running or done. Public."""
@@ -101,6 +103,11 @@ class Match(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.pk])
+
+    @property
+    def sealed(self) -> bool:
+        """From the visitor for whom `members.access` fetched it."""
+        return bool(getattr(self, "_sealed", False))
 
     @property
     def stands(self) -> bool:
