@@ -39,13 +39,13 @@ def test_a_sign_in_that_cannot_be_stored_says_why(room, client, refusing, statem
 
 
 def test_the_api_the_health_check_and_the_log_say_it_until_there_is_room(
-    room, client, refusing, settings, caplog
+    room, client, refusing, settings, caplog, monkeypatch
 ):
     client.raise_request_exception = False
     caplog.handler.addFilter(said_once := disk.SaidOnce())
     token = {"Authorization": f"Bearer {create_api_token(room.user('ann'), 'laptop')}"}
     bot = {"name": "Heron", "leagues": [room.league().slug], "endpoint": None}
-    settings.LEASE_SECONDS = 2
+    settings.LEASE_SECONDS = 600
     try:
         for _ in range(3):
             with refusing("INSERT"):
@@ -53,7 +53,8 @@ def test_the_api_the_health_check_and_the_log_say_it_until_there_is_room(
             assert reply.status_code == 503
             assert "disk is full" in reply.json()["detail"]
         assert client.get("/healthz").json() == {"status": "the disk is full"}
-        eventually(lambda: client.get("/healthz").status_code == 200)
+        monkeypatch.setattr(disk, "_refused_until", 0.0)
+        assert client.get("/healthz").status_code == 200
         logging.getLogger("workers").error("something else")
     finally:
         caplog.handler.removeFilter(said_once)

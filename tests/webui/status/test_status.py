@@ -10,7 +10,8 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.webui.status.trouble import make_trouble
-from webui.leagues.models import League, Match, MatchLog, Service
+from webui.leagues.failures import note_failure
+from webui.leagues.models import Failure, League, Match, MatchLog, Service
 from webui.leagues.schedule import rulings
 
 
@@ -68,7 +69,7 @@ def test_the_metrics_tell_the_same_story(room, client, organiser):
 
 
 def test_the_manual_names_every_metric_and_no_other(room, client, organiser):
-    room.league()
+    note_failure(Failure.Duty.REFIT, room.league(), "a gauge with no sample is not listed")
     manual = (Path(__file__).parents[3] / "docs/monitoring.md").read_text(encoding="utf-8")
     assert set(re.findall(r"\barena_\w+", manual)) == {name for name, *_ in scrape(client)}
 

@@ -31,7 +31,7 @@ def test_an_owner_who_leaves_cannot_go_on_playing_as_the_bot(room):
 
 
 def test_a_bot_with_an_endpoint_has_no_token(room):
-    with pytest.raises(InputError, match="has an endpoint"):
+    with pytest.raises(InputError, match="does not dial out"):
         owning.dial_out_token(room.enter(room.user("ann"), "Heron", room.league()))
 
 

@@ -86,7 +86,7 @@ def test_a_file_as_people_save_it_gives_the_clean_files_result(saved):
         ("endpoint", "endpiont", 'line 12: there is no key "endpiont": did you mean "endpoint"?'),
         ("heron:50051", "heron", "line 12: endpoint: .* add it, as in heron:50051"),
         ("Héron", "GREEDY", 'line 11: two bots are called "GREEDY"'),
-        ('house = "greedy"', "", "line 6: .* needs either house or endpoint"),
+        ('house = "greedy"', "", "line 6: .* needs house, endpoint or path"),
         ('50051"', '50051"\ngrace = "1m"', "line 13: grace belongs to the league: move it above"),
         ("[[bots]]", "[[bot]]", 'line 6: there is no key "bot": did you mean "bots"?'),
         ('format = "round-robin"', "players = 7", "line 3: cassino is for 2 to 6 players, not 7"),
