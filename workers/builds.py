@@ -22,6 +22,7 @@ from workers.celery import app
 from workers.environment import first_line
 from workers.heartbeat import at_every_beat
 from workers.sandboxes import NOTED_EVERY, RETRY_BUSY_AFTER, our_runner
+from workers.stopping import is_stopping_too
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +53,7 @@ def build(version_id: int) -> bool:
 
 
 def _give_up(lease: BuildLease, error: Exception) -> None:
-    if isinstance(error, RunnerBusyError):
+    if isinstance(error, RunnerBusyError) or is_stopping_too():
         lease.hand_back(RETRY_BUSY_AFTER)
         return
     is_foreseen = isinstance(error, RunnerFailedError)

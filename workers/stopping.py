@@ -4,6 +4,9 @@ import multiprocessing
 import threading
 from multiprocessing.connection import wait
 
+STOPPED_TOGETHER = 0.5
+"""Seconds."""
+
 stopping = threading.Event()
 """Set when this process has been asked to stop. A match under way goes back in the queue."""
 
@@ -29,3 +32,8 @@ class StopOrder:
             stopping.set()
 
         threading.Thread(target=watch, name="lifeline", daemon=True).start()
+
+
+def is_stopping_too() -> bool:
+    """After another of our services has failed: it may have been told to stop just before us."""
+    return stopping.wait(STOPPED_TOGETHER)

@@ -29,7 +29,7 @@ from workers.heartbeat import at_every_beat
 from workers.load import LoadWatch
 from workers.overload import spoilt_by_overload
 from workers.sandboxes import NOTED_EVERY, RETRY_BUSY_AFTER, in_containers
-from workers.stopping import stopping
+from workers.stopping import is_stopping_too, stopping
 
 logger = logging.getLogger(__name__)
 
@@ -37,8 +37,6 @@ DEADLINE = timedelta(days=2)
 """Every call has a deadline of its own, so this stops only a match that we have got wrong."""
 RETRY_AFTER = timedelta(seconds=2)
 RETRY_OVERLOADED_AFTER = timedelta(seconds=30)
-STOPPED_TOGETHER = timedelta(seconds=0.5)
-"""The gateway and the house bots may be told to stop this much sooner than we are."""
 STORING_PATIENCE = timedelta(minutes=10)
 """For how long a match that is over waits for the database to come back."""
 
@@ -80,7 +78,7 @@ def _lacks_a_runner(match_id: int) -> bool:
 
 def _give_up(lease: Lease, error: Exception) -> None:
     is_foreseen = isinstance(error, (_StoppingError, PlatformError, *OUTAGE))
-    if is_foreseen and stopping.wait(STOPPED_TOGETHER.total_seconds()):
+    if is_foreseen and is_stopping_too():
         lease.hand_back()
         return
     # Only the type of another error is kept, since nobody has checked its words for secrets.
@@ -124,7 +122,7 @@ def _play(lease: Lease) -> None:
 
 def _wait_for_the_runner(lease: Lease, error: RunnerFailedError) -> None:
     """No card has been dealt, so this costs the match no attempt."""
-    if isinstance(error, RunnerBusyError):
+    if isinstance(error, RunnerBusyError) or is_stopping_too():
         lease.hand_back(RETRY_BUSY_AFTER)
         return
     lease.hand_back(RETRY_AFTER, remarks.AWAITING_RUNNER())
