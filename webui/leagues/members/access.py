@@ -1,4 +1,4 @@
-"""Who may see, enter and manage a league. It follows from today's roster, and from nothing else.
+"""Who may see, enter and manage a league. It follows from today's roster and staff alone.
 
 What is hidden looks like what does not exist. What is sealed says so.
 """
@@ -6,17 +6,18 @@ What is hidden looks like what does not exist. What is sealed says so.
 from collections.abc import Collection
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet, Value
+from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from arena.messages import Phrase
 from webui.accounts.models import User, Visitor
-from webui.leagues.models import Bot, League, Match, Member, Notebook, Participation, Upload
+from webui.leagues.models import Bot, League, Match, Member, Notebook, Participation, Staff, Upload
 from webui.leagues.models.league import LeagueQuerySet
 from webui.leagues.models.match import MatchQuerySet
 
 _ORGANISERS_ONLY = Phrase("organisers-only", "only an organiser may do this")
+_STAFF_ONLY = Phrase("staff-only", "only an organiser, or this league's staff, may do this")
 _OWNERS_ONLY = Phrase("owners-only", "only the bot's owners may do this")
 _SEALED = Phrase(
     "matches-sealed", "the matches of %(league)s are sealed: wait until they are released"
@@ -27,13 +28,32 @@ def is_organiser(visitor: Visitor) -> bool:
     return isinstance(visitor, User) and visitor.is_organiser
 
 
+def managed_leagues(visitor: Visitor) -> LeagueQuerySet:
+    if not isinstance(visitor, User):
+        return League.objects.none()
+    return League.objects.all() if visitor.is_organiser else League.objects.filter(_staffs(visitor))
+
+
+def manages(visitor: Visitor, league: League) -> bool:
+    """As an organiser, or as staff of its course."""
+    if not isinstance(visitor, User):
+        return False
+    return visitor.is_organiser or visitor.staff_of.filter(league=league.course_id).exists()
+
+
+def _staffs(user: User) -> Q:
+    courses = Staff.objects.filter(user=user).values("league")
+    return Q(pk__in=courses, roster_from=None) | Q(roster_from__in=courses)
+
+
 def _leagues_of(visitor: Visitor, open_to_all: Q) -> LeagueQuerySet:
     if not isinstance(visitor, User):
         return League.objects.filter(open_to_all)
     if visitor.is_organiser:
         return League.objects.all()
     rosters = Member.objects.filter(user=visitor).values("league")
-    return League.objects.filter(open_to_all | Q(pk__in=rosters) | Q(roster_from__in=rosters))
+    is_member = Q(pk__in=rosters) | Q(roster_from__in=rosters)
+    return League.objects.filter(open_to_all | is_member | _staffs(visitor))
 
 
 def visible_leagues(visitor: Visitor) -> LeagueQuerySet:
@@ -42,7 +62,7 @@ def visible_leagues(visitor: Visitor) -> LeagueQuerySet:
 
 def visible_matches(visitor: Visitor) -> MatchQuerySet:
     """They may know of these. Of one that is `sealed`, show only its bots and its state."""
-    sealed = Value(False) if is_organiser(visitor) else ExpressionWrapper(_sealed(), BooleanField())
+    sealed = ExpressionWrapper(_sealed_from(visitor), BooleanField())
     return Match.objects.filter(league__in=visible_leagues(visitor)).annotate(_sealed=sealed)
 
 
@@ -52,10 +72,13 @@ def _sealed() -> Q:
     return Q(league__in=League.objects.sealed()) & (Q(rated=True) | Q(Exists(shows_a_secret_bot)))
 
 
+def _sealed_from(visitor: Visitor) -> Q:
+    return _sealed() & ~Q(league__in=managed_leagues(visitor))
+
+
 def readable_matches(visitor: Visitor) -> MatchQuerySet:
     """Those whose logs and figures they may read."""
-    matches = Match.objects.filter(league__in=visible_leagues(visitor))
-    return matches if is_organiser(visitor) else matches.exclude(_sealed())
+    return Match.objects.filter(league__in=visible_leagues(visitor)).exclude(_sealed_from(visitor))
 
 
 def matches_to_show(visitor: Visitor) -> MatchQuerySet:
@@ -71,12 +94,13 @@ def leagues_taking_entries(user: User) -> LeagueQuerySet:
 
 def outsiders(league: League) -> QuerySet[User]:
     """The accounts whose bots may not play in it."""
-    roster = Member.with_removed.filter(league=league.roster_from_id or league.pk)
+    roster = Member.with_removed.filter(league=league.course_id)
     by_qualifying = league.access == League.Access.INVITATION and league.seed_from_id
     if league.access == League.Access.OPEN or (by_qualifying and not roster.exists()):
         return User.objects.none()
     joined = roster.exclude(user=None).values("user")
-    return User.objects.filter(is_organiser=False).exclude(pk__in=joined)
+    staff = Staff.objects.filter(league=league.course_id).values("user")
+    return User.objects.filter(is_organiser=False).exclude(pk__in=joined).exclude(pk__in=staff)
 
 
 def admits(league: League, user: User) -> bool:
@@ -95,7 +119,8 @@ def owns(visitor: Visitor, bot: Bot) -> bool:
 
 def may_inspect(visitor: Visitor, bot: Bot) -> bool:
     """Whether they may see its endpoint, its owners and why it is paused."""
-    return is_organiser(visitor) or owns(visitor, bot)
+    in_their_course = managed_leagues(visitor).filter(entries__bot=bot)
+    return is_organiser(visitor) or owns(visitor, bot) or in_their_course.exists()
 
 
 def organiser(visitor: Visitor) -> User:
@@ -111,15 +136,20 @@ def visible_league(visitor: Visitor, slug: str) -> League:
 def readable_league(visitor: Visitor, slug: str) -> League:
     """For what is made of all its logs."""
     league = visible_league(visitor, slug)
-    if not is_organiser(visitor) and league.matches.filter(_sealed()).exists():
+    if league.matches.filter(_sealed_from(visitor)).exists():
         raise PermissionDenied(_SEALED(league=league.name))
     return league
 
 
 def organised_league(visitor: Visitor, slug: str) -> League:
     league = visible_league(visitor, slug)
-    organiser(visitor)
+    _require_staff(visitor, league)
     return league
+
+
+def _require_staff(visitor: Visitor, league: League) -> None:
+    if not manages(visitor, league):
+        raise PermissionDenied(_STAFF_ONLY())
 
 
 def organised_member(visitor: Visitor, slug: str, member_id: int) -> Member:
@@ -143,7 +173,7 @@ def _require_unsealed(match: Match) -> None:
 
 def organised_match(visitor: Visitor, match_id: int) -> Match:
     match = visible_match(visitor, match_id)
-    organiser(visitor)
+    _require_staff(visitor, match.league)
     return match
 
 
@@ -163,8 +193,8 @@ def owned_bot(visitor: Visitor, bot_id: int) -> Bot:
 
 
 def may_read_code(visitor: Visitor, bot: Bot) -> bool:
-    """Its files, and all that it writes. A listed bot has no owner but the organisers."""
-    return owns(visitor, bot) or (bot.listed_in_id is not None and is_organiser(visitor))
+    """Its files, and all that it writes. A listed bot has no owner but its league's staff."""
+    return owns(visitor, bot) or (bot.listed_in is not None and manages(visitor, bot.listed_in))
 
 
 def bot_with_readable_code(visitor: Visitor, bot_id: int) -> Bot:

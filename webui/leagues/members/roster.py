@@ -49,16 +49,14 @@ def import_roster(league: League, data: bytes) -> int:
         new = _merge(listed, members)
         if len(members) + len(new) > MAX_MEMBERS:
             raise InputError(_FULL(max_members=f"{MAX_MEMBERS:,}"))
-        removed = Member.with_removed.filter(
-            league=league.roster_from_id or league.pk, removed=True
-        )
+        removed = Member.with_removed.filter(league=league.course_id, removed=True)
         taken = {name_key(member.pseudonym) for member in (*members, *removed)}
         returning = _take_back(new, removed)
         _give_pseudonyms(new, taken)
         for member in new.values():
             member.league = league.roster_from or league
         if returning:
-            League.objects.on_the_roster_of(league.roster_from_id or league.pk).in_play().touch()
+            League.objects.on_the_roster_of(league.course_id).in_play().touch()
         return returning + len(Member.objects.bulk_create(new.values()))
 
 

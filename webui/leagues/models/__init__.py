@@ -1,5 +1,6 @@
+from webui.leagues.models.assignment import Extension, HandIn
 from webui.leagues.models.bot import Bot, Entry, Version
-from webui.leagues.models.league import League, Member
+from webui.leagues.models.league import League, Member, Staff
 from webui.leagues.models.match import Match, MatchLog, Notebook, Participation
 from webui.leagues.models.platform import Failure, Incident, Service
 from webui.leagues.models.ruling import Ruling
@@ -9,7 +10,9 @@ from webui.leagues.models.upload import Source, SourcePiece, Upload
 __all__ = [
     "Bot",
     "Entry",
+    "Extension",
     "Failure",
+    "HandIn",
     "Incident",
     "LadderFit",
     "League",
@@ -24,6 +27,7 @@ __all__ = [
     "Service",
     "Source",
     "SourcePiece",
+    "Staff",
     "Standing",
     "Upload",
     "Version",

@@ -146,7 +146,7 @@ class Entry(models.Model):
     credited = models.JSONField(null=True)
     """The ids of its owners when the entries closed. Grades go to them, whoever owns it later."""
     kept_by = models.ManyToManyField(Member, related_name="kept_entries")
-    """Members whose mark this is, although they no longer have the account that entered it."""
+    """Members whose mark this is, although no account of theirs need own the bot."""
     unranked_as = models.CharField(max_length=20, blank=True)
     """If it was away or off the roster when the league ended."""
     frozen = models.ForeignKey(Version, models.CASCADE, null=True, related_name="frozen_in")
@@ -156,6 +156,8 @@ class Entry(models.Model):
     seed = models.PositiveIntegerField(null=True)
     """Given at the start, to those that take part."""
     reference = models.BooleanField(default=False)
+    worth = models.FloatField(null=True)
+    needs = models.FloatField(null=True)
     absent_since = models.DateTimeField(null=True)
     byes = models.JSONField(default=list)
     """The rounds of a Swiss that it sat out, for a point each."""

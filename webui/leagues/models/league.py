@@ -31,7 +31,8 @@ class LeagueQuerySet(models.QuerySet["League"]):
 
     def sealed(self) -> Self:
         """Those of which `League.is_sealed` holds."""
-        return self.filter(deals=League.Deals.SAME, format=League.Format.GAUNTLET, unsealed_at=None)
+        seals = Q(deals=League.Deals.SAME) | Q(hold_marks=True)
+        return self.filter(seals, format=League.Format.GAUNTLET, unsealed_at=None)
 
     def touch(self) -> None:
         """Have the standings worked out again. Those of a finished league never are."""
@@ -78,6 +79,7 @@ class League(models.Model):
     slug = models.SlugField(max_length=60, unique=True)
     name = models.CharField(max_length=80)
     description = models.TextField(blank=True)
+    instructions = models.TextField(blank=True)
     game = models.CharField(max_length=40)
     format = models.CharField(max_length=20, choices=Format)
     players = models.PositiveSmallIntegerField()
@@ -93,6 +95,7 @@ class League(models.Model):
     """The setting `entries`."""
     deals = models.CharField(max_length=20, choices=Deals, default=Deals.FRESH)
     roster_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="borrowers")
+    max_owners = models.PositiveSmallIntegerField(null=True)
     opens = models.DateTimeField(null=True)
     closes = models.DateTimeField(null=True)
 
@@ -107,6 +110,8 @@ class League(models.Model):
     wait_between_rounds = models.BooleanField()
     seed_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="finals")
     qualifiers = models.PositiveSmallIntegerField(null=True)
+    hide_marks = models.BooleanField(default=False)
+    hold_marks = models.BooleanField(default=False)
 
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     paused = models.BooleanField(default=False)
@@ -122,7 +127,7 @@ class League(models.Model):
     deal_secret = models.CharField(max_length=64, blank=True)
     """Where a gauntlet's shared deals come from. Only `matches.dealing` reads or writes it."""
     unsealed_at = models.DateTimeField(null=True)
-    """When the matches that were played on those deals were released."""
+    """When its sealed matches, and any marks that it held back, were released."""
     revision = models.PositiveBigIntegerField(default=1)
     """Counts the changes that may alter the standings."""
     rated_revision = models.PositiveBigIntegerField(default=0)
@@ -148,9 +153,14 @@ class League(models.Model):
         return Seating(self.players, self.teams)
 
     @property
+    def course_id(self) -> int:
+        """A course is the leagues of one roster. This is the id of the one that holds it."""
+        return self.roster_from_id or self.pk
+
+    @property
     def roster(self) -> "models.QuerySet[Member]":
         """Its own members, or those of the league whose roster it shares."""
-        return Member.objects.filter(league=self.roster_from_id or self.pk)
+        return Member.objects.filter(league=self.course_id)
 
     @property
     def is_ladder(self) -> bool:
@@ -161,17 +171,35 @@ class League(models.Model):
         return self.accepts == League.Entries.UPLOADED
 
     @property
+    def is_gauntlet(self) -> bool:
+        return self.format == League.Format.GAUNTLET
+
+    @property
+    def is_assignment(self) -> bool:
+        """Whether code is handed in by a deadline, and marked."""
+        return self.is_gauntlet and self.takes_only_uploads
+
+    @property
     def has_same_deals(self) -> bool:
         return self.deals == League.Deals.SAME
 
     @property
     def shares_deals(self) -> bool:
         """Whether every entrant gets the same deals as every other."""
-        return self.has_same_deals and self.format == League.Format.GAUNTLET
+        return self.has_same_deals and self.is_gauntlet
+
+    @property
+    def seals(self) -> bool:
+        """Whether its matches are sealed until they are released."""
+        return self.shares_deals or self.hold_marks
 
     @property
     def is_sealed(self) -> bool:
-        return self.shares_deals and self.unsealed_at is None
+        return self.seals and self.unsealed_at is None
+
+    @property
+    def is_holding_marks(self) -> bool:
+        return self.hold_marks and self.is_sealed
 
     @property
     def has_a_roster(self) -> bool:
@@ -226,7 +254,7 @@ class PresentMembers(models.Manager["Member"]):
 
 
 class Member(models.Model):
-    """A line of a roster. Only organisers see the name; public pages show the pseudonym."""
+    """A line of a roster. Only staff see the name; public pages show the pseudonym."""
 
     league = models.ForeignKey(League, models.CASCADE, related_name="members")
     name = models.CharField(max_length=200)
@@ -234,6 +262,10 @@ class Member(models.Model):
     email = models.CharField(max_length=254, blank=True)
     """For the organiser's mail merge. We send nothing to it."""
     pseudonym = models.CharField(max_length=60)
+    group = models.CharField(max_length=100, blank=True)
+    """Members with the same one share a bot and a mark."""
+    columns = models.JSONField(default=dict)
+    """Their cells of the roster's file by its headings, as they came, for the gradebook."""
     salt = models.CharField(max_length=32, default=new_salt)
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
     removed = models.BooleanField(default=False)
@@ -250,3 +282,19 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return self.pseudonym
+
+
+class Staff(models.Model):
+    """The right to manage the leagues of one roster, and nothing else."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="staff")
+    """The one that holds the roster."""
+    user = models.ForeignKey(User, models.CASCADE, related_name="staff_of")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["league", "user"], name="staff_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.league}"

@@ -10,7 +10,7 @@ from webui.leagues.models.match import Match
 
 
 class Ruling(models.Model):
-    """A line of the record, for all who can see the league to read."""
+    """A line of the record, for all who can see the league to read unless it is private."""
 
     class Kind(models.TextChoices):
         """Those that can be undone. The other lines have no kind."""
@@ -20,11 +20,16 @@ class Ruling(models.Model):
         REPLAY = "replay"
         REMOVE = "remove"
         UNLINK = "unlink"
+        EXTEND = "extend"
+        REGRADE = "regrade"
+        HAND_IN = "hand-in"
 
     league = models.ForeignKey(League, models.CASCADE, related_name="rulings")
     made_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     automatic = models.BooleanField(default=False)
     """True if it followed from the league's settings."""
+    private = models.BooleanField(default=False)
+    """True if only staff may read it, as with an extension and its reason."""
     made_at = models.DateTimeField(auto_now_add=True)
     action = MessageField()
     reason = MessageField(default=str, blank=True)

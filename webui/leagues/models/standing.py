@@ -49,6 +49,8 @@ class Standing(models.Model):
     byes = models.JSONField(default=list)
     versus = models.JSONField()
     """For each opponent's id, the points and the games against it."""
+    against = models.JSONField(default=list)
+    """In a gauntlet: the fields of a `standings.marking.Against` for each reference."""
 
     class Meta:
         ordering = ["league_id", "position"]

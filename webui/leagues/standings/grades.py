@@ -15,6 +15,8 @@ class Grade:
     bot: Bot | None = None
     row: Standing | None = None
     """That of the member's best bot."""
+    mark: float | None = None
+    """What a gradebook should get: 0 for an absentee, and None while it may yet change."""
 
 
 def grades_of(league: League) -> list[Grade]:
@@ -38,10 +40,26 @@ def grades_of(league: League) -> list[Grade]:
         if best := min(own, key=best_first, default=None):
             row = rows.get(best.bot_id)
             status = status_of(league, row) if row else _status_without_a_line(league, best)
-            grades.append(Grade(member, status, best.bot, row))
+            grades.append(Grade(member, status, best.bot, row, _mark(league, status, row)))
         else:
-            grades.append(Grade(member, "no bot" if member.user_id else "never joined"))
+            status = "no bot" if member.user_id else "never joined"
+            grades.append(Grade(member, status, mark=0 if league.ended_at else None))
     return grades
+
+
+def out_of(league: League) -> float:
+    """The highest mark."""
+    references = league.entries.filter(reference=True, state=Entry.State.ACTIVE)
+    return sum(filter(None, references.values_list("worth", flat=True))) or 100
+
+
+def _mark(league: League, status: str, row: Standing | None) -> float | None:
+    """Outside a gauntlet it is the score, out of 100."""
+    if status in (Standing.Status.WAITING, INCOMPLETE) or not league.ended_at:
+        return None
+    if row is None or status != Standing.Status.RANKED:
+        return 0
+    return round((row.points or 0) if league.is_gauntlet else 100 * row.score, 2)
 
 
 def status_of(league: League, row: Standing) -> str:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_noop
 
 from webui import wording
 from webui.leagues.durations import in_words
+from webui.leagues.members.access import manages
 from webui.leagues.models import League, Standing
 from webui.leagues.standings.grades import INCOMPLETE
 from webui.replay import faults
@@ -20,6 +21,7 @@ _DEMO_DESCRIPTIONS = {
 register = template.Library()
 register.filter("duration", in_words)
 register.filter(wording.translated)
+register.filter(manages)
 
 
 @register.filter

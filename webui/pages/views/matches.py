@@ -12,7 +12,7 @@ from arena.wire.logfile.log import decode_header, decode_log
 from webui.accounts.models import Visitor
 from webui.leagues.matches.replays import at_the_same_table
 from webui.leagues.members.access import (
-    is_organiser,
+    manages,
     readable_match,
     readable_notebooks,
     visible_match,
@@ -34,7 +34,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     match = visible_match(request.user, match_id)
     context: dict[str, object] = {"match": match, "league": match.league}
     context["replays"] = match.replays.unfinished()
-    if is_organiser(request.user):
+    if manages(request.user, match.league):
         tries = at_the_same_table(match)
         context["may_void"] = not why_not_void(match, tries)
         context["may_replay"] = not why_not_replay(match, tries)
