@@ -5,6 +5,7 @@ from random import Random
 
 from webui.leagues.models import LadderFit, League
 from webui.leagues.schedule.advancing import advance
+from webui.leagues.schedule.freezing import awaits_latecomers
 from webui.leagues.standings.ladder_fit import PairingFit
 from webui.leagues.standings.refit_queue import ask_for_refit, is_stale
 
@@ -24,7 +25,7 @@ class LeagueScheduler:
 
     def tend(self, league: League) -> bool:
         """True if it has asked for a refit."""
-        if league.state == League.State.FINISHED:
+        if league.state == League.State.FINISHED and not awaits_latecomers(league):
             self._fit, self._fit_revision = None, 0
             return False
         now, revisions = time.monotonic(), (league.revision, league.rated_revision)

@@ -1,7 +1,8 @@
 """What a match came to for each entrant."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from arena.match.record import FaultKind, Header
 
@@ -45,3 +46,13 @@ def tally(header: Header) -> list[Tally]:
             own.faults[fault.reason] += 1
             own.absent |= fault.kind is FaultKind.ABSENT
     return tallies
+
+
+def squares_by_deal(header: Header, entrant: int) -> list[float]:
+    """Against each entrant, the sum of the squares of its mean scores on each deal."""
+    deals = [tuple(games) for _, games in groupby(header.results, header.deal_of)]
+    scores = [
+        [points / len(games) for points in tally(replace(header, results=games))[entrant].points]
+        for games in deals
+    ]
+    return [sum(score**2 for score in against) for against in zip(*scores, strict=True)]

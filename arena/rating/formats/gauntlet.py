@@ -29,8 +29,14 @@ def ranking(tournament: Tournament) -> list[Placing]:
 
 def matches_each(tournament: Tournament) -> int:
     """How many make up an entrant's mark."""
-    panels = [tables[0] for tables in _schedule(tournament)]
-    return sum(is_marked(table, tournament) for table in panels) * (tournament.rounds or 1)
+    return len(marked_panels(tournament))
+
+
+def marked_panels(tournament: Tournament) -> list[Table]:
+    """The references at each of those matches."""
+    tables = [tables[0] for tables in _schedule(tournament)]
+    panels = [table[1:] for table in tables if is_marked(table, tournament)]
+    return panels * (tournament.rounds or 1)
 
 
 def is_marked(table: Table, tournament: Tournament) -> bool:

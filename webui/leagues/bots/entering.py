@@ -1,6 +1,7 @@
 """Entering a bot in a league."""
 
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
 from django.conf import settings
 from django.utils import timezone
@@ -16,11 +17,14 @@ from arena.wire.client.trial import run_trial
 from webui.accounts.models import User
 from webui.guards.limits import SUBMISSIONS, TRIALS
 from webui.leagues import record
+from webui.leagues.bots.hand_ins import note_hand_ins
 from webui.leagues.bots.no_shows import names_in_use, renew_patience, retire_no_shows
 from webui.leagues.bots.presence import Contact, contact, note_contact, trial_plans
 from webui.leagues.bots.readiness import DAY, ONLY_UPLOADS, other_table
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import admits, leagues_taking_entries
+from webui.leagues.members.deadlines import Deadlines, is_in_time
+from webui.leagues.members.groups import Groups, has_room_for, share_bots
 from webui.leagues.models import Bot, Entry, League, Upload, Version
 from webui.leagues.models.bot import MAX_NAME_LENGTH
 from webui.leagues.names import tidy_name
@@ -40,6 +44,15 @@ _TOO_MANY_TODAY = Phrase(
     "too-many-new-bots",
     "%(league)s takes %(count)d new bot a day from an owner: improve one that is in",
     "%(league)s takes %(count)d new bots a day from an owner: improve one that is in",
+)
+_TOO_MANY_OWNERS = Phrase(
+    "too-many-owners",
+    "a bot may have %(count)d owner in %(league)s: enter one of your own",
+    "a bot may have %(count)d owners in %(league)s: enter another, or have an owner leave",
+)
+_TOO_LATE = Phrase(
+    "deadline-passed",
+    "the deadline of %(league)s has passed, so this is not handed in: ask for an extension",
 )
 _TAKES_NO_ENTRY = Phrase(
     "takes-no-entry",
@@ -73,6 +86,8 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
         Entry.objects.bulk_create(Entry(league=league, bot=bot) for league in leagues)
         note_contact(bot, reached)
         bot.touch_leagues()
+        for league in leagues:
+            share_bots(league, bot)
     return bot
 
 
@@ -81,13 +96,15 @@ def enter(owner: User, bot: Bot, league: League) -> None:
 
     One that is running must pass its trial. One that is off is entered, and plays once it is back.
     """
-    if _is_in(league, bot):
+    if _is_in(league, bot) and not league.is_assignment:
         renew_patience(bot)
         return
     if bot.uploaded or league.takes_only_uploads:
+        now = timezone.now()
         with changing_leagues():
             bot.refresh_from_db()
-            add_entry(owner, bot, league)
+            add_entry(owner, bot, league, now)
+            note_hand_ins(bot, now, only=league)
         return
     reached: Contact | BotOffError
     try:
@@ -102,11 +119,15 @@ def enter(owner: User, bot: Bot, league: League) -> None:
         note_contact(bot, reached)
         renew_patience(bot)
         league.touch()
+        share_bots(league, bot)
 
 
-def add_entry(owner: User, bot: Bot, league: League) -> None:
+def add_entry(owner: User, bot: Bot, league: League, at: datetime) -> None:
     """For a bot that we run, or are about to. Under `changing_leagues`."""
+    league.refresh_from_db()
     if _is_in(league, bot):
+        if league.is_assignment and not is_in_time(at, _deadline_of(league, bot)):
+            raise InputError(_TOO_LATE(league=league.name))
         return
     on_its_way = Upload.objects.pending().filter(version__bot=bot).exclude(chosen_at=None)
     if not on_its_way.exists():
@@ -114,25 +135,34 @@ def add_entry(owner: User, bot: Bot, league: League) -> None:
             raise InputError(ONLY_UPLOADS(league=league.name))
         if bot.described_at and (mismatch := other_table(league, bot)):
             raise InputError(mismatch)
-    _checked_owners(owner, bot, league)
+    _checked_owners(owner, bot, league, at)
     league.entries.create(bot=bot)
     league.touch()
+    share_bots(league, bot)
 
 
 def _is_in(league: League, bot: Bot) -> bool:
-    return league.entries.filter(bot=bot, bot__retired=False, state=Entry.State.ACTIVE).exists()
+    """An assignment retires an entry that has nothing to mark, and takes it back when it has."""
+    states = [Entry.State.ACTIVE, *[Entry.State.RETIRED] * league.is_assignment]
+    return league.entries.filter(bot=bot, bot__retired=False, state__in=states).exists()
 
 
-def _checked_owners(by: User, bot: Bot, league: League) -> list[User]:
+def _deadline_of(league: League, bot: Bot) -> datetime | None:
+    return Deadlines(league).of_entry(league.entries.get(bot=bot))
+
+
+def _checked_owners(by: User, bot: Bot, league: League, at: datetime | None = None) -> list[User]:
     """Read afresh, since a bot can make its trial last while it is retired or changes hands."""
     if Bot.objects.filter(pk=bot.pk, retired=True).exists():
         raise InputError(_RETIRED(bot=quoted(bot.name)))
     if league.entries.filter(bot=bot, state=Entry.State.DISQUALIFIED).exists():
         raise InputError(record.OWNER_DISQUALIFIED(league=league.name, bot=quoted(bot.name)))
     owners = list(User.objects.filter(bots=bot))
-    _check_entries(by, bot.name, owners, [league])
+    _check_entries(by, bot.name, owners, [league], at)
     if not all(admits(league, owner) for owner in owners):
         raise InputError(_CO_OWNER_OUTSIDE(bot=quoted(bot.name), league=league.name))
+    if not has_room_for(league, owners):
+        raise InputError(_TOO_MANY_OWNERS(league=league.name, count=league.max_owners))
     return owners
 
 
@@ -160,9 +190,13 @@ def check_room_for_a_bot(owner: User) -> None:
 def fix_credit(league: League) -> None:
     # SQLite refuses the query by which Django would prefetch a thousand bots.
     unfixed = league.entries.filter(credited__isnull=True).select_related("bot")
-    entries = list(unfixed.prefetch_related("bot__owners"))
+    entries = list(unfixed.prefetch_related("bot__owners", "kept_by"))
+    groups = Groups(league) if entries and league.roster.exclude(group="").exists() else None
     for entry in entries:
+        behind = groups.behind(entry) if groups else []
         entry.credited = entry.author_ids
+        if partners := [member for member in behind if member.user_id not in entry.credited]:
+            entry.kept_by.add(*partners)
     Entry.objects.bulk_update(entries, ["credited"])
 
 
@@ -192,12 +226,17 @@ def _check_daily_cap(league: League, owners: Collection[User]) -> None:
 
 
 def _check_entries(
-    by: User, name: str, owners: Collection[User], leagues: Sequence[League]
+    by: User,
+    name: str,
+    owners: Collection[User],
+    leagues: Sequence[League],
+    at: datetime | None = None,
 ) -> None:
-    accepting = leagues_taking_entries(by)
+    accepting = leagues_taking_entries(by, at)
     for league in leagues:
         if league not in accepting:
-            raise InputError(_TAKES_NO_ENTRY(league=league.name))
+            is_late = league.is_assignment and not league.seed_from_id and admits(league, by)
+            raise InputError((_TOO_LATE if is_late else _TAKES_NO_ENTRY)(league=league.name))
         if problem := conflict(league, name, owners):
             raise InputError(problem)
         _check_daily_cap(league, owners)

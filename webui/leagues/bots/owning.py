@@ -12,6 +12,7 @@ from webui.leagues.bots.no_shows import renew_patience
 from webui.leagues.bots.presence import note_contact
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import admits
+from webui.leagues.members.groups import has_room_for
 from webui.leagues.models import Bot, Entry, League, Upload
 from webui.leagues.models.league import new_salt
 
@@ -34,6 +35,11 @@ _SPENT_LINK = Phrase(
 _OWNER_ALREADY = Phrase("owner-already", "you own this bot already: send the link to your co-owner")
 _NOT_JOINED = Phrase(
     "league-not-joined", "the bot plays in a league that you have not joined: join it first"
+)
+_FULL = Phrase(
+    "no-room-for-owner",
+    "the bot plays in %(league)s, where it may have %(count)d owner: write one of your own",
+    "the bot plays in %(league)s, where it may have %(count)d owners: write one of your own",
 )
 _ONLY_OWNER = Phrase("only-owner", "you are its only owner: invite another first, or retire it")
 
@@ -147,6 +153,8 @@ def accept_co_ownership(user: User, token: str) -> Bot:
                 raise InputError(_NOT_JOINED())
             if problem := stablemate_conflict(league, [user]):
                 raise InputError(problem)
+            if not has_room_for(league, [*bot.owners.all(), user]):
+                raise InputError(_FULL(league=league.name, count=league.max_owners))
         bot.owners.add(user)
         bot.invitation_hash = ""
         bot.save(update_fields=["invitation_hash"])

@@ -11,6 +11,7 @@ from webui.leagues import record
 from webui.leagues.config.listed_bots import apply_listed_bots, has_drawn, invalidating
 from webui.leagues.config.spec import COLUMNS, LeagueSpec, SpecError
 from webui.leagues.locks import changing_leagues
+from webui.leagues.members.groups import share_bots
 from webui.leagues.models import League, Member
 from webui.leagues.schedule.closing import reopen
 from webui.leagues.schedule.phases import recount
@@ -75,6 +76,10 @@ def apply_spec(
             capitalised = Message(summary[0].upper() + summary[1:], summary.code, summary.params)
             record.write(league, capitalised, by)
             _change(league, changed, by, bots_changed=bool(bots))
+            if any(change.code == record.WEIGHED.code for change in bots):
+                recount(league)
+            if changed.keys() & {"max_owners", "roster_from"}:
+                share_bots(league)
         return Applied(league, created, changes, _warnings(league))
 
 

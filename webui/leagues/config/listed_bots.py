@@ -63,13 +63,27 @@ def apply_listed_bots(
                 max_matches=MATCHES_AT_ONCE[wanted.house] if wanted.house else 1,
                 **_bot_fields(wanted),
             )
-            entry = league.entries.create(bot=bot, reference=wanted.reference)
+            entry = league.entries.create(
+                bot=bot, reference=wanted.reference, worth=wanted.worth, needs=wanted.needs
+            )
             changes.append(record.ADDED(name=wanted.name))
         elif _update(entry, wanted, place) or packed:
             changes.append(record.CHANGED(name=wanted.name))
+        changes += _weigh(entry, wanted)
         if packed:
             add_version(Bot.objects.get(pk=entry.bot_id), packed)
     return changes + _retire(league, entries.values(), field_is_fixed=field_is_fixed)
+
+
+def _weigh(entry: Entry, wanted: ListedBot) -> list[Message]:
+    """No game is played otherwise for it, so it may change at any time. The record says how."""
+    changes = []
+    for key in ("worth", "needs"):
+        if (old := getattr(entry, key)) != (new := getattr(wanted, key)):
+            was, now = ("–" if value is None else f"{value:g}" for value in (old, new))
+            changes.append(record.WEIGHED(key=key, name=wanted.name, old=was, new=now))
+            Entry.objects.filter(pk=entry.pk).update(**{key: new})
+    return changes
 
 
 def _retire(league: League, unlisted: Iterable[Entry], *, field_is_fixed: bool) -> list[Message]:

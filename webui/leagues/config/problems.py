@@ -16,6 +16,7 @@ UNKNOWN_WORD = Phrase("setting-unknown-word", "there is no %(kind)s %(value)s: %
 HOUSE_BOT = Phrase("house-bot-kind", "house bot")
 OUT_OF_RANGE = Phrase("duration-out-of-range", "it must be from %(shortest)s to %(longest)s")
 NOT_A_NUMBER = Phrase("setting-not-a-number", "it should be a number")
+NOT_A_SHARE = Phrase("setting-not-a-share", "it is a score from 0 to 1: write 45%% as 0.45")
 NOT_A_MOMENT = Phrase("not-a-moment", "%(value)s is not a date and time: %(example)s")
 NO_TIME_ZONE = Phrase("moment-without-zone", "%(value)s has no time zone: %(example)s")
 UNLIKELY_YEAR = Phrase("unlikely-year", "the year %(year)s cannot be meant: %(example)s")
@@ -58,7 +59,17 @@ ENDPOINT_REMEMBERS = Phrase(
     "%(bot)s has an endpoint, so it could remember a deal: give its code as path instead",
 )
 SECRET_NEEDS_SEAL = Phrase(
-    "secret-needs-seal", 'only a gauntlet with deals = "same" has secret bots: remove secret'
+    "secret-needs-seal",
+    'only a gauntlet with deals = "same" or hold_marks has secret bots: remove secret',
+)
+WORTH_NEEDS_REFERENCE = Phrase(
+    "worth-needs-reference", "only a reference is worth points: give %(bot)s reference = true"
+)
+NEEDS_NEEDS_WORTH = Phrase(
+    "needs-needs-worth", "reaching that score against %(bot)s would earn nothing: give it a worth"
+)
+WORTH_MISSING = Phrase(
+    "worth-missing", "other references have a worth: give %(bot)s one too, or worth = 0"
 )
 
 _NOT_TABLES = Phrase("bots-not-tables", "give each bot a table of its own, headed [[bots]]")
@@ -89,6 +100,8 @@ _BY_TYPE = {
         "setting-fraction-for-integer",
         "it should be a valid integer, got a number with a fractional part",
     ),
+    "float_type": NOT_A_NUMBER,
+    "float_parsing": NOT_A_NUMBER,
     "finite_number": Phrase("setting-not-finite", "it should be a finite number"),
     "bool_type": Phrase("setting-not-a-boolean", "it should be a valid boolean"),
     "bool_parsing": Phrase(

@@ -24,6 +24,7 @@ from webui.leagues.names import tidy_name
 KNOCKOUT_GAMES = 256
 MAX_GAMES_PER_MATCH = 2000
 MAX_LISTED_BOTS = 1000
+MAX_INSTRUCTIONS = 20_000
 
 Place = tuple[str | int, ...]
 """Where in the settings something is, such as `("bots", 2, "house")`."""
@@ -71,6 +72,17 @@ def _not_a_truth(value: object) -> object:
     return value
 
 
+def _a_share(value: float) -> float:
+    if not 0 <= value <= 1:
+        raise ValueError(problems.NOT_A_SHARE())
+    return value
+
+
+def _lines(text: str) -> str:
+    """A browser ends lines otherwise than a file does, which must not pass for a change."""
+    return clean("\n".join(text.splitlines()), 4 * MAX_INSTRUCTIONS).strip()
+
+
 def _printable(text: str) -> str:
     return clean(text, 1200)
 
@@ -95,6 +107,7 @@ Duration = Annotated[
     WithJsonSchema({"type": "string", "examples": ["200ms", "5m"]}),
 ]
 Count = Annotated[int, BeforeValidator(_not_a_truth)]
+Number = Annotated[float, BeforeValidator(_not_a_truth), Field(allow_inf_nan=False)]
 Moment = Annotated[datetime, BeforeValidator(_moment)]
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,59}$")]
 
@@ -106,6 +119,8 @@ class ListedBot(pydantic.BaseModel, extra="forbid"):
     path: Annotated[str, Field(min_length=1, max_length=300), _checked(_printable)] | None = None
     reference: bool = False
     secret: bool = False
+    worth: Annotated[Number, Field(ge=0, le=10_000)] | None = None
+    needs: Annotated[Number, AfterValidator(_a_share)] | None = None
 
 
 class LeagueSpec(pydantic.BaseModel, extra="forbid"):
@@ -114,6 +129,7 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
     name: Annotated[str, _checked(lambda text: tidy_name(text, 80))]
     slug: Slug = ""
     description: Annotated[str, Field(max_length=2000), _checked(lambda t: clean(t, 8000))] = ""
+    instructions: Annotated[str, _checked(_lines), Field(max_length=MAX_INSTRUCTIONS)] = ""
     game: Annotated[str, _word("game", GAMES)]
     format: Annotated[str, _word("format", League.Format.values)] = League.Format.LADDER.value
     players: Annotated[Count, Field(ge=0, le=1000)] = 2
@@ -130,6 +146,7 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
     entries: Annotated[str, _word("entries", League.Entries.values)] = League.Entries.ANY.value
     deals: Annotated[str, _word("deals", League.Deals.values)] = League.Deals.FRESH.value
     roster_from: Slug | None = None
+    max_owners: Annotated[Count, Field(ge=1, le=100)] | None = None
     opens: Moment | None = None
     closes: Moment | None = None
 
@@ -144,6 +161,8 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
     wait_between_rounds: bool = False
     seed_from: Slug | None = None
     qualifiers: Annotated[Count, Field(ge=2, le=1000)] | None = None
+    hide_marks: bool = False
+    hold_marks: bool = False
 
     bots: Annotated[list[ListedBot], Field(max_length=MAX_LISTED_BOTS)] = []
 
@@ -158,6 +177,8 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
                 path=entry.bot.path or None,
                 reference=entry.reference,
                 secret=entry.bot.is_secret,
+                worth=entry.worth,
+                needs=entry.needs,
             )
             for entry in listed.select_related("bot")
         ]
@@ -182,6 +203,7 @@ def read_spec(settings: Mapping[str, Any]) -> LeagueSpec:
     _check_schedule(spec)
     _check_bots(spec)
     _check_deals(spec)
+    _check_marking(spec)
     return spec
 
 
@@ -251,5 +273,20 @@ def _check_deals(spec: LeagueSpec) -> None:
         if same and bot.endpoint:
             problem = problems.ENDPOINT_REMEMBERS(bot=quoted(bot.name))
             raise SpecError(("bots", number, "endpoint"), problem)
-        if bot.secret and not (same and spec.format == League.Format.GAUNTLET):
+        if bot.secret and not ((same or spec.hold_marks) and spec.format == League.Format.GAUNTLET):
             raise SpecError(("bots", number, "secret"), problems.SECRET_NEEDS_SEAL())
+
+
+def _check_marking(spec: LeagueSpec) -> None:
+    for key in ("hide_marks", "hold_marks"):
+        if getattr(spec, key) and spec.format != League.Format.GAUNTLET:
+            raise SpecError((key,), problems.MEANINGLESS(key=key, format=spec.format))
+    is_weighted = any(bot.worth for bot in spec.bots)
+    for number, bot in enumerate(spec.bots):
+        name = quoted(bot.name)
+        if bot.worth is not None and not bot.reference:
+            raise SpecError(("bots", number, "worth"), problems.WORTH_NEEDS_REFERENCE(bot=name))
+        if bot.needs is not None and bot.worth is None:
+            raise SpecError(("bots", number, "needs"), problems.NEEDS_NEEDS_WORTH(bot=name))
+        if is_weighted and bot.reference and bot.worth is None:
+            raise SpecError(("bots", number), problems.WORTH_MISSING(bot=name))

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 
 from arena.match.referee import PlayedMatch
-from arena.match.tally import tally
+from arena.match.tally import squares_by_deal, tally
 from arena.text import clean
 from arena.wire.logfile.log import encode_log
 from webui.leagues.locks import changing_leagues
@@ -23,7 +23,11 @@ OUTPUTS_KEPT = 100
 def record(lease: Lease, played: PlayedMatch, outputs: Mapping[int, str] = {}) -> None:
     """The log and the result together, and only for the holder of the lease: so exactly once."""
     header, data = played.log.header, encode_log(played.log)
-    seats = list(Participation.objects.filter(match=lease.match_id).select_related("bot"))
+    seats = list(
+        Participation.objects.filter(match=lease.match_id).select_related("bot", "match__league")
+    )
+    if seats[0].match.league.is_gauntlet:
+        seats[0].squares = squares_by_deal(header, 0)
     for seat, entrant, own in zip(seats, header.entrants, tally(header), strict=True):
         seat.points, seat.wins, seat.draws, seat.losses = (
             own.points,

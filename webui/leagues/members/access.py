@@ -4,7 +4,9 @@ What is hidden looks like what does not exist. What is sealed says so.
 """
 
 from collections.abc import Collection
+from datetime import datetime
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
@@ -12,7 +14,20 @@ from django.utils import timezone
 
 from arena.messages import Phrase
 from webui.accounts.models import User, Visitor
-from webui.leagues.models import Bot, League, Match, Member, Notebook, Participation, Staff, Upload
+from webui.leagues.models import (
+    Bot,
+    Extension,
+    League,
+    Match,
+    Member,
+    Notebook,
+    Participation,
+    RatingPoint,
+    Ruling,
+    Staff,
+    Standing,
+    Upload,
+)
 from webui.leagues.models.league import LeagueQuerySet
 from webui.leagues.models.match import MatchQuerySet
 
@@ -63,7 +78,23 @@ def visible_leagues(visitor: Visitor) -> LeagueQuerySet:
 def visible_matches(visitor: Visitor) -> MatchQuerySet:
     """They may know of these. Of one that is `sealed`, show only its bots and its state."""
     sealed = ExpressionWrapper(_sealed_from(visitor), BooleanField())
-    return Match.objects.filter(league__in=visible_leagues(visitor)).annotate(_sealed=sealed)
+    return _known_matches(visitor).annotate(_sealed=sealed)
+
+
+def _known_matches(visitor: Visitor) -> MatchQuerySet:
+    """Where marks are hidden, a classmate's matches would give theirs away."""
+    own = Participation.objects.filter(match=OuterRef("pk"), bot__in=_bots_of(visitor))
+    hiding = _unmanaged(visitor).filter(hide_marks=True)
+    classmates = Q(league__in=hiding, rated=True) & ~Q(Exists(own))
+    return Match.objects.filter(league__in=visible_leagues(visitor)).exclude(classmates)
+
+
+def _bots_of(visitor: Visitor) -> QuerySet[Bot]:
+    return visitor.bots.all() if isinstance(visitor, User) else Bot.objects.none()
+
+
+def _unmanaged(visitor: Visitor) -> LeagueQuerySet:
+    return League.objects.exclude(pk__in=managed_leagues(visitor))
 
 
 def _sealed() -> Q:
@@ -78,18 +109,58 @@ def _sealed_from(visitor: Visitor) -> Q:
 
 def readable_matches(visitor: Visitor) -> MatchQuerySet:
     """Those whose logs and figures they may read."""
-    return Match.objects.filter(league__in=visible_leagues(visitor)).exclude(_sealed_from(visitor))
+    return _known_matches(visitor).exclude(_sealed_from(visitor))
 
 
 def matches_to_show(visitor: Visitor) -> MatchQuerySet:
     """For what plays by itself. An organiser's screen may be on the wall, so none is sealed."""
-    return readable_matches(visitor).exclude(_sealed())
+    hidden = Q(league__in=League.objects.filter(hide_marks=True), rated=True)
+    return readable_matches(visitor).exclude(_sealed() | hidden)
 
 
-def leagues_taking_entries(user: User) -> LeagueQuerySet:
+def _withheld(visitor: Visitor, bot: str) -> Q:
+    """The one check of marks that are held back, or hidden. `bot` leads from a row to its bot."""
+    leagues, is_own = _unmanaged(visitor), Q(**{f"{bot}__in": _bots_of(visitor)})
+    held = Q(league__in=leagues.sealed().filter(hold_marks=True))
+    return held | (Q(league__in=leagues.filter(hide_marks=True)) & ~is_own)
+
+
+def visible_standings(visitor: Visitor) -> QuerySet[Standing]:
+    rows = Standing.objects.filter(league__in=visible_leagues(visitor))
+    return rows.exclude(_withheld(visitor, "bot"))
+
+
+def standings_to_show(visitor: Visitor) -> QuerySet[Standing]:
+    """For the front page and the projector, which others may be looking at."""
+    rows = Standing.objects.filter(league__in=visible_leagues(visitor))
+    return rows.exclude(_withheld(AnonymousUser(), "bot"))
+
+
+def visible_history(visitor: Visitor) -> QuerySet[RatingPoint]:
+    points = RatingPoint.objects.filter(league__in=visible_leagues(visitor))
+    return points.exclude(_withheld(visitor, "version__bot"))
+
+
+def sees_own_mark(visitor: Visitor, league: League) -> bool:
+    return not league.is_holding_marks or manages(visitor, league)
+
+
+def readable_record(visitor: Visitor, league: League) -> QuerySet[Ruling]:
+    return (
+        league.rulings.all() if manages(visitor, league) else league.rulings.filter(private=False)
+    )
+
+
+def leagues_taking_entries(user: User, at: datetime | None = None) -> LeagueQuerySet:
+    """An assignment takes them until the user's deadline, whenever its play starts."""
+    at = at or timezone.now()
+    is_assignment = Q(pk__in=League.objects.assignments().filter(seed_from=None))
     unstarted = Q(format=League.Format.LADDER) | Q(started_at=None, seed_from=None)
-    admitting = _leagues_of(user, Q(access=League.Access.OPEN))
-    return admitting.filter(unstarted).exclude(closes__lte=timezone.now())
+    extended = Extension.objects.filter(member__user=user, until__gt=at).values("league")
+    undated = Q(opens=None) & (Q(started_at=None) | Q(started_at__gt=at))
+    in_time = Q(opens__gt=at) | undated | Q(pk__in=extended)
+    admitting = _leagues_of(user, Q(access=League.Access.OPEN)).exclude(closes__lte=at)
+    return admitting.filter((is_assignment & in_time) | (~is_assignment & unstarted))
 
 
 def outsiders(league: League) -> QuerySet[User]:
@@ -138,6 +209,8 @@ def readable_league(visitor: Visitor, slug: str) -> League:
     league = visible_league(visitor, slug)
     if league.matches.filter(_sealed_from(visitor)).exists():
         raise PermissionDenied(_SEALED(league=league.name))
+    if league.hide_marks:
+        _require_staff(visitor, league)
     return league
 
 

@@ -14,6 +14,7 @@ from webui.accounts.models import User
 from webui.accounts.tokens import row_of, row_token
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.class_list import identity, read_class_list
+from webui.leagues.members.groups import share_bots
 from webui.leagues.models import League, Member
 from webui.leagues.names import tidy_name
 
@@ -168,6 +169,7 @@ def join(user: User, token: str) -> Member:
             raise InputError(_JOINED())
         member.user = user
         member.save(update_fields=["user"])
+        share_bots(member.league)
         if user.bots.exists():
             League.objects.on_the_roster_of(member.league_id).in_play().touch()
         return member

@@ -11,6 +11,11 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="bot",
+            name="shared_with",
+            field=models.ManyToManyField(related_name="shared_bots", to="leagues.member"),
+        ),
+        migrations.AddField(
             model_name="entry",
             name="needs",
             field=models.FloatField(null=True),

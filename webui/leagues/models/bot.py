@@ -24,6 +24,8 @@ class BotQuerySet(models.QuerySet["Bot"]):
 class Bot(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     owners = models.ManyToManyField(User, related_name="bots")
+    shared_with = models.ManyToManyField(Member, related_name="shared_bots")
+    """Those of its owners who are so only through their group."""
     listed_in = models.ForeignKey(League, models.CASCADE, null=True, related_name="listed_bots")
     """Set if an organiser listed it in a league's settings. It is trusted, and has no owner."""
     house = models.CharField(max_length=40, blank=True)
@@ -107,6 +109,7 @@ class Bot(models.Model):
     def drop_owner(self, owner: User) -> None:
         """A link or a token that they have kept would let them back in, so both stop working."""
         self.owners.remove(owner)
+        self.shared_with.remove(*self.shared_with.filter(user=owner))
         self.invitation_hash = ""
         self.salt = new_salt() if self.dials_out else self.salt
         self.save(update_fields=["invitation_hash", "salt"])

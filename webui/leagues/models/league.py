@@ -1,7 +1,7 @@
 """A league, its roster, and the record of what its organisers did."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.db import models, transaction
@@ -33,6 +33,9 @@ class LeagueQuerySet(models.QuerySet["League"]):
         """Those of which `League.is_sealed` holds."""
         seals = Q(deals=League.Deals.SAME) | Q(hold_marks=True)
         return self.filter(seals, format=League.Format.GAUNTLET, unsealed_at=None)
+
+    def assignments(self) -> Self:
+        return self.filter(format=League.Format.GAUNTLET, accepts=League.Entries.UPLOADED)
 
     def touch(self) -> None:
         """Have the standings worked out again. Those of a finished league never are."""
@@ -180,6 +183,11 @@ class League(models.Model):
         return self.is_gauntlet and self.takes_only_uploads
 
     @property
+    def deadline(self) -> datetime | None:
+        """An assignment's, for those with no extension. None until its start, if it has no date."""
+        return self.opens or self.started_at
+
+    @property
     def has_same_deals(self) -> bool:
         return self.deals == League.Deals.SAME
 
@@ -221,6 +229,8 @@ class League(models.Model):
 
     @property
     def takes_entries(self) -> bool:
+        if self.is_assignment and self.opens and not self.seed_from_id:
+            return self.is_early
         return not self.has_closed and (
             self.is_ladder or not (self.started_at or self.seed_from_id)
         )

@@ -131,7 +131,7 @@ class Participation(models.Model):
     points = models.JSONField(default=list)
     """Against each position, so that a refit reads no log."""
     squares = models.JSONField(default=list)
-    """In a gauntlet, the same for the squares of its scores on each deal, for the intervals."""
+    """For a gauntlet's entrant, the same for the squares of its scores on each deal."""
     wins = models.PositiveIntegerField(default=0)
     draws = models.PositiveIntegerField(default=0)
     losses = models.PositiveIntegerField(default=0)

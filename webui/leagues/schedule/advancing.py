@@ -7,6 +7,7 @@ from arena.errors import InputError
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League
 from webui.leagues.schedule.closing import close, fix_outcome
+from webui.leagues.schedule.freezing import freeze_latecomers
 from webui.leagues.schedule.ladders import advance_ladder
 from webui.leagues.schedule.phases import Event, Phase, change_phase
 from webui.leagues.schedule.releasing import release_at_the_end
@@ -19,6 +20,7 @@ def advance(league: League, fit: PairingFit | None, chance: Random) -> None:
     """Start it, give it matches or end it, as is due. Doing so twice does no harm."""
     with changing_leagues():
         league.refresh_from_db()
+        freeze_latecomers(league)
         event = _what_is_due(league, fit, chance)
         if event is Event.END and league.state == Phase.COUNTING:
             # Whoever sees that it has finished must find its final standings.

@@ -1,4 +1,4 @@
-"""Releasing a gauntlet's sealed matches. It is final, since what has been seen stays known."""
+"""Releasing a gauntlet's sealed matches and held marks. It is final: what is seen stays known."""
 
 from django.utils import timezone
 
@@ -11,7 +11,8 @@ from webui.leagues.models import League
 
 _NEVER_SEALED = Phrase(
     "never-sealed",
-    "%(league)s has nothing to release: only a gauntlet with the same deals is sealed",
+    "%(league)s has nothing to release: "
+    "only a gauntlet with the same deals or hold_marks is sealed",
 )
 _RELEASED = Phrase("released-already", "the matches of %(league)s have been released already")
 _TOO_SOON = Phrase(
@@ -21,7 +22,7 @@ _TOO_SOON = Phrase(
 
 def why_not_release(league: League) -> Message | None:
     if not league.is_sealed:
-        return (_RELEASED if league.shares_deals else _NEVER_SEALED)(league=league.name)
+        return (_RELEASED if league.seals else _NEVER_SEALED)(league=league.name)
     return None if league.matches.filter(rated=True).exists() else _TOO_SOON(league=league.name)
 
 
@@ -36,6 +37,6 @@ def release(league: League, by: User | None) -> None:
 
 def release_at_the_end(league: League) -> None:
     """A class may have somebody who is still to hand in, so there it is left to the organiser."""
-    if not (why_not_release(league) or league.has_a_roster):
+    if not (why_not_release(league) or league.has_a_roster or league.hold_marks):
         league.touch(unsealed_at=timezone.now())
         record.write_automatic(league, record.RELEASED(), record.ENDED_WITHOUT_ROSTER())

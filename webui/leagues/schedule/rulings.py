@@ -10,6 +10,7 @@ from arena.text import quoted
 from webui.accounts.models import User
 from webui.leagues import record
 from webui.leagues.locks import changing_leagues
+from webui.leagues.matches.regrading import fixtures_of, replay_fixture
 from webui.leagues.matches.replays import at_the_same_table, order_replay, snapshot, withdraw
 from webui.leagues.members.leaving import absences
 from webui.leagues.models import Entry, League, Match, Ruling
@@ -31,6 +32,9 @@ _BEING_PLAYED = Phrase(
 )
 _REPLACED = Phrase("replaced-already", "match %(pk)s counts in its place: replay that one")
 _NOT_OWED = Phrase("not-owed", "match %(pk)s does not count, and is not owed: nothing is to replay")
+_NOTHING_TO_REGRADE = Phrase(
+    "nothing-to-regrade", "%(bot)s has no mark here: only a gauntlet's entrant can be regraded"
+)
 _NEXT_ROUND_DRAWN = Phrase(
     "next-round-drawn",
     "the next round was drawn from the result of match %(pk)s: disqualify the "
@@ -113,6 +117,36 @@ def replay(match: Match, by: User | None, reason: str) -> Match:
         action = record.REPLAYED(old=match.pk, new=again.pk)
         _conclude(match, Ruling.Kind.REPLAY, action, by, reason, tries)
         return again
+
+
+def regrade(entry: Entry, by: User | None, reason: str) -> None:
+    """Replay all of a gauntlet entrant's matches, with the version that was frozen."""
+    reason = record.checked_reason(reason)
+    with changing_leagues():
+        entry.refresh_from_db()
+        league, fixtures = entry.league, fixtures_of(entry)
+        if not (league.is_gauntlet and fixtures and entry.is_active):
+            raise InputError(_NOTHING_TO_REGRADE(bot=quoted(entry.bot.name)))
+        matches = [match for tries in fixtures for match in tries]
+        for match in matches:
+            if match.state in (Match.State.QUEUED, Match.State.RUNNING):
+                raise InputError(_BEING_PLAYED(pk=match.pk))
+        action, kind = record.REGRADED(name=entry.bot.name), Ruling.Kind.REGRADE
+        before = snapshot(matches)
+        record.write(
+            league,
+            action,
+            by,
+            reason=reason,
+            kind=kind,
+            entry=entry,
+            before=before,
+            private=league.hide_marks,
+        )
+        for tries in fixtures:
+            replay_fixture(tries)
+        recount(league)
+        league.touch(released_at=timezone.now())
 
 
 def why_not_void(match: Match, tries: Sequence[Match]) -> Message | None:

@@ -10,7 +10,8 @@ from webui.leagues import record, remarks
 from webui.leagues.bots.entering import conflict, fix_credit
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import barred_bots
-from webui.leagues.models import Bot, Entry, League, Match, Standing
+from webui.leagues.models import Bot, Entry, HandIn, League, Match, Standing
+from webui.leagues.schedule.freezing import freeze_at_the_start
 from webui.leagues.schedule.phases import Event, Phase, change_phase
 from webui.leagues.uploads.versions import freeze_uploads
 
@@ -57,6 +58,8 @@ def start(league: League) -> None:
         return
     with changing_leagues():
         qualified = _enter_qualifiers(league)
+        if league.is_assignment:
+            freeze_at_the_start(league, now)
         entries = _admitted(league)
         if problem := shortage(league, entries):
             raise InputError(_CANNOT_START(problem=problem))
@@ -74,6 +77,7 @@ def start(league: League) -> None:
 def reset(league: League) -> None:
     """Nothing has been drawn, so the league may start afresh under new settings."""
     league.entries.update(seed=None, frozen=None, credited=None, unranked_as="")
+    HandIn.objects.filter(entry__league=league).update(settled=False)
     challenges = league.matches.filter(state=Match.State.QUEUED)
     challenges.update(state=Match.State.CANCELLED, remark=remarks.SETTINGS_CHANGED())
     change_phase(
@@ -83,7 +87,8 @@ def reset(league: League) -> None:
 
 def _admitted(league: League) -> list[Entry]:
     barred, entries = barred_bots(league), []
-    for entry in league.entries.filter(state=Entry.State.ACTIVE).select_related("bot"):
+    active = league.entries.filter(state=Entry.State.ACTIVE).select_related("bot")
+    for entry in active.exclude(hand_ins__settled=False) if league.is_assignment else active:
         if entry.bot_id in barred:
             _pass_over(league, entry.bot, record.OWNER_NOT_ON_ROSTER())
         else:

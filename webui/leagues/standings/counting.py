@@ -3,9 +3,9 @@
 The table, the bracket, the draw, the marks, the audit and every preview take it from here.
 """
 
-from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import cached_property
 from itertools import groupby
@@ -15,9 +15,10 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from arena.rating.formats import FORMATS, gauntlet, knockout
-from arena.rating.formats.tournament import Meeting, Placing, Table, Tournament
+from arena.rating.formats.tournament import Meeting, Placing, Table, Tournament, total
 from webui.leagues.members.access import barred_bots
 from webui.leagues.models import Entry, League, Match, Participation, Standing
+from webui.leagues.standings.marking import Against, against
 from webui.leagues.standings.results import Result, stored_results
 
 AWAY_AFTER = timedelta(days=7)
@@ -47,6 +48,8 @@ class Counted:
     unplayed: Sequence[Unplayed]
     on_fresh_deals: Collection[int] = ()
     """The bots that came too late for a gauntlet's shared deals."""
+    squares: Mapping[int, Sequence[float]] = field(default_factory=dict)
+    """In a gauntlet, the entrant's `Participation.squares` by match."""
 
     @cached_property
     def tournament(self) -> Tournament:
@@ -59,7 +62,33 @@ class Counted:
         """The best first. Empty for a ladder, which has ratings instead."""
         if self.league.is_ladder or not self.league.started_at:
             return {}
-        return {each.bot: each for each in FORMATS[self.league.format].ranking(self.tournament)}
+        ranking = FORMATS[self.league.format].ranking(self.tournament)
+        if any(each.worth for scores in self.against.values() for each in scores):
+            marks = {bot: total([each.earned for each in own]) for bot, own in self.against.items()}
+            ranking = [placing._replace(points=marks[placing.bot]) for placing in ranking]
+            ranking.sort(key=lambda placing: -placing.points)
+        return {each.bot: each for each in ranking}
+
+    @cached_property
+    def against(self) -> dict[int, list[Against]]:
+        """For each of a gauntlet's entrants, how it has done against each reference."""
+        if not self.league.is_gauntlet:
+            return {}
+        decided, own = {match_id for match_id, _ in self._decided}, defaultdict(list)
+        for result in self.results:
+            if result.match_id in decided and self._matters(tuple(result.bots)):
+                own[result.bots[0]].append(result)
+        panels = gauntlet.marked_panels(self._field)
+        scheduled = Counter(bot for panel in panels for bot in set(panel))
+        references = [entry for entry in self.entries.values() if entry.bot_id in scheduled]
+        return {
+            bot: [
+                against(self.league, each, scheduled[each.bot_id], own[bot], self.squares)
+                for each in references
+            ]
+            for bot in self._field.seeds
+            if bot not in self._field.references
+        }
 
     def status(self, bot: int) -> str:
         """A bot that came to no match has no rank, unless it is still waiting with a bye."""
@@ -165,7 +194,13 @@ def what_counts(league: League, results: Sequence[Result] | None = None) -> Coun
     results = stored_results(league.matches.counting()) if results is None else results
     by_bot = {entry.bot_id: entry for entry in entries}
     statuses = eligibility(league, entries)
-    return Counted(league, by_bot, statuses, results, unplayed, _on_fresh_deals(league))
+    late = _on_fresh_deals(league)
+    return Counted(league, by_bot, statuses, results, unplayed, late, _squares(league))
+
+
+def _squares(league: League) -> dict[int, Sequence[float]]:
+    seats = Participation.objects.filter(match__in=league.matches.counting(), position=0)
+    return dict(seats.values_list("match", "squares")) if league.is_gauntlet else {}
 
 
 def _on_fresh_deals(league: League) -> set[int]:

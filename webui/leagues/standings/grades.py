@@ -3,7 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from webui.leagues.bots.hand_ins import WITH_HAND_INS
+from webui.leagues.members.deadlines import Deadlines
 from webui.leagues.models import Bot, Entry, League, Member, Standing
+from webui.leagues.standings.marking import Against
+from webui.leagues.standings.work import Work, work_of
 
 INCOMPLETE = "incomplete"
 
@@ -17,34 +21,52 @@ class Grade:
     """That of the member's best bot."""
     mark: float | None = None
     """What a gradebook should get: 0 for an absentee, and None while it may yet change."""
+    work: Work | None = None
+    """In an assignment."""
+
+    @property
+    def against(self) -> list[Against]:
+        return scores_of(self.row)
+
+
+def scores_of(row: Standing | None) -> list[Against]:
+    return [Against(**each) for each in row.against] if row else []
 
 
 def grades_of(league: League) -> list[Grade]:
     """From the stored standings, so a grade is always a line of the table."""
     rows = {row.bot_id: row for row in league.standings.select_related("bot")}
     entries = league.entries.select_related("bot").prefetch_related("bot__owners", "kept_by")
-    by_author, by_member = defaultdict(list), defaultdict(list)
-    for entry in entries:
-        for author in entry.author_ids:
-            by_author[author].append(entry)
-        for member in entry.kept_by.all():
-            by_member[member.pk].append(entry)
+    deadlines, own = Deadlines(league), defaultdict(list)
+    for entry in entries.prefetch_related(WITH_HAND_INS) if league.is_assignment else entries:
+        for member in deadlines.groups.behind(entry):
+            own[member.pk].append(entry)
 
-    def best_first(entry: Entry) -> tuple[int, bool, int]:
-        row = rows.get(entry.bot_id)
-        return row.position if row else len(rows) + 1, not entry.is_active, -entry.pk
+    def best_first(entry: Entry) -> tuple[bool, int, bool, int]:
+        row, is_out = rows.get(entry.bot_id), league.is_assignment and not entry.is_active
+        return is_out, row.position if row else len(rows) + 1, not entry.is_active, -entry.pk
 
     grades = []
-    for member in league.roster:
-        own = by_member[member.pk] + (by_author[member.user_id] if member.user_id else [])
-        if best := min(own, key=best_first, default=None):
-            row = rows.get(best.bot_id)
-            status = status_of(league, row) if row else _status_without_a_line(league, best)
-            grades.append(Grade(member, status, best.bot, row, _mark(league, status, row)))
-        else:
-            status = "no bot" if member.user_id else "never joined"
-            grades.append(Grade(member, status, mark=0 if league.ended_at else None))
+    for member in deadlines.groups.members.values():
+        best = min(own[member.pk], key=best_first, default=None)
+        row = rows.get(best.bot_id) if best else None
+        deadline = deadlines.of_entry(best) if best else deadlines.of([member])
+        work = work_of(league, best, deadline) if league.is_assignment else None
+        status = _status(league, member, best, row, work)
+        bot = best.bot if best else None
+        grades.append(Grade(member, status, bot, row, _mark(league, status, row), work))
     return grades
+
+
+def _status(
+    league: League, member: Member, entry: Entry | None, row: Standing | None, work: Work | None
+) -> str:
+    is_out = entry is not None and entry.state == Entry.State.DISQUALIFIED
+    if work and work.may_change and league.started_at and not is_out:
+        return Standing.Status.WAITING
+    if entry is None:
+        return "no bot" if member.user_id else "never joined"
+    return status_of(league, row) if row else _status_without_a_line(league, entry)
 
 
 def out_of(league: League) -> float:

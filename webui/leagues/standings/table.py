@@ -109,6 +109,7 @@ def _tournament_order(counted: Counted, rows: dict[int, Standing]) -> list[Stand
         row.points, row.score, row.tie_break = placing.points, placing.score, placing.tie_break
         row.to_play, row.owed = counted.to_play[bot], counted.owed[bot]
         row.fresh_deals = bot in counted.on_fresh_deals
+        row.against = [each._asdict() for each in counted.against.get(bot, ())]
         row.byes = counted.entries[bot].byes
         table.append(row)
     references = [rows[bot] for bot in counted.entries if bot in counted.tournament.references]

@@ -17,7 +17,7 @@ from arena.wire.client.describe import Description, plays_with
 from webui.leagues.locks import changing_leagues, exclusive
 from webui.leagues.models import Bot, League, Upload
 from webui.leagues.uploads.runners import cores
-from webui.leagues.uploads.versions import fall_back, follow_choice
+from webui.leagues.uploads.versions import fall_back, follow_choice, follow_verdict
 
 MAX_OUTPUT_BYTES = 2**17
 
@@ -50,6 +50,7 @@ class BuildLease:
             if self._close(Upload.State.READY, "", output, **facts):
                 bot = Bot.objects.get(versions=self.version_id)
                 _leave_other_ladders(bot, said)
+                follow_verdict(Upload(pk=self.version_id))
                 follow_choice(bot)
 
     def refuse(self, reason: str, output: str) -> None:
@@ -57,6 +58,7 @@ class BuildLease:
             if self._close(Upload.State.FAILED, reason, output):
                 upload = Upload.objects.select_related("version__bot").get(pk=self.version_id)
                 fall_back(upload)
+                follow_verdict(upload)
                 follow_choice(upload.version.bot)
 
     def _close(self, state: str, reason: str, output: str, **facts: object) -> bool:

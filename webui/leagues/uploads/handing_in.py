@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 
 from django.utils import timezone
 
@@ -13,6 +14,7 @@ from arena.text import name_key, quoted
 from webui.accounts.models import User
 from webui.guards.limits import UPLOADS, UPLOADS_AT_ONCE
 from webui.leagues.bots.entering import add_entry, check_room_for_a_bot
+from webui.leagues.bots.hand_ins import note_hand_ins
 from webui.leagues.bots.no_shows import retire_no_shows
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import leagues_taking_entries
@@ -52,31 +54,33 @@ def upload_bot(owner: User, name: str, pack: Pack, leagues: Sequence[League]) ->
 
     A new bot that names no league enters the ladders that it turns out to play.
     """
-    name = tidy_name(name, MAX_NAME_LENGTH)
+    name, arrived = tidy_name(name, MAX_NAME_LENGTH), timezone.now()
     retire_no_shows()
-    with _within_limits(owner, pack) as packed:
+    with within_limits(owner, pack) as packed:
         if bot := _bot_called(owner, name, leagues):
-            return _hand_in(owner, bot, packed, leagues)
+            return _hand_in(owner, bot, packed, leagues, arrived)
         check_room_for_a_bot(owner)
         bot = Bot.objects.create(name=name, uploaded=True)
         bot.owners.add(owner)
         ladders = leagues_taking_entries(owner).filter(format=League.Format.LADDER)
         if not (leagues or ladders):
             raise InputError(_NO_LADDER())
-        upload = _hand_in(owner, bot, packed, leagues or list(ladders))
+        upload = _hand_in(owner, bot, packed, leagues or list(ladders), arrived)
         Bot.objects.filter(pk=bot.pk).update(picks_ladders=not leagues)
         return upload
 
 
-def upload_version(owner: User, bot: Bot, pack: Pack) -> Upload:
+def upload_version(owner: User, bot: Bot, pack: Pack, leagues: Sequence[League] = ()) -> Upload:
     """The bot plays on as it is until this has passed its trial."""
-    with _within_limits(owner, pack) as packed:
+    arrived = timezone.now()
+    with within_limits(owner, pack) as packed:
         bot.refresh_from_db()
-        return _hand_in(owner, bot, packed, ())
+        return _hand_in(owner, bot, packed, leagues, arrived)
 
 
 def go_back(upload: Upload) -> None:
     """It plays again, with the rating that it had."""
+    asked_at = timezone.now()
     with changing_leagues():
         upload.refresh_from_db()
         bot = Bot.objects.get(versions=upload.pk)
@@ -88,6 +92,7 @@ def go_back(upload: Upload) -> None:
         upload.chosen_at = timezone.now()
         upload.save(update_fields=["chosen_at"])
         follow_choice(bot)
+        note_hand_ins(bot, asked_at)
 
 
 def require_code(upload: Upload) -> Source:
@@ -97,7 +102,7 @@ def require_code(upload: Upload) -> Source:
 
 
 @contextmanager
-def _within_limits(owner: User, pack: Pack) -> Iterator[Packed]:
+def within_limits(owner: User, pack: Pack) -> Iterator[Packed]:
     if not uploads_are_on():
         raise InputError(OFF())
     with UPLOADS_AT_ONCE.taken_by(owner.pk), _memory_for_packing:
@@ -115,11 +120,15 @@ def _bot_called(owner: User, name: str, leagues: Sequence[League]) -> Bot | None
     return found[0] if found else None
 
 
-def _hand_in(owner: User, bot: Bot, packed: Packed, leagues: Sequence[League]) -> Upload:
+def _hand_in(
+    owner: User, bot: Bot, packed: Packed, leagues: Sequence[League], arrived: datetime
+) -> Upload:
+    """It counts from when it `arrived`, however long it has waited for its turn since."""
     if bot.retired:
         raise InputError(_RETIRED(bot=quoted(bot.name)))
     upload = add_version(bot, packed)
-    make_room(owner)
     for league in leagues:
-        add_entry(owner, bot, league)
+        add_entry(owner, bot, league, arrived)
+    note_hand_ins(bot, arrived)
+    make_room(owner)
     return upload

@@ -1,14 +1,14 @@
 """Keeping bots' code in the database, within each owner's allowance."""
 
 from django.conf import settings
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from arena.errors import InputError
 from arena.folders.packing import Packed
 from arena.messages import Phrase
 from arena.sandbox.client import Code
 from webui.accounts.models import User
-from webui.leagues.models import Bot, Entry, Source, SourcePiece, Upload
+from webui.leagues.models import Bot, Entry, HandIn, Participation, Source, SourcePiece, Upload
 
 _FULL = Phrase(
     "upload-storage-full",
@@ -48,7 +48,17 @@ def _is_needed() -> Q:
     """A tournament's code is kept for good, so that its matches can be played again."""
     playing = Bot.objects.filter(retired=False, uploaded=True).values("version")
     frozen = Entry.objects.exclude(frozen=None).values("frozen")
-    return Q(state__in=Upload.PENDING) | Q(pk__in=playing) | Q(pk__in=frozen)
+    works = HandIn.objects.filter(upload__state=Upload.State.READY, withdrawn=False)
+    later = works.filter(entry=OuterRef("entry"), pk__gt=OuterRef("pk"))
+    # One that was marked stays too, for an undoing to go back to.
+    handed_in = works.filter(~Exists(later) | Exists(_marked())).values("upload")
+    needed = Q(pk__in=playing) | Q(pk__in=frozen) | Q(pk__in=handed_in)
+    return Q(state__in=Upload.PENDING) | needed
+
+
+def _marked() -> QuerySet[Participation]:
+    here = {"version": OuterRef("upload"), "match__league": OuterRef("entry__league")}
+    return Participation.objects.filter(match__rated=True, **here)
 
 
 def _bytes(uploads: QuerySet[Upload]) -> int:

@@ -6,6 +6,8 @@ from django.utils import timezone
 from arena.folders.packing import Packed
 from arena.messages import Phrase
 from arena.wire.client.describe import MAX_MATCHES
+from webui.leagues.bots.hand_ins import that_count, to_be_marked
+from webui.leagues.members.deadlines import Deadlines
 from webui.leagues.models import Bot, Entry, League, Upload
 from webui.leagues.uploads.storage import store
 
@@ -24,8 +26,11 @@ def uploads_of(bot: Bot) -> QuerySet[Upload]:
     return Upload.objects.filter(version__bot=bot).select_related("version")
 
 
-def add_version(bot: Bot, packed: Packed) -> Upload:
-    """The same files are the same version. If that failed, it is built and tried again."""
+def add_version(bot: Bot, packed: Packed, *, choose: bool = True) -> Upload:
+    """The same files are the same version. If that failed, it is built and tried again.
+
+    Unless it is chosen, it plays only where it is handed in.
+    """
     upload = uploads_of(bot).filter(sha256=packed.sha256).first()
     if upload is None:
         number, label = bot.versions.count() + 1, packed.sha256[:LABEL_LENGTH]
@@ -34,7 +39,7 @@ def add_version(bot: Bot, packed: Packed) -> Upload:
     elif upload.state == Upload.State.FAILED:
         upload.state, upload.reason, upload.output = Upload.State.QUEUED, "", ""
         upload.image_id = ""
-    upload.source, upload.chosen_at = store(packed), timezone.now()
+    upload.source, upload.chosen_at = store(packed), timezone.now() if choose else upload.chosen_at
     upload.save()
     older = uploads_of(bot).exclude(pk=upload.pk).order_by("-pk")[OUTPUTS_KEPT:]
     Upload.objects.filter(pk__in=older.values("pk")).exclude(output="").update(output="")
@@ -80,7 +85,7 @@ def fall_back(failed: Upload) -> None:
     """A tournament that was waiting for it takes the version that was handed in before."""
     bot = failed.version.bot
     usable = uploads_of(bot).filter(state__in=_USABLE).exclude(chosen_at=None).exclude(source=None)
-    for entry in Entry.objects.filter(frozen=failed.version, league__ended_at=None):
+    for entry in Entry.objects.filter(frozen=failed.version, league__ended_at=None, hand_ins=None):
         earlier = usable.filter(version__created_at__lte=entry.league.started_at)
         if before := earlier.order_by("chosen_at").last():
             entry.frozen = before.version
@@ -88,3 +93,14 @@ def fall_back(failed: Upload) -> None:
             entry.frozen = None
         entry.save(update_fields=["frozen"])
         entry.league.touch()
+
+
+def follow_verdict(upload: Upload) -> None:
+    """An assignment that was waiting for it takes the hand-in before, if it is of no use there."""
+    for entry in Entry.objects.filter(frozen=upload.pk, hand_ins__upload=upload).distinct():
+        deadline = Deadlines(entry.league).of_entry(entry)
+        counting = that_count(entry.hand_ins.filter(settled=True), deadline)
+        if marked := to_be_marked(entry.league, counting):
+            entry.frozen_id = marked.upload_id
+            entry.save(update_fields=["frozen"])
+            entry.league.touch()
