@@ -18,6 +18,8 @@ pytest_plugins = [
     "tests.support.runners",
     "tests.support.services",
     "tests.support.uploads",
+    # After those that it imports.
+    "tests.support.courses",
 ]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

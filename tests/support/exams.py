@@ -45,6 +45,7 @@ class Exam:
     def __init__(self, room, desk):
         self.room, self.desk = room, desk
         self.box = Unboxed(room.serve)
+        self.boxes = {}
         self.settings = {"name": "Exam", "format": "gauntlet", "start": "manual", "bank": "1m"}
         self.settings |= SAME
 
@@ -72,7 +73,7 @@ class Exam:
         return decode_log(bytes(match.log.data))
 
     def reserve(self, codes, seating):
-        bots = [self.box] * len(codes)
+        bots = [self.boxes.get(code.sha256, self.box) for code in codes]
         return nullcontext(SimpleNamespace(bots=bots, output=lambda index: "printed"))
 
 

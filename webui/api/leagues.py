@@ -26,10 +26,13 @@ from webui.leagues.members.access import (
     organiser,
     readable_league,
     readable_match,
+    readable_record,
+    visible_history,
     visible_league,
     visible_leagues,
     visible_match,
     visible_matches,
+    visible_standings,
 )
 from webui.leagues.models import Match, MatchLog
 from webui.leagues.standings import exports
@@ -65,21 +68,23 @@ def get_league(request: HttpRequest, slug: str) -> LeagueOut:
 @router.get("leagues/{slug:slug}/standings", response=Listing[StandingOut])
 def list_standings(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
     """The best first. A ladder lists a bot once its current version has played."""
-    rows = visible_league(request.user, slug).standings.select_related("bot", "version")
+    league = visible_league(request.user, slug)
+    rows = visible_standings(request.user).filter(league=league).select_related("bot", "version")
     return paging.listing(request, rows, "position", StandingOut.of)
 
 
 @router.get("leagues/{slug:slug}/history", response=Listing[RatingPointOut])
 def list_rating_history(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
     """Ratings as they were published, oldest first."""
-    rows = visible_league(request.user, slug).history.select_related("version")
+    league = visible_league(request.user, slug)
+    rows = visible_history(request.user).filter(league=league).select_related("version")
     return paging.listing(request, rows, "id", RatingPointOut.of)
 
 
 @router.get("leagues/{slug:slug}/record", response=Listing[RulingOut])
 def list_rulings(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
     """What the organisers have done, newest first."""
-    rows = visible_league(request.user, slug).rulings.all()
+    rows = readable_record(request.user, visible_league(request.user, slug))
     return paging.listing(request, rows, "-id", RulingOut.of)
 
 
@@ -95,7 +100,9 @@ def list_matches(
 
 @router.get("leagues/{slug:slug}/standings.csv", url_name="standings-sheet")
 def download_standings(request: HttpRequest, slug: str) -> StreamingHttpResponse:
-    sheet = exports.standings_sheet(visible_league(request.user, slug))
+    sheet = exports.standings_sheet(
+        visible_league(request.user, slug), visible_standings(request.user)
+    )
     return sheet_response(f"{slug}-standings.csv", sheet)
 
 

@@ -22,7 +22,7 @@ class Reason(BaseModel):
     reason: str
 
 
-class Disqualification(Reason):
+class OfBot(Reason):
     bot_id: int
 
 
@@ -64,10 +64,25 @@ def preview_disqualification(request: HttpRequest, slug: str, bot_id: int) -> Pr
 
 
 @router.post("leagues/{slug:slug}/disqualify", response=LeagueOut)
-def disqualify_bot(request: HttpRequest, slug: str, body: Disqualification) -> LeagueOut:
+def disqualify_bot(request: HttpRequest, slug: str, body: OfBot) -> LeagueOut:
     league = organised_league(request.user, slug)
     entry = get_object_or_404(league.entries, bot__pk=body.bot_id)
     rulings.disqualify(entry, signed_in(request.user), body.reason)
+    return LeagueOut.of(entry.league)
+
+
+@router.get("leagues/{slug:slug}/regrade", response=PreviewOut, auth=READER)
+def preview_regrade(request: HttpRequest, slug: str, bot_id: int) -> PreviewOut:
+    league = organised_league(request.user, slug)
+    entry = get_object_or_404(league.entries, bot__pk=bot_id)
+    return _preview(league, partial(rulings.regrade, entry, None))
+
+
+@router.post("leagues/{slug:slug}/regrade", response=LeagueOut)
+def regrade_bot(request: HttpRequest, slug: str, body: OfBot) -> LeagueOut:
+    """Replay all of a gauntlet entrant's matches, with the version that was frozen."""
+    entry = get_object_or_404(organised_league(request.user, slug).entries, bot__pk=body.bot_id)
+    rulings.regrade(entry, signed_in(request.user), body.reason)
     return LeagueOut.of(entry.league)
 
 

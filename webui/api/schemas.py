@@ -8,6 +8,7 @@ from pydantic import AliasChoices, BaseModel, Field, field_validator
 from arena.match.record import GameResult
 from arena.messages import Message, to_json
 from webui.leagues.models import League, Match, Participation, RatingPoint, Ruling, Standing
+from webui.leagues.standings.grades import scores_of
 
 
 class Code(BaseModel):
@@ -69,6 +70,18 @@ class Versus(BaseModel):
     games: int
 
 
+class AgainstOut(FromRow):
+    bot_id: int
+    score: float
+    low: float = Field(description="With `high`, the 95% interval.")
+    high: float
+    games: int
+    worth: float | None
+    needs: float | None
+    earned: float
+    is_close: bool = Field(description="Whether `needs` lies within the interval.")
+
+
 class StandingOut(BaseModel):
     rank: int | None = Field(description="Within its group; null unless the status is `ranked`.")
     bot: str
@@ -86,6 +99,7 @@ class StandingOut(BaseModel):
     group: int
     chance_above_next: float | None = Field(description="That it is the stronger of the two.")
     versus: list[Versus]
+    against: list[AgainstOut] = Field(description="In a gauntlet, for each reference.")
     to_play: int = Field(description="In a tournament, its matches that are on their way.")
     owed: int = Field(description="Those that lack a result, and are worth 0 until replayed.")
     byes: list[int] = Field(description="The rounds of a Swiss that it sat out, for a point each.")
@@ -96,7 +110,13 @@ class StandingOut(BaseModel):
         versus = [Versus(bot_id=bot, points=p, games=g) for bot, (p, g) in row.versus.items()]
         plain = {key: getattr(row, key) for key in cls.model_fields}
         return cls.model_validate(
-            plain | {"bot": row.bot.name, "version": row.version.number, "versus": versus}
+            plain
+            | {
+                "bot": row.bot.name,
+                "version": row.version.number,
+                "versus": versus,
+                "against": list(map(AgainstOut.of, scores_of(row))),
+            }
         )
 
 

@@ -71,7 +71,7 @@ class OutputOut(BaseModel):
     output: str
 
 
-def _packing(file: UploadedFile) -> Callable[[], Packed]:
+def packing(file: UploadedFile) -> Callable[[], Packed]:
     assert file.file is not None
     return partial(pack_file, file.name or "", file.file, settings.UPLOAD_MB)
 
@@ -92,13 +92,13 @@ def upload_bot(request: HttpRequest, body: Form[NewUpload], file: File[UploadedF
     """A .py file or a ZIP. It makes a new bot, or a new version of your bot of that name."""
     leagues = [access.visible_league(request.user, slug) for slug in dict.fromkeys(body.league)]
     owner = signed_in(request.user)
-    return _as_it_is_now(handing_in.upload_bot(owner, body.name, _packing(file), leagues))
+    return _as_it_is_now(handing_in.upload_bot(owner, body.name, packing(file), leagues))
 
 
 @router.post("bots/{int:id}/uploads", response=UploadOut)
 def upload_version(request: HttpRequest, id: int, file: File[UploadedFile]) -> UploadOut:
     bot = access.owned_bot(request.user, id)
-    return _as_it_is_now(handing_in.upload_version(signed_in(request.user), bot, _packing(file)))
+    return _as_it_is_now(handing_in.upload_version(signed_in(request.user), bot, packing(file)))
 
 
 @router.get("bots/{int:id}/uploads", response=Listing[UploadOut], auth=READER)

@@ -1,14 +1,30 @@
 """The short forms. They collect; `webui.leagues` judges."""
 
+from typing import TYPE_CHECKING
+
 from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
+from django.utils.functional import lazy
+from django.utils.text import format_lazy
+from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import gettext_lazy as _
 
 from webui.accounts.models import User
 from webui.leagues.members.access import leagues_taking_entries
 from webui.leagues.models import Bot, Entry, League
 from webui.leagues.models.bot import MAX_NAME_LENGTH
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrPromise
+
+
+def moment_field(
+    label: "StrPromise", help_text: "StrPromise", *, required: bool = False
+) -> forms.DateTimeField:
+    widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S")
+    in_zone = format_lazy(help_text, zone=lazy(get_current_timezone_name, str)())
+    return forms.DateTimeField(required=required, widget=widget, help_text=in_zone, label=label)
 
 
 class EntryForm(forms.Form):
@@ -47,6 +63,13 @@ class SubmitForm(EntryForm):
 
     def _leagues_for(self, user: User) -> QuerySet[League]:
         return super()._leagues_for(user).filter(accepts=League.Entries.ANY)
+
+
+class ExtensionForm(forms.Form):
+    until = moment_field(_("New deadline"), _("In {zone} time."), required=True)
+    reason = forms.CharField(
+        label=_("Reason"), required=False, help_text=_("If you wish. Only staff can read it.")
+    )
 
 
 class ChallengeForm(forms.Form):

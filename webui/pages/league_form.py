@@ -1,5 +1,6 @@
 """A league file as a form. What is typed goes through the same checks as a file."""
 
+import re
 from collections.abc import Collection, Iterator
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
@@ -10,9 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.forms import BoundField
 from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
-from django.utils.functional import lazy
 from django.utils.text import format_lazy
-from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -21,9 +20,11 @@ from arena.folders.packing import Packed, pack_file
 from arena.games import GAMES
 from webui.accounts.models import User
 from webui.leagues.config.applying import Applied, apply_spec, private_source
+from webui.leagues.config.estimate import WANTED_MARGIN, marking_estimate
 from webui.leagues.config.spec import LeagueSpec, ListedBot, SpecError, read_spec
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League
+from webui.pages.forms import moment_field
 from webui.wording import translated
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ _SECTIONS = {
     _("For a tournament"): "start wait_between_rounds rounds grace seed_from qualifiers",
     _("Your own bots"): "bots code",
 }
+_FOR_A_COURSE = "instructions hide_marks hold_marks max_owners margin"
+_MARK = re.compile(r"(?i)\((?:(reference|secret)|(worth|needs) ([^()% ]{1,30}) ?(%)?)\)\Z")
 _MARKS = {"reference": "(reference)", "secret": "(secret)"}
 
 
@@ -46,12 +49,6 @@ def _text(label: "StrPromise", help_text: "StrPromise") -> forms.CharField:
 
 def _number(label: "StrPromise", help_text: "StrPromise") -> forms.IntegerField:
     return forms.IntegerField(required=False, help_text=help_text, label=label)
-
-
-def _moment(label: "StrPromise", help_text: "StrPromise") -> forms.DateTimeField:
-    widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S")
-    in_zone = format_lazy(help_text, zone=lazy(get_current_timezone_name, str)())
-    return forms.DateTimeField(required=False, widget=widget, help_text=in_zone, label=label)
 
 
 class LeagueForm(forms.Form):
@@ -83,10 +80,11 @@ class LeagueForm(forms.Form):
     roster_from = _text(
         _("Roster from"), _("The slug of a league whose roster it shares. Nobody joins twice.")
     )
-    opens = _moment(
-        _("Opens"), _("In {zone} time. A tournament closes its entries and starts then.")
+    opens = moment_field(
+        _("Opens"),
+        _("In {zone} time. A tournament closes its entries and starts then: it is the deadline."),
     )
-    closes = _moment(_("Closes"), _("In {zone} time. No match starts after it."))
+    closes = moment_field(_("Closes"), _("In {zone} time. No match starts after it."))
 
     games_per_match = _number(_("Games per match"), _("32, or 256 in a knockout."))
     deals = forms.ChoiceField(
@@ -132,8 +130,10 @@ class LeagueForm(forms.Form):
             _(
                 "One to a line: a name, =, and a house bot (random, greedy, search) or an "
                 "endpoint. In a gauntlet, end a line with {reference}, and with {secret} if "
-                "nobody may challenge that bot before the release."
+                "nobody may challenge that bot before the release. With {weights}, a score of "
+                "0.45 against it earns 30 points."
             ),
+            weights="(worth 30) (needs 0.45)",
             **_MARKS,
         ),
     )
@@ -143,6 +143,29 @@ class LeagueForm(forms.Form):
         required=False,
         widget=forms.FileInput({"accept": ".py,.zip"}),
         help_text=_("A .py file or a ZIP, for us to run. Name it in a line: Mine = mine.zip."),
+    )
+
+    instructions = forms.CharField(
+        label=_("Instructions"),
+        required=False,
+        widget=forms.Textarea({"rows": 8}),
+        help_text=_(
+            "In Markdown. A gauntlet of uploaded bots shows them on its assignment’s page."
+        ),
+    )
+    hide_marks = forms.BooleanField(
+        label=_("Hide marks"), required=False, help_text=_("Each person sees only their own.")
+    )
+    hold_marks = forms.BooleanField(
+        label=_("Hold marks back"), required=False, help_text=_("Until you release them.")
+    )
+    max_owners = _number(_("Owners of a bot"), _("At most. With 1, even groups work alone."))
+    margin = forms.FloatField(
+        label=_("Wanted precision"),
+        required=False,
+        min_value=0.5,
+        max_value=50,
+        help_text=_("Of a score, in points out of 100: 5. It is only for the estimate."),
     )
 
     warned = forms.BooleanField(required=False, widget=forms.HiddenInput)
@@ -158,22 +181,46 @@ class LeagueForm(forms.Form):
         initial = _initial(league) if league else _final(final_of) if final_of else {}
         super().__init__(data.copy() if data else None, files or None, initial=initial)
         self._paths = set(league.listed_bots.values_list("path", flat=True)) if league else set()
-        self._is_new = league is None
+        self._league, self._is_new = league, league is None
         self.fields["slug"].disabled = not self._is_new
 
     def sections(self) -> Iterator[tuple["StrPromise", list[BoundField]]]:
         return ((title, [self[key] for key in keys.split()]) for title, keys in _SECTIONS.items())
 
+    def course_fields(self) -> list[BoundField]:
+        return [self[key] for key in _FOR_A_COURSE.split()]
+
+    def is_for_a_course(self) -> bool:
+        is_gauntlet = self["format"].value() == League.Format.GAUNTLET
+        return is_gauntlet or any(each.value() or each.errors for each in self.course_fields())
+
+    def estimate(self, by: User) -> list[str]:
+        """Of a gauntlet's marking, from whatever is filled in so far."""
+        try:
+            if self.is_bound and self.is_valid():
+                spec, margin = self._spec({}), self.cleaned_data["margin"]
+            elif self._league and not self.is_bound:
+                spec, margin = LeagueSpec.of(self._league), None
+            else:
+                return []
+        except SpecError:
+            return []
+        return marking_estimate(spec, by, (margin or WANTED_MARGIN) / 100)
+
+    def _spec(self, code: Collection[str]) -> LeagueSpec:
+        given = {k: v for k, v in self.cleaned_data.items() if v is not None and v != ""}
+        settings = {key: value for key, value in given.items() if key in LeagueSpec.model_fields}
+        bots = list(_read_bots(settings.get("bots", ""), {*self._paths, *code}))
+        unnamed = set(code) - {bot.get("path") for bot in bots}
+        bots += [{"name": PurePath(path).stem, "path": path} for path in unnamed]
+        return read_spec(settings | {"bots": bots})
+
     def apply(self, by: User) -> Applied | None:
         """None, with the error on its field, if the settings are refused."""
-        settings = {k: v for k, v in self.cleaned_data.items() if v is not None and v != ""}
-        warned, file = settings.pop("warned"), settings.pop("code", None)
+        warned, file = self.cleaned_data["warned"], self.cleaned_data["code"]
         try:
             code = {file.name: _packed(file)} if file else {}
-            bots = list(_read_bots(settings.get("bots", ""), {*self._paths, *code}))
-            if file and not any(bot.get("path") == file.name for bot in bots):
-                bots.append({"name": PurePath(file.name).stem, "path": file.name})
-            spec = read_spec(settings | {"bots": bots})
+            spec = self._spec(code)
             with changing_leagues():
                 if self._is_new and League.objects.filter(slug=spec.slug).exists():
                     raise SpecError(
@@ -217,15 +264,18 @@ def _initial(league: League) -> dict[str, Any]:
 
 def _bot_line(bot: ListedBot) -> str:
     marks = [mark for key, mark in _MARKS.items() if getattr(bot, key)]
+    weights = {"worth": bot.worth, "needs": bot.needs}
+    marks += [f"({key} {value:.10g})" for key, value in weights.items() if value is not None]
     return " ".join([f"{bot.name} = {bot.house or bot.endpoint or bot.path}", *marks])
 
 
-def _without_marks(text: str) -> tuple[str, dict[str, bool]]:
+def _without_marks(text: str) -> tuple[str, dict[str, object]]:
     """They may come in any order."""
-    marks = {}
-    for key, mark in [*_MARKS.items()] * len(_MARKS):
-        if text.lower().endswith(mark):
-            text, marks[key] = text[: -len(mark)].strip(), True
+    marks: dict[str, object] = {}
+    while found := _MARK.search(text):
+        flag, key, number, is_percent = found.groups()
+        text, figure = text[: found.start()].strip(), (number or "").replace(",", ".")
+        marks[(flag or key).lower()] = bool(flag) or figure + "e-2" * bool(is_percent)
     return text, marks
 
 

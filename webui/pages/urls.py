@@ -1,9 +1,11 @@
 from django.urls import include, path
 
 from webui.pages.views import (
+    assignment,
     bots,
     home,
     leagues,
+    marks,
     matches,
     organiser,
     owner,
@@ -16,6 +18,12 @@ from webui.pages.views import (
 
 league = [
     path("", leagues.league_page, name="league"),
+    path("assignment/", assignment.assignment_page, name="assignment"),
+    path("hand-in/", assignment.hand_in, name="hand-in"),
+    path("marks/", marks.marks_page, name="marks"),
+    path("marks/<int:member_id>/", marks.member_mark, name="member-mark"),
+    path("marks/<int:member_id>/hand-in/", marks.hand_in_for, name="hand-in-for"),
+    path("regrade/", rulings.regrade, name="regrade"),
     path("matches/", leagues.match_list, name="league-matches"),
     path("head-to-head/", leagues.head_to_head, name="head-to-head"),
     path("record/", leagues.record, name="record"),

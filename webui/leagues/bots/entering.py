@@ -193,7 +193,7 @@ def fix_credit(league: League) -> None:
     entries = list(unfixed.prefetch_related("bot__owners", "kept_by"))
     groups = Groups(league) if entries and league.roster.exclude(group="").exists() else None
     for entry in entries:
-        behind = groups.behind(entry) if groups else []
+        behind = [] if groups is None else groups.behind(entry)
         entry.credited = entry.author_ids
         if partners := [member for member in behind if member.user_id not in entry.credited]:
             entry.kept_by.add(*partners)

@@ -5,20 +5,31 @@ from statistics import mean
 
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import intcomma
+from django.template.defaultfilters import floatformat
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from arena.bots import greedy
+from arena.match.plan import whole_rotations
 from arena.match.seed import Seed
 from arena.rating.formats import FORMATS
+from arena.rating.formats.gauntlet import marked_panels
 from arena.rating.formats.tournament import Tournament
+from arena.rating.scores import games_for, margin_after
+from webui.accounts.models import User
+from webui.leagues.config.spec import COLUMNS, LeagueSpec
 from webui.leagues.durations import roughly
+from webui.leagues.members.access import managed_leagues
+from webui.leagues.members.groups import Groups
 from webui.leagues.models import Entry, League
 from webui.leagues.schedule.starting import shortage
 
 SAMPLE_GAMES = 4
 QUICK_DECISION = 0.0005
 """Seconds that a decision takes from end to end, for a bot that answers at once."""
+CONTAINER_START = 0.75
+"""Seconds, for each pass of a match of uploaded bots."""
+WANTED_MARGIN = 5
 
 
 def estimate(league: League) -> str:
@@ -52,6 +63,47 @@ def estimate(league: League) -> str:
         "slots": settings.MATCH_SLOTS,
         "span": span(in_a_row),
     }
+
+
+def marking_estimate(spec: LeagueSpec, by: User, wanted_margin: float) -> list[str]:
+    """How precise a gauntlet's scores will be, and how much of the processor they will take."""
+    if spec.format != League.Format.GAUNTLET:
+        return []
+    own = {column: getattr(spec, key) for key, column in COLUMNS.items() if "_from" not in key}
+    league, references = League(**own), range(1, 1 + sum(bot.reference for bot in spec.bots))
+    field = Tournament([0, *references], league.seating.sides, (), league.rounds, references)
+    panels = marked_panels(field)
+    matches_against_one = sum(1 in panel for panel in panels)
+    games, needed = matches_against_one * league.games_per_match, games_for(wanted_margin)
+    precision = _(
+        "%(games)s games against each reference give a score within ±%(margin)s points, 19 times "
+        "out of 20. For ±%(wanted)s it takes %(needed)s games, or %(each)s in each match."
+    ) % {
+        "games": intcomma(games),
+        "margin": floatformat(100 * margin_after(games), "-1"),
+        "wanted": floatformat(100 * wanted_margin, "-1"),
+        "needed": intcomma(needed),
+        "each": intcomma(whole_rotations(-(-needed // matches_against_one), league.seating)),
+    }
+    holder = managed_leagues(by).filter(slug=spec.roster_from or spec.slug).first()
+    league.roster_from_id = holder and holder.course_id
+    entries = max(len(Groups(league)) if holder else 0, 1)
+    quickest, slowest = _match_seconds(league)
+    starting = CONTAINER_START * league.takes_only_uploads
+    starting *= league.seating.sides if league.has_same_deals else 1
+    least, most = (entries * len(panels) * (each + starting) / 3600 for each in (quickest, slowest))
+    cost = ngettext(
+        "Marking %(count)d entry takes about %(least)s core-hours if it is quick, and up to "
+        "%(most)s if it uses all its time.",
+        "Marking %(count)d entries takes about %(least)s core-hours if they are quick, and up to "
+        "%(most)s if they use all their time.",
+        entries,
+    ) % {"count": entries, "least": _hours(least), "most": _hours(most)}
+    return [precision, cost]
+
+
+def _hours(hours: float) -> str:
+    return floatformat(max(hours, 0.01), "2" if hours < 1 else "-1")
 
 
 def _matches(count: int) -> str:

@@ -281,7 +281,7 @@ def _check_marking(spec: LeagueSpec) -> None:
     for key in ("hide_marks", "hold_marks"):
         if getattr(spec, key) and spec.format != League.Format.GAUNTLET:
             raise SpecError((key,), problems.MEANINGLESS(key=key, format=spec.format))
-    is_weighted = any(bot.worth for bot in spec.bots)
+    is_weighted = any(bot.worth for bot in spec.bots if bot.reference)
     for number, bot in enumerate(spec.bots):
         name = quoted(bot.name)
         if bot.worth is not None and not bot.reference:

@@ -20,6 +20,9 @@ class Groups:
         for member in self.members.values():
             self._groups[self._key(member)].append(member)
 
+    def __len__(self) -> int:
+        return len(set(map(self._key, self.members.values())))
+
     def _key(self, member: Member) -> str | int:
         return member.pk if self._is_individual else name_key(member.group) or member.pk
 

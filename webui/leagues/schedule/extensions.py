@@ -7,15 +7,15 @@ from django.utils import timezone
 from arena.errors import InputError
 from arena.folders.packing import Packed
 from arena.messages import Phrase
-from arena.text import name_key, quoted
+from arena.text import quoted
 from webui.accounts.models import User
 from webui.leagues import record
-from webui.leagues.bots.no_shows import names_in_use
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.groups import Groups, share_bots
 from webui.leagues.models import Bot, Entry, Extension, HandIn, League, Member, Ruling, Upload
-from webui.leagues.models.bot import MAX_NAME_LENGTH
 from webui.leagues.schedule.freezing import freeze_latecomers
+from webui.leagues.standings.grades import entry_of
+from webui.leagues.uploads.handing_in import free_name
 from webui.leagues.uploads.versions import add_version
 
 _NO_ASSIGNMENT = Phrase(
@@ -69,8 +69,9 @@ def hand_in_for(league: League, member: Member, packed: Packed, by: User | None)
         entry = entry_of(league, groups, member)
         if entry and entry.state == Entry.State.DISQUALIFIED:
             raise InputError(_DISQUALIFIED(bot=quoted(entry.bot.name)))
-        is_new, entry = entry is None, entry or _new_entry(league, groups.of(member))
-        upload = add_version(entry.bot, packed, choose=is_new or not entry.bot.owners.exists())
+        if entry is None or entry.bot.retired:
+            entry = _new_entry(league, groups.of(member))
+        upload = add_version(entry.bot, packed, choose=not entry.bot.owners.exists())
         last = entry.hand_ins.filter(withdrawn=False).last()
         if last and last.by_staff and last.upload == upload and not upload.is_pending:
             return upload
@@ -107,16 +108,6 @@ def take_back(ruling: Ruling) -> None:
     freeze_latecomers(league)
 
 
-def entry_of(league: League, groups: Groups, member: Member) -> Entry | None:
-    """Theirs or their group's. One whose owner has retired it is of no more use."""
-    entries = league.entries.filter(bot__listed_in=None).select_related("bot")
-    usable = entries.exclude(bot__retired=True, state__in=[Entry.State.ACTIVE, Entry.State.RETIRED])
-    found = [
-        e for e in usable.prefetch_related("bot__owners", "kept_by") if member in groups.behind(e)
-    ]
-    return min(found, key=lambda entry: entry.state == Entry.State.RETIRED, default=None)
-
-
 def _look_again(league: League, member: Member) -> None:
     if entry := entry_of(league, Groups(league), member):
         entry.hand_ins.update(settled=False)
@@ -131,9 +122,7 @@ def _require_open_assignment(league: League, moment: datetime) -> None:
 
 
 def _new_entry(league: League, group: list[Member]) -> Entry:
-    taken, stem = set(map(name_key, names_in_use(league))), group[0].pseudonym
-    numbered = (f"{stem[: MAX_NAME_LENGTH - 5]} {n}" for n in range(2, len(taken) + 3))
-    name = next(each for each in (stem, *numbered) if name_key(each) not in taken)
+    name = free_name(league, group[0].pseudonym)
     entry = league.entries.create(bot=Bot.objects.create(name=name, uploaded=True))
     entry.kept_by.add(*group)
     return entry

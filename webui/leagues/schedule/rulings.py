@@ -141,7 +141,6 @@ def regrade(entry: Entry, by: User | None, reason: str) -> None:
             kind=kind,
             entry=entry,
             before=before,
-            private=league.hide_marks,
         )
         for tries in fixtures:
             replay_fixture(tries)

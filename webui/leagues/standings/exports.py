@@ -2,10 +2,10 @@
 
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 
 from arena.match.tally import tally
 from arena.sheets import write_sheet
@@ -17,6 +17,8 @@ from webui.leagues.standings.refitting import bring_up_to_date
 
 Sheet = Iterator[bytes]
 _FIGURES = ("rank", "bot", "rating", "low", "high", "games", "score", "points", "status")
+_WORK = ("mark", "group", "deadline", "handed in", "sha256")
+_AGAINST = ("score", "low", "high")
 
 
 def _figures(row: Standing, status: str) -> list[object]:
@@ -33,8 +35,12 @@ def _deals(league: League, row: Standing | None) -> dict[str, str | None]:
     return {"deals": word} if league.shares_deals else {}
 
 
-def standings_sheet(league: League) -> Sheet:
-    rows = league.standings.select_related("bot", "version")
+def standings_sheet(league: League, among: QuerySet[Standing] | None = None) -> Sheet:
+    rows = (
+        (Standing.objects if among is None else among)
+        .filter(league=league)
+        .select_related("bot", "version")
+    )
     return write_sheet(
         [*_FIGURES, "version", "provisional", "group", *_deals(league, None)],
         (
@@ -92,8 +98,21 @@ def grades_sheet(league: League) -> Sheet:
         bot = grade.bot and grade.bot.name
         return [None, bot, *[None] * (len(_FIGURES) - 3), grade.status, None]
 
+    grades = grades_of(league)
+    marked = {each.bot_id for grade in grades for each in grade.against}
+    references = dict(league.entries.filter(bot__in=marked).values_list("bot", "bot__name"))
+    details = [f"{key} against {name}" for name in references.values() for key in _AGAINST]
     return write_sheet(
-        ["name", "id", "pseudonym", *_FIGURES, "forfeits", *_deals(league, None)],
+        [
+            "name",
+            "id",
+            "pseudonym",
+            *_FIGURES,
+            "forfeits",
+            *_deals(league, None),
+            *_WORK * league.is_assignment,
+            *details,
+        ],
         (
             [
                 each.member.name,
@@ -101,10 +120,29 @@ def grades_sheet(league: League) -> Sheet:
                 each.member.pseudonym,
                 *figures(each),
                 *_deals(league, each.row).values(),
+                *_work(each),
+                *_against(each, references),
             ]
-            for each in grades_of(league)
+            for each in grades
         ),
     )
+
+
+def _work(grade: Grade) -> list[object]:
+    if (work := grade.work) is None:
+        return []
+    times = work.deadline, work.hand_in and work.hand_in.at
+    spelt = [each and each.isoformat(timespec="seconds") for each in times]
+    return [grade.mark, grade.member.group, *spelt, work.hand_in and work.hand_in.upload.sha256]
+
+
+def _against(grade: Grade, references: Iterable[int]) -> list[object]:
+    scores = {each.bot_id: each for each in grade.against if each.games}
+    return [
+        round(getattr(scores[bot], key), 4) if bot in scores else None
+        for bot in references
+        for key in _AGAINST
+    ]
 
 
 def links_sheet(league: League, absolute: Callable[[str], str]) -> Sheet:

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from math import inf
 
 from webui.leagues.bots.hand_ins import WITH_HAND_INS
 from webui.leagues.members.deadlines import Deadlines
+from webui.leagues.members.groups import Groups
 from webui.leagues.models import Bot, Entry, League, Member, Standing
 from webui.leagues.standings.marking import Against
 from webui.leagues.standings.work import Work, work_of
@@ -42,20 +44,42 @@ def grades_of(league: League) -> list[Grade]:
         for member in deadlines.groups.behind(entry):
             own[member.pk].append(entry)
 
-    def best_first(entry: Entry) -> tuple[bool, int, bool, int]:
-        row, is_out = rows.get(entry.bot_id), league.is_assignment and not entry.is_active
-        return is_out, row.position if row else len(rows) + 1, not entry.is_active, -entry.pk
-
     grades = []
     for member in deadlines.groups.members.values():
-        best = min(own[member.pk], key=best_first, default=None)
-        row = rows.get(best.bot_id) if best else None
+        best = _best(league, own[member.pk], rows)
         deadline = deadlines.of_entry(best) if best else deadlines.of([member])
         work = work_of(league, best, deadline) if league.is_assignment else None
-        status = _status(league, member, best, row, work)
-        bot = best.bot if best else None
-        grades.append(Grade(member, status, bot, row, _mark(league, status, row), work))
+        grades.append(grade_of(league, member, best, rows.get(best.bot_id) if best else None, work))
     return grades
+
+
+def entry_of(league: League, groups: Groups, member: Member) -> Entry | None:
+    """The one that their mark comes from."""
+    entries = league.entries.filter(bot__listed_in=None).select_related("bot")
+    entries = entries.prefetch_related("bot__owners", "kept_by")
+    own = [entry for entry in entries if member in groups.behind(entry)]
+    rows = league.standings.filter(bot__in=[entry.bot_id for entry in own])
+    return _best(league, own, {row.bot_id: row for row in rows})
+
+
+def _best(league: League, entries: list[Entry], rows: dict[int, Standing]) -> Entry | None:
+    """In an assignment, a later entry has taken the place of an earlier one."""
+
+    def best_first(entry: Entry) -> tuple[float, bool, int]:
+        if league.is_assignment:
+            return entry.state == Entry.State.RETIRED, entry.bot.retired, -entry.pk
+        row = rows.get(entry.bot_id)
+        return row.position if row else inf, not entry.is_active, -entry.pk
+
+    return min(entries, key=best_first, default=None)
+
+
+def grade_of(
+    league: League, member: Member, entry: Entry | None, row: Standing | None, work: Work | None
+) -> Grade:
+    status = _status(league, member, entry, row, work)
+    bot = entry.bot if entry else None
+    return Grade(member, status, bot, row, _mark(league, status, row), work)
 
 
 def _status(

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from webui.leagues.bots.hand_ins import that_count, to_be_marked, works
+from webui.leagues.bots.readiness import other_table
 from webui.leagues.members.deadlines import has_passed
-from webui.leagues.models import Entry, HandIn, League
+from webui.leagues.models import Entry, HandIn, League, Upload
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Work:
     hand_in: HandIn | None = None
     """The one that is marked, or would be if the deadline were now."""
     latest: HandIn | None = None
-    """Another, if it came later and does not work."""
+    """The same, unless a later one does not work."""
     is_frozen: bool = False
 
     @property
@@ -33,6 +34,14 @@ class Work:
     @property
     def runs(self) -> bool:
         return self.hand_in is not None and works(self.hand_in.upload, self.league)
+
+    @property
+    def problem(self) -> str | None:
+        """Why the latest does not work."""
+        if self.latest is None or (upload := self.latest.upload).is_pending:
+            return None
+        is_ready = upload.state == Upload.State.READY
+        return other_table(self.league, upload) if is_ready else upload.reason
 
 
 def work_of(league: League, entry: Entry | None, deadline: datetime | None) -> Work:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import chain, count
 
 from django.utils import timezone
 
@@ -15,7 +16,7 @@ from webui.accounts.models import User
 from webui.guards.limits import UPLOADS, UPLOADS_AT_ONCE
 from webui.leagues.bots.entering import add_entry, check_room_for_a_bot
 from webui.leagues.bots.hand_ins import note_hand_ins
-from webui.leagues.bots.no_shows import retire_no_shows
+from webui.leagues.bots.no_shows import names_in_use, retire_no_shows
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import leagues_taking_entries
 from webui.leagues.models import Bot, League, Source, Upload
@@ -56,7 +57,7 @@ def upload_bot(owner: User, name: str, pack: Pack, leagues: Sequence[League]) ->
     """
     name, arrived = tidy_name(name, MAX_NAME_LENGTH), timezone.now()
     retire_no_shows()
-    with within_limits(owner, pack) as packed:
+    with _within_limits(owner, pack) as packed:
         if bot := _bot_called(owner, name, leagues):
             return _hand_in(owner, bot, packed, leagues, arrived)
         check_room_for_a_bot(owner)
@@ -73,9 +74,16 @@ def upload_bot(owner: User, name: str, pack: Pack, leagues: Sequence[League]) ->
 def upload_version(owner: User, bot: Bot, pack: Pack, leagues: Sequence[League] = ()) -> Upload:
     """The bot plays on as it is until this has passed its trial."""
     arrived = timezone.now()
-    with within_limits(owner, pack) as packed:
+    with _within_limits(owner, pack) as packed:
         bot.refresh_from_db()
         return _hand_in(owner, bot, packed, leagues, arrived)
+
+
+def free_name(league: League, wanted: str) -> str:
+    """For a bot whose author was asked for none."""
+    taken = set(map(name_key, names_in_use(league)))
+    numbered = (f"{wanted[: MAX_NAME_LENGTH - 5]} {number}" for number in count(2))
+    return next(each for each in chain([wanted], numbered) if name_key(each) not in taken)
 
 
 def go_back(upload: Upload) -> None:
@@ -101,8 +109,16 @@ def require_code(upload: Upload) -> Source:
     return upload.source
 
 
+def checked(by: User, pack: Pack) -> Packed:
+    """For staff, who may have a whole class to upload for, and so have no hourly limit."""
+    if not uploads_are_on():
+        raise InputError(OFF())
+    with UPLOADS_AT_ONCE.taken_by(by.pk), _memory_for_packing:
+        return pack()
+
+
 @contextmanager
-def within_limits(owner: User, pack: Pack) -> Iterator[Packed]:
+def _within_limits(owner: User, pack: Pack) -> Iterator[Packed]:
     if not uploads_are_on():
         raise InputError(OFF())
     with UPLOADS_AT_ONCE.taken_by(owner.pk), _memory_for_packing:

@@ -1,6 +1,13 @@
 """How figures and stored text read on a page."""
 
+from datetime import datetime
+from math import floor
+
 from django import template
+from django.template.defaultfilters import floatformat
+from django.utils import dateformat, timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -8,7 +15,8 @@ from webui import wording
 from webui.leagues.durations import in_words
 from webui.leagues.members.access import manages
 from webui.leagues.models import League, Standing
-from webui.leagues.standings.grades import INCOMPLETE
+from webui.leagues.standings.grades import INCOMPLETE, out_of
+from webui.pages.markdown import markdown
 from webui.replay import faults
 
 _DEMO_DESCRIPTIONS = {
@@ -22,6 +30,8 @@ register = template.Library()
 register.filter("duration", in_words)
 register.filter(wording.translated)
 register.filter(manages)
+register.filter(markdown)
+register.filter(out_of)
 
 
 @register.filter
@@ -38,6 +48,12 @@ def percent(share: float) -> str:
 
 
 @register.filter
+def fine_percent(share: float) -> str:
+    """Rounded down, so that a score never seems to have reached what it missed."""
+    return _("%(figure)s%%") % {"figure": floatformat(floor(round(1000 * share, 6)) / 10, "-1")}
+
+
+@register.filter
 def chance(share: float) -> str:
     return percent(min(max(share, 0.001), 0.999))
 
@@ -50,10 +66,32 @@ def margin(row: Standing) -> str:
 @register.filter
 def status(word: str) -> str:
     """One of `grades.status_of`."""
-    words = {Standing.Status.WAITING: _("Waiting"), INCOMPLETE: _("Incomplete")}
+    words = {
+        Standing.Status.WAITING: _("Waiting"),
+        INCOMPLETE: _("Incomplete"),
+        "no bot": _("No bot"),
+        "never joined": _("Never joined"),
+    }
     return str(words.get(word) or Standing.Status(word).label).lower()
 
 
 @register.filter
 def fault(reason: str) -> str:
     return faults.explained(faults.kind_of(reason), reason)
+
+
+@register.filter
+def is_weighted(league: League) -> bool:
+    return league.entries.filter(worth__gt=0).exists()
+
+
+@register.filter
+def item(mapping: dict[int, str], key: int) -> str:
+    return mapping.get(key, "")
+
+
+@register.filter
+def moment(when: datetime) -> SafeString:
+    """In the arena's zone, until `moments.js` has put it into the reader's."""
+    spelt = dateformat.format(timezone.localtime(when), "j F Y, H:i:s T")
+    return format_html('<time datetime="{}">{}</time>', when.isoformat(timespec="seconds"), spelt)

@@ -23,10 +23,12 @@ from webui.leagues.members.access import (
     owns,
     readable_matches,
     visible_bot,
+    visible_history,
     visible_leagues,
     visible_matches,
+    visible_standings,
 )
-from webui.leagues.models import Bot, League, RatingPoint
+from webui.leagues.models import Bot, League
 from webui.leagues.uploads.runners import uploads_are_on
 from webui.leagues.uploads.versions import uploads_of
 from webui.pages.charts import history_chart
@@ -45,6 +47,8 @@ VERSIONS_SHOWN = 100
 def submit(request: HttpRequest) -> HttpResponse:
     user = signed_in(request.user)
     slug = slugify(request.GET.get("league", ""))
+    if visible_leagues(user).assignments().filter(slug=slug).exists():
+        return redirect("assignment", slug)
     if leagues_taking_entries(user).filter(slug=slug, accepts=League.Entries.UPLOADED).exists():
         return redirect(f"{reverse('upload-bot')}?league={slug}")
     form = SubmitForm(user, request.POST or None, request.GET.get("league"))
@@ -112,9 +116,12 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
 
 def _entries(request: HttpRequest, bot: Bot) -> list[dict[str, object]]:
     entries = bot.entries.filter(league__in=visible_leagues(request.user))
-    standings = {row.league_id: row for row in bot.standings.all()}
+    standings = {row.league_id: row for row in visible_standings(request.user).filter(bot=bot)}
     history = list(
-        RatingPoint.objects.filter(version__bot=bot).select_related("version").order_by("pk")
+        visible_history(request.user)
+        .filter(version__bot=bot)
+        .select_related("version")
+        .order_by("pk")
     )
     readiness = Readiness([bot], for_owner=owns(request.user, bot))
     return [

@@ -4,15 +4,17 @@ from django.db.models import Count, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from webui.leagues.members.access import visible_leagues
-from webui.leagues.models import Standing
+from webui.leagues.members.access import standings_to_show, visible_leagues
 
 LEADERS = 3
 
 
 def home(request: HttpRequest) -> HttpResponse:
     leaders = (
-        Standing.objects.filter(position__lte=LEADERS).exclude(rank=None).select_related("bot")
+        standings_to_show(request.user)
+        .filter(position__lte=LEADERS)
+        .exclude(rank=None)
+        .select_related("bot")
     )
     leagues = (
         visible_leagues(request.user)

@@ -9,8 +9,14 @@ from django.utils.translation import gettext as _
 from webui.accounts.invitations import invitation_page, spent_link
 from webui.accounts.models import User, Visitor
 from webui.leagues.members import roster
-from webui.leagues.members.access import visible_league, visible_matches
+from webui.leagues.members.access import (
+    readable_record,
+    visible_league,
+    visible_matches,
+    visible_standings,
+)
 from webui.leagues.models import Entry, League, Match, Standing
+from webui.leagues.standings.grades import out_of
 from webui.pages.brackets import bracket_of, is_decided
 from webui.pages.charts import interval_bars
 from webui.paging import page_of
@@ -23,7 +29,7 @@ GRID_SIZE = 30
 
 def league_page(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(request.user, slug)
-    context = standings_context(league)
+    context = standings_context(league, visible_standings(request.user))
     context["bracket"] = bracket = bracket_of(league)
     context["bracket_is_decided"] = is_decided(bracket)
     context["matches"] = _shown(request.user, league).order_by("-pk")[:RECENT_MATCHES]
@@ -31,8 +37,10 @@ def league_page(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "parts/live.html" if live_part_only else "pages/league.html", context)
 
 
-def standings_context(league: League) -> dict[str, object]:
-    standings = league.standings.defer("versus").select_related("bot", "version")
+def standings_context(league: League, shown: QuerySet[Standing]) -> dict[str, object]:
+    standings = (
+        shown.filter(league=league).defer("versus", "against").select_related("bot", "version")
+    )
     rows = list(standings.prefetch_related("bot__owners"))
     pseudonyms = dict(league.roster.exclude(user=None).values_list("user", "pseudonym"))
     active = league.entries.filter(state=Entry.State.ACTIVE)
@@ -41,6 +49,7 @@ def standings_context(league: League) -> dict[str, object]:
         unrated = unrated.exclude(seed=None)
     return {
         "league": league,
+        "out_of": out_of(league) if league.is_gauntlet else None,
         "lines": [
             {
                 "row": row,
@@ -81,7 +90,9 @@ def match_list(request: HttpRequest, slug: str) -> HttpResponse:
 
 def head_to_head(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(request.user, slug)
-    rows = list(league.standings.select_related("bot")[:GRID_SIZE])
+    rows = list(
+        visible_standings(request.user).filter(league=league).select_related("bot")[:GRID_SIZE]
+    )
     grid = [(row, [_cell(row, other) for other in rows]) for row in rows]
     return render(request, "pages/head_to_head.html", {"league": league, "grid": grid})
 
@@ -96,7 +107,7 @@ def _cell(row: Standing, other: Standing) -> dict[str, object] | None:
 
 def record(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(request.user, slug)
-    rulings = league.rulings.select_related("made_by")
+    rulings = readable_record(request.user, league).select_related("made_by")
     page = page_of(request, rulings, "-id", number_in(request.GET, "after"), PAGE_SIZE)
     return render(request, "pages/record.html", {"league": league, "page": page})
 

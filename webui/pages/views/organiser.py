@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -43,12 +44,20 @@ def _settings_page(
     request: HttpRequest, league: League | None, final_of: League | None = None
 ) -> HttpResponse:
     form = LeagueForm(league, request.POST or None, request.FILES, final_of)
+    if "HX-Request" in request.headers:
+        return render(
+            request, "course/estimate.html", {"estimate": form.estimate(signed_in(request.user))}
+        )
     if form.is_valid() and (applied := form.apply(signed_in(request.user))):
         messages.success(request, _("The league is saved."))
         for warning in applied.warnings:
             messages.warning(request, translated(warning))
         return redirect("organise", applied.league.slug)
-    return render(request, "pages/league_form.html", {"league": league, "form": form})
+    return render(
+        request,
+        "pages/league_form.html",
+        {"league": league, "form": form, "estimate": form.estimate(signed_in(request.user))},
+    )
 
 
 @never_cache
@@ -113,12 +122,19 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
 def release(request: HttpRequest, slug: str) -> HttpResponse:
     league = organised_league(request.user, slug)
     if request.method == "POST":
-        with reporting(request, _("The matches are released.")):
+        with reporting(
+            request,
+            _("The marks and the matches are released.")
+            if league.hold_marks
+            else _("The matches are released."),
+        ):
             releasing.release(league, signed_in(request.user))
     elif problem := releasing.why_not_release(league):
         messages.error(request, translated(problem))
     else:
-        return render(
-            request, "pages/release.html", {"league": league, "late": yet_to_play(league)}
-        )
+        extended = league.extensions.filter(until__gt=timezone.now(), member__removed=False)
+        late = [entry.bot.name for entry in yet_to_play(league)] + [
+            each.member.name for each in extended
+        ]
+        return render(request, "pages/release.html", {"league": league, "late": late})
     return redirect("organise", slug)

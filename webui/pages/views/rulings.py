@@ -34,6 +34,18 @@ def disqualify(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @never_cache
+def regrade(request: HttpRequest, slug: str) -> HttpResponse:
+    league = organised_league(request.user, slug)
+    entry = get_object_or_404(league.entries, bot__pk=number_in(request.POST or request.GET, "bot"))
+
+    def act(reason: str) -> None:
+        rulings.regrade(entry, signed_in(request.user), reason)
+
+    back = reverse("marks" if league.is_gauntlet else "organise", args=[slug])
+    return _rule(request, league, act, _("The regrade is queued."), back, "regrade", entry=entry)
+
+
+@never_cache
 def void(request: HttpRequest, match_id: int) -> HttpResponse:
     match = organised_match(request.user, match_id)
 

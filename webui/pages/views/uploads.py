@@ -69,8 +69,10 @@ def version_page(request: HttpRequest, bot_id: int, number: int) -> HttpResponse
         "ahead": is_queued and builds.owners_ahead_of(upload),
         "no_runner": is_queued and not runners.cores(),
         "may_upload": owns(request.user, bot) and not bot.retired,
+        "handed_in_to": entries.filter(hand_ins__upload=upload).distinct(),
         "keeping_another": entries.exclude(frozen=None)
         .exclude(frozen=upload.pk)
+        .exclude(hand_ins__upload=upload)
         .filter(league__ended_at=None),
         **drop_zone(),
     }

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 
-from webui.leagues.members.access import matches_to_show, visible_league
+from webui.leagues.members.access import matches_to_show, standings_to_show, visible_league
 from webui.pages.brackets import bracket_of, is_decided, rounds_in_view
 from webui.pages.showcase import newest_with_moves, showing
 from webui.pages.views.leagues import standings_context
@@ -33,6 +33,6 @@ def newest_game(request: HttpRequest, slug: str) -> HttpResponse:
 def projector(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(request.user, slug)
     bracket = bracket_of(league)
-    context = standings_context(league)
+    context = standings_context(league, standings_to_show(request.user))
     context |= {"bracket": rounds_in_view(bracket), "bracket_is_decided": is_decided(bracket)}
     return render(request, "pages/projector.html", context)
