@@ -133,7 +133,7 @@ services:
   site:
     <<: *service
     command: arena service site --host 0.0.0.0
-    environment:
+    environment: &site-settings
       <<: *settings
       ARENA_BOTS_PER_OWNER: ${ARENA_BOTS_PER_OWNER:-}
       ARENA_EMAIL_FROM: ${ARENA_EMAIL_FROM:-}
@@ -157,6 +157,26 @@ services:
         - bash
         - -c
         - exec 3<>/dev/tcp/127.0.0.1/8000 && printf 'GET /healthz HTTP/1.0\r\nHost:localhost\r\n\r\n' >&3 && head -1 <&3 | grep -q ' 200 '
+
+  # The `arena` command, in this folder of the host: docker compose run --rm arena league export SLUG
+  # It is root only to read the site's key, and then becomes whoever owns the folder.
+  arena:
+    <<: *arena
+    profiles: [command]
+    user: root
+    cap_add: [DAC_OVERRIDE, SETGID, SETUID]
+    entrypoint:
+      - sh
+      - -ec
+      - |
+        ARENA_SECRET_KEY=$$(cat /data/secret-key)
+        export ARENA_SECRET_KEY HOME=/tmp TMPDIR=/tmp
+        exec setpriv --reuid $$(stat -c %u .) --regid $$(stat -c %g .) --clear-groups arena "$$@"
+      - sh
+    environment: *site-settings
+    working_dir: /here
+    networks: [inner]
+    volumes: [".:/here", data:/data:ro, secrets:/secrets:ro]
 
   # Bots dial out to 8001. The workers call them on 8061, which must never be public.
   gateway:

@@ -9,9 +9,10 @@ import io
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from numbers import Number
+from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.messages import Message, Phrase
@@ -77,9 +78,31 @@ class Row:
     """Where the row starts in the file, from 1."""
     cells: dict[str, str]
     """Every column that was asked for, stripped; "" where the file has nothing."""
+    texts: Sequence[str] = field(default=(), compare=False)
+    """All its cells, in the order of the file's headings."""
+
+
+class Table(NamedTuple):
+    headings: list[str]
+    rows: Iterator[Row]
+    """Those that have something in any column."""
+
+
+class Decoded(NamedTuple):
+    text: str
+    is_unicode: bool
+    """If not it was read as Windows-1252, and another code page would look just the same."""
+
+
+class Verbatim(str):
+    """A cell that is written as it is, because a program will look it up."""
 
 
 def decode_text(data: bytes) -> str:
+    return decode(data).text
+
+
+def decode(data: bytes) -> Decoded:
     """Unicode or Windows-1252 as text, with every line ending turned into a line feed."""
     if len(data) > MAX_BYTES:
         raise InputError(_TOO_LARGE(most=MAX_BYTES >> 20))
@@ -95,7 +118,8 @@ def decode_text(data: bytes) -> str:
         text = data.decode(found["encoding"])
     except UnicodeDecodeError:
         raise InputError(_NOT_TEXT(kind=_BINARY())) from None
-    return _plain(text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"))
+    text = _plain(text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"))
+    return Decoded(text, text.isascii() or found["encoding"].lower().startswith("utf"))
 
 
 def _kind_of_file(mime_type: str) -> Message:
@@ -128,12 +152,24 @@ def read_sheet(
     `columns` maps our name for a column to its other headings, the most wanted first. A fault in
     the file as a whole or in its header is raised at once; one in a row, when that row is reached.
     """
-    lines = _lines(decode_text(data))
+    rows = read_table(decode_text(data), columns, required).rows
+    return (row for row in rows if any(row.cells.values()))
+
+
+def read_table(
+    text: str,
+    columns: Mapping[str, Sequence[str]],
+    required: Collection[str],
+    known: Collection[str] = (),
+) -> Table:
+    """As `read_sheet`, with the other columns too. No `known` heading is taken for a slip."""
+    lines = _lines(text)
     names = {loosely(other): name for name, others in columns.items() for other in (name, *others)}
     header = _find_header(lines, names, required)
     places = _place_columns(header, names)
-    _check_spelling(header, columns, required, places)
-    return _rows(lines, header, {name: places.get(name) for name in columns})
+    _check_spelling(header, columns, required, places, {*names, *map(loosely, known)})
+    rows = _rows(lines, header, {name: places.get(name) for name in columns})
+    return Table([heading.strip() for heading in header.headings], rows)
 
 
 @dataclass(frozen=True)
@@ -210,8 +246,9 @@ def _check_spelling(
     columns: Mapping[str, Sequence[str]],
     required: Collection[str],
     places: Mapping[str, int],
+    known: Collection[str],
 ) -> None:
-    spare = [text for place, text in enumerate(header.headings) if place not in places.values()]
+    spare = [text for text in header.headings if loosely(text) not in known]
     for name in (name for name in columns if name not in places):
         # A misspelt optional heading would lose its column in silence, so a close one is refused.
         likeness = 0.6 if name in required else 0.8
@@ -240,13 +277,13 @@ def _rows(lines: list[str], header: _Header, places: Mapping[str, int | None]) -
                         line=line, cells=len(texts), headings=width, separator=repr(separator)
                     )
                 )
-            cells = {
-                name: "" if place is None or place >= len(texts) else _restored(texts[place])
-                for name, place in places.items()
-            }
             repeats_header = width > 1 and texts == header.headings
-            if any(cells.values()) and not repeats_header:
-                yield Row(line, cells)
+            if any(restored := list(map(_restored, texts))) and not repeats_header:
+                cells = {
+                    name: "" if place is None or place >= len(texts) else restored[place]
+                    for name, place in places.items()
+                }
+                yield Row(line, cells, restored)
             line = header.line + reader.line_num + 1
     except csv.Error:
         raise InputError(_OPEN_QUOTE(line=line)) from None
@@ -258,11 +295,13 @@ def _restored(text: str) -> str:
     return text.strip()
 
 
-def write_sheet(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+def write_sheet(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], *, quote_all: bool = False
+) -> Iterator[bytes]:
     """CSV in pieces. Text that a spreadsheet would run gets an apostrophe, which reading drops."""
     buffer = io.StringIO()
     buffer.write("\ufeff")
-    writer = csv.writer(buffer)
+    writer = csv.writer(buffer, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL)
     for row in chain([headings], rows):
         writer.writerow(map(_neutralised, row))
         if buffer.tell() >= 2**16:
@@ -274,4 +313,4 @@ def write_sheet(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> It
 
 def _neutralised(value: object) -> str:
     text = "" if value is None else _CONTROL.sub("", str(value))
-    return f"'{text}" if _FORMULA.match(text) and not isinstance(value, Number) else text
+    return f"'{text}" if _FORMULA.match(text) and not isinstance(value, Number | Verbatim) else text

@@ -7,6 +7,9 @@ services:
   migrate:
     environment: *site-url
 
+  arena:
+    environment: *site-url
+
   site:
     environment:
       <<: *site-url

@@ -110,14 +110,14 @@ def test_a_roster_is_refused_whole_or_is_stored_once(room):
         added = 0
         with transaction.atomic():
             with or_refused():
-                added = import_roster(league, data)
+                added = import_roster(league, data).added
             members = list(league.members.all())
             assert len(members) == added
             for member in members:
                 assert member.name.strip() and member.pseudonym.strip()  # noqa: PT018
                 assert is_storable(member.name + member.identifier + member.pseudonym)
                 member.clean_fields(exclude=["user", "identifier"])
-            assert not added or import_roster(league, data) == 0
+            assert not added or import_roster(league, data).added == 0
             transaction.set_rollback(True)
 
     check()

@@ -21,6 +21,7 @@ import pytest
 
 from benchmarks.rig.process import free_ports
 from tests.support.arenas import Site, league_file
+from tests.support.class_lists import exported
 from tests.support.manual import settings_listed
 from tests.support.programs import ARENA, LIKE_WINDOWS, arena, eventually, refusal, require
 
@@ -257,6 +258,15 @@ def test_uploads_in_three_languages_are_rated_on_two_workers_with_their_authors_
         assert not any("DATABASE" in line or "BROKER" in line for line in runner["Config"]["Env"])
     finally:
         compose("--profile", "uploads", "rm", "--stop", "--force", "runner")
+
+
+def test_the_command_reads_and_writes_the_hosts_folder(compose, first, tmp_path):
+    run = ["run", "--rm", "-T", "--volume", f"{tmp_path}:/here", "arena", "league"]
+    (tmp_path / "class.csv").write_bytes(exported("canvas"))
+    links = compose(*run, "roster", "container-cup", "class.csv").decode()
+    assert first.site.download(re.search(r"/join/[\w-]+/", links)[0])
+    compose(*run, "export", "container-cup", "--gradebook", "canvas")
+    assert (tmp_path / "container-cup/grades-canvas.csv").stat().st_uid == os.getuid()
 
 
 def test_a_bots_container_reaches_neither_postgresql_nor_redis(compose, first):

@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest, StreamingHttpResponse
 from ninja import File, Query, Router, UploadedFile
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from arena.sheets import MAX_BYTES
 from webui.accounts.models import signed_in
@@ -17,15 +17,32 @@ from webui.leagues.members.access import (
     organised_league,
     organised_member,
 )
+from webui.leagues.members.merging import Outcome
 from webui.leagues.models import Member
 from webui.leagues.schedule import releasing, rulings
 from webui.leagues.standings import exports
+from webui.leagues.standings.gradebooks import Gradebook, gradebook_file
 
 router = Router(auth=WRITER, tags=["Organisers"])
 
 
+class RosterLineOut(BaseModel):
+    line: int
+    outcome: Outcome
+    name: str
+    identifier: str
+    email: str
+    group: str
+    remarks: list[str] = Field(description="What changes, or why it is passed over.")
+
+
 class AddedOut(BaseModel):
     added: int
+    changed: int
+    unchanged: int
+    passed_over: int
+    lines: list[RosterLineOut]
+    notes: list[str] = Field(description="About the file as a whole.")
 
 
 class MemberOut(BaseModel):
@@ -34,6 +51,7 @@ class MemberOut(BaseModel):
     identifier: str
     email: str
     pseudonym: str
+    group: str
     link: str | None
 
 
@@ -44,6 +62,7 @@ def _member(request: HttpRequest, member: Member) -> MemberOut:
         identifier=member.identifier,
         email=member.email,
         pseudonym=member.pseudonym,
+        group=member.group,
         link=roster.member_link(member, lambda path: absolute(request, path)),
     )
 
@@ -86,9 +105,15 @@ def list_members(request: HttpRequest, slug: str, paging: Query[Paging]) -> obje
 
 
 @router.post("leagues/{slug:slug}/roster", response=AddedOut)
-def add_members(request: HttpRequest, slug: str, file: File[UploadedFile]) -> AddedOut:
-    league = organised_league(request.user, slug)
-    return AddedOut(added=roster.import_roster(league, file.read(MAX_BYTES + 1)))
+def add_members(
+    request: HttpRequest, slug: str, file: File[UploadedFile], preview: bool = False
+) -> AddedOut:
+    """A CSV or .xlsx file. With `preview`, the answer is the same and nothing is stored."""
+    league, data = organised_league(request.user, slug), file.read(MAX_BYTES + 1)
+    report = (
+        roster.preview_roster(league, data)[0] if preview else roster.import_roster(league, data)
+    )
+    return AddedOut.model_validate(report, from_attributes=True)
 
 
 @router.post("leagues/{slug:slug}/roster/{int:id}/link", response=MemberOut)
@@ -107,6 +132,18 @@ def download_links(request: HttpRequest, slug: str) -> StreamingHttpResponse:
 
 
 @router.get("leagues/{slug:slug}/grades.csv", url_name="grades-sheet", auth=READER)
-def download_grades(request: HttpRequest, slug: str) -> StreamingHttpResponse:
-    sheet = exports.grades_sheet(organised_league(request.user, slug))
-    return sheet_response(f"{slug}-grades.csv", sheet)
+def download_grades(
+    request: HttpRequest, slug: str, gradebook: Gradebook | None = None
+) -> StreamingHttpResponse:
+    """With `gradebook`, as that system imports them.
+
+    The headers `Arena-Not-Final` and `Arena-Left-Out` then count the empty marks, and the members
+    who have no key there.
+    """
+    league = organised_league(request.user, slug)
+    if gradebook is None:
+        return sheet_response(f"{slug}-grades.csv", exports.grades_sheet(league))
+    file = gradebook_file(league, gradebook)
+    response = sheet_response(f"{slug}-{file.name}", file.sheet())
+    response["Arena-Not-Final"], response["Arena-Left-Out"] = file.not_final, len(file.left_out)
+    return response

@@ -4,6 +4,7 @@ from django import forms
 from django.db.models import QuerySet
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from webui.accounts.models import User
 from webui.leagues.members.access import leagues_taking_entries
@@ -71,4 +72,10 @@ class MemberForm(forms.Form):
     email = forms.CharField(label=_("Email"), max_length=254, required=False)
     pseudonym = forms.CharField(
         label=_("Pseudonym"), max_length=60, help_text=_("What public pages show.")
+    )
+    group = forms.CharField(
+        label=pgettext_lazy("of people", "Group"),
+        max_length=100,
+        required=False,
+        help_text=_("Members of one group share a bot and a mark."),
     )

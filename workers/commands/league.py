@@ -1,7 +1,7 @@
 """`arena league`: leagues from the terminal."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -43,7 +43,9 @@ def run(file: File, data: Data = None, as_json: JsonFlag = False) -> None:
 @app.command()
 def roster(
     slug: Slug,
-    file: Annotated[Path, typer.Argument(metavar="ROSTER.csv", help="A column headed name.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="ROSTER.csv", help="A CSV or .xlsx file of names.")
+    ],
     data: Data = None,
 ) -> None:
     """Add people to a league, and print their one-time links as CSV."""
@@ -58,6 +60,10 @@ def roster(
 def export(
     slug: Slug,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="By default ./SLUG.")] = None,
+    gradebook: Annotated[
+        Literal["canvas", "moodle", "blackboard", "brightspace"] | None,
+        typer.Option(case_sensitive=False, help="Also write the marks as it imports them."),
+    ] = None,
     data: Data = None,
 ) -> None:
     """Write the standings, the results, the grades and the logs to a folder."""
@@ -65,7 +71,7 @@ def export(
 
     from workers.commands import league_desk
 
-    for path in league_desk.export(league_desk.find_league(slug), out or Path(slug)):
+    for path in league_desk.export(league_desk.find_league(slug), out or Path(slug), gradebook):
         typer.echo(path)
 
 

@@ -1,6 +1,7 @@
 """The terminal's side of the operations on leagues: files in, files and tables out."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from arena.cli.output import print_json, print_table, progress_bar
@@ -10,10 +11,12 @@ from arena.text import counted, quoted, suggestion
 from webui.api.schemas import StandingOut
 from webui.leagues.config.applying import Applied
 from webui.leagues.config.estimate import estimate
+from webui.leagues.members.merging import Report
 from webui.leagues.members.roster import import_roster
 from webui.leagues.models import League, Match
 from webui.leagues.standings import exports
 from webui.leagues.standings.audit import Findings, check_standings, faulty_logs
+from webui.leagues.standings.gradebooks import Gradebook, gradebook_file
 from webui.leagues.standings.refitting import bring_up_to_date
 from workers.commands.welcome import absolute
 
@@ -55,16 +58,31 @@ def print_standings(league: League, *, as_json: bool) -> None:
 def add_roster(league: League, path: Path) -> None:
     try:
         with path.open("rb") as file:
-            added = import_roster(league, file.read(MAX_BYTES + 1))
+            report = import_roster(league, file.read(MAX_BYTES + 1))
     except OSError as error:
         raise InputError(f"cannot read {path} ({error.strerror}): check the path") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    sys.stderr.write(f"Added {counted(added, 'member')} to {league.name}.\n")
+    sys.stderr.writelines(f"{line}\n" for line in _roster_report(league, report))
     sys.stdout.buffer.writelines(exports.links_sheet(league, absolute))
 
 
-def export(league: League, folder: Path) -> list[Path]:
+def _roster_report(league: League, report: Report) -> Iterator[str]:
+    """What needs a look comes last, where a terminal leaves it in view."""
+    for line in sorted(report.worth_showing, key=lambda line: (bool(line.remarks), line.line)):
+        group = line.group and f"group {line.group}"
+        details = dict.fromkeys(filter(None, (line.identifier, line.email, group)))
+        who = line.name + f" ({', '.join(details)})" * bool(details)
+        remarks = f": {'; '.join(line.remarks)}" * bool(line.remarks)
+        yield f"Line {line.line}, {line.outcome}: {who}{remarks}"
+    yield from (f"Note: {note}." for note in report.notes)
+    yield (
+        f"Added {counted(report.added, 'member')} to {league.name}. {report.changed:,} changed, "
+        f"{report.unchanged:,} unchanged, {report.passed_over:,} passed over."
+    )
+
+
+def export(league: League, folder: Path, gradebook: str | None = None) -> list[Path]:
     bring_up_to_date(league)
     sheets = {
         "standings.csv": exports.standings_sheet(league),
@@ -72,6 +90,10 @@ def export(league: League, folder: Path) -> list[Path]:
     }
     if league.roster.exists():
         sheets["grades.csv"] = exports.grades_sheet(league)
+    if gradebook:
+        marks = gradebook_file(league, Gradebook(gradebook))
+        sheets[marks.name] = marks.sheet()
+        sys.stderr.writelines(f"Warning: {warning}.\n" for warning in marks.warnings)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, sheet in sheets.items():

@@ -96,7 +96,7 @@ def test_a_league_is_run_from_start_to_finish_over_the_api(room, caller, serve):
     ]
     assert organiser("post", "leagues", organiser("get", "leagues/cup/settings"))["changes"] == []
     file = SimpleUploadedFile("roster.csv", b"name\nOne\nTwo")
-    assert organiser("post", "leagues/cup/roster", {"file": file}, follow=False) == {"added": 2}
+    assert organiser("post", "leagues/cup/roster", {"file": file}, follow=False)["added"] == 2
     assert "/join/" in organiser("get", "leagues/cup/roster")["items"][0]["link"]
 
     endpoint = serve(ScriptedBot(claim_code=author("get", "account")["claim_code"])).endpoint

@@ -104,9 +104,8 @@ def test_a_mistake_in_the_form_is_shown_on_its_field_and_nothing_typed_is_lost(r
 def test_a_member_joins_by_a_link_and_is_shown_only_by_a_pseudonym(room, organiser):
     league = room.league({"Greedy": "greedy"}, access="invitation")
     file = SimpleUploadedFile("roster.csv", b"name,pseudonym\nReal Name,Red Kite")
-    assert (
-        "Added 1 member" in organiser.post("/leagues/cup/roster/", {"file": file}, follow=True).text
-    )
+    shown = {"people": organiser.post("/leagues/cup/roster/", {"file": file}).context["people"]}
+    assert "Added 1 member" in organiser.post("/leagues/cup/roster/", shown, follow=True).text
     student = type(organiser)()
     account = {
         "username": "real.name",

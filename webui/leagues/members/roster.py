@@ -1,34 +1,25 @@
 """Who belongs to a league, and the one-time links by which they join."""
 
-import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
-from django.utils.text import slugify
 
 from arena.errors import InputError
-from arena.messages import Message, Phrase
+from arena.messages import Phrase
 from arena.text import clean_line, name_key, quoted
 from webui.accounts.models import User
 from webui.accounts.tokens import row_of, row_token
 from webui.leagues.locks import changing_leagues
-from webui.leagues.members.class_list import identity, read_class_list
+from webui.leagues.members.class_list import ClassList, Person, identity, read_class_list
+from webui.leagues.members.merging import DETAILS, Merged, Report, merge
+from webui.leagues.members.pseudonyms import PSEUDONYM_TAKEN
 from webui.leagues.models import League, Member
 from webui.leagues.names import tidy_name
 
 MAX_MEMBERS = 5000
 
-_COLOURS = "Amber Azure Bronze Copper Coral Crimson Golden Indigo Ivory Jade Olive Russet Silver"
-_ANIMALS = "Badger Beaver Crane Dragonfly Egret Heron Kingfisher Lynx Marten Newt Otter Pike Swan"
-
 _FULL = Phrase("roster-full", "a roster holds %(max_members)s people: split it between leagues")
-_ON_LINE = Phrase("roster-line", "line %(line)s: %(problem)s")
-_ID_TAKEN = Phrase(
-    "member-id-taken",
-    "%(name)s has the id of %(member)s: correct the file, or that name on the roster",
-)
-_PSEUDONYM_TAKEN = Phrase("pseudonym-taken", "the pseudonym %(pseudonym)s is taken: change it")
 _SAME_PERSON = Phrase(
     "member-twice", "that would be %(member)s again: give each an id of their own"
 )
@@ -40,108 +31,58 @@ _JOINED = Phrase(
 )
 
 
-def import_roster(league: League, data: bytes) -> int:
-    """Add those who are not on the roster yet, and say how many. Nobody is ever removed."""
-    listed = read_class_list(data, MAX_MEMBERS + 1)
+def preview_roster(league: League, data: bytes) -> tuple[Report, list[Person]]:
+    """What `import_roster` would do, and the people to give to `add_people` if that is right."""
+    listed = read_class_list(data)
+    return _merged(league, listed).report, listed.people
+
+
+def import_roster(league: League, data: bytes) -> Report:
+    """Add those who are not on the roster yet, and update the others. Nobody is ever removed."""
+    return add_people(league, read_class_list(data))
+
+
+def add_people(league: League, listed: ClassList) -> Report:
     with changing_leagues():
         league.refresh_from_db()
-        members = list(league.roster)
-        new = _merge(listed, members)
-        if len(members) + len(new) > MAX_MEMBERS:
-            raise InputError(_FULL(max_members=f"{MAX_MEMBERS:,}"))
-        removed = Member.with_removed.filter(league=league.course_id, removed=True)
-        taken = {name_key(member.pseudonym) for member in (*members, *removed)}
-        returning = _take_back(new, removed)
-        _give_pseudonyms(new, taken)
-        for member in new.values():
-            member.league = league.roster_from or league
-        if returning:
+        merged = _merged(league, listed)
+        for member in merged.altered:
+            member.save(update_fields=[*DETAILS, "columns", "removed"])
+        Member.objects.bulk_create(merged.new)
+        if merged.anybody_returns:
             League.objects.on_the_roster_of(league.course_id).in_play().touch()
-        return returning + len(Member.objects.bulk_create(new.values()))
+        return merged.report
 
 
-def _take_back(new: dict[int, Member], removed: Iterable[Member]) -> int:
-    """Somebody who was taken off gets their row again, with its marks, and must join afresh."""
-    by_identity, count = {identity(member): member for member in removed}, 0
-    for line, person in list(new.items()):
-        member = by_identity.get(identity(person))
-        if member and _words(member.name) & _words(person.name):
-            member.removed, member.email = False, person.email or member.email
-            member.save(update_fields=["removed", "email"])
-            del new[line]
-            count += 1
-    return count
+def _merged(league: League, listed: ClassList) -> Merged:
+    members = list(Member.with_removed.filter(league=league.course_id))
+    merged = merge(listed, members)
+    if sum(not member.removed for member in members) + len(merged.new) > MAX_MEMBERS:
+        raise InputError(_FULL(max_members=f"{MAX_MEMBERS:,}"))
+    for member in merged.new:
+        member.league_id = league.course_id
+    return merged
 
 
-def _merge(listed: dict[int, Member], members: list[Member]) -> dict[int, Member]:
-    """Give the members what the list adds about them, and return the newcomers.
-
-    Where the list or the roster lacks ids, people are known by their emails, or their names.
-    """
-    by_identity = {identity(member): member for member in members}
-    by_name = {name_key(member.name): member for member in members}
-    new = {}
-    for line, person in listed.items():
-        known_by_email = person.email and by_identity.get(identity(Member(identifier=person.email)))
-        member = by_identity.get(identity(person)) or known_by_email or None
-        namesake = by_name.get(name_key(person.name))
-        if not member and namesake and not (person.identifier and namesake.identifier):
-            member = namesake
-        if member is None:
-            new[line] = person
-            continue
-        if not _words(member.name) & _words(person.name):
-            raise _on_line(line, _ID_TAKEN(name=quoted(person.name), member=quoted(member.name)))
-        details = member.identifier or person.identifier, person.email or member.email
-        if details != (member.identifier, member.email):
-            member.identifier, member.email = details
-            member.save(update_fields=["identifier", "email"])
-    return new
-
-
-def _words(name: str) -> set[str]:
-    """Without their accents, which school systems often drop."""
-    key = name_key(name)
-    return set((slugify(key).replace("-", " ") or key).split())
-
-
-def _on_line(line: int, problem: str) -> InputError:
-    return InputError(_ON_LINE(line=line, problem=problem))
-
-
-def _taken(pseudonym: str) -> Message:
-    return _PSEUDONYM_TAKEN(pseudonym=quoted(pseudonym))
-
-
-def _give_pseudonyms(people: dict[int, Member], taken: set[str]) -> None:
-    # Chosen pseudonyms first, so that no invented one takes theirs.
-    for line, person in sorted(people.items(), key=lambda pair: not pair[1].pseudonym):
-        if name_key(person.pseudonym) in taken:
-            raise _on_line(line, _taken(person.pseudonym))
-        person.pseudonym = person.pseudonym or _invent_pseudonym(taken)
-        taken.add(name_key(person.pseudonym))
-
-
-def _invent_pseudonym(taken: set[str]) -> str:
-    name = f"{secrets.choice(_COLOURS.split())} {secrets.choice(_ANIMALS.split())}"
-    numbered = (f"{name} {number}" if number > 1 else name for number in range(1, len(taken) + 2))
-    return next(candidate for candidate in numbered if name_key(candidate) not in taken)
-
-
-def correct_member(member: Member, name: str, identifier: str, email: str, pseudonym: str) -> None:
+def correct_member(
+    member: Member, name: str, identifier: str, email: str, pseudonym: str, group: str = ""
+) -> None:
     details = {
         "name": tidy_name(name, 200),
         "identifier": clean_line(identifier, 800),
         "email": clean_line(email, 1016),
         "pseudonym": tidy_name(pseudonym, 60),
+        "group": clean_line(group, 400),
     }
     corrected = Member(**details)
     with changing_leagues():
         for other in Member.with_removed.filter(league=member.league).exclude(pk=member.pk):
             if name_key(other.pseudonym) == name_key(corrected.pseudonym):
-                raise InputError(_taken(corrected.pseudonym))
+                raise InputError(PSEUDONYM_TAKEN(pseudonym=quoted(corrected.pseudonym)))
             if identity(other) == identity(corrected) and not other.removed:
                 raise InputError(_SAME_PERSON(member=quoted(other.name)))
+            if name_key(other.group) == name_key(corrected.group):
+                details["group"] = other.group
         Member.objects.filter(pk=member.pk).update(**details)
 
 

@@ -79,6 +79,7 @@ def desk(request: HttpRequest, slug: str) -> HttpResponse:
             (member, roster.member_link(member, lambda path: absolute(request, path)))
             for member in members
         ],
+        "has_groups": any(member.group for member in members),
         "local": settings.LOCAL_ONLY,
     }
     return render(request, "pages/organise.html", context)

@@ -1,6 +1,7 @@
 """The organiser's pages and buttons for a roster."""
 
 from django.contrib import messages
+from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -13,25 +14,44 @@ from arena.sheets import MAX_BYTES
 from webui.accounts.models import signed_in
 from webui.leagues.members import leaving, roster
 from webui.leagues.members.access import organised_league, organised_member
-from webui.leagues.models import Member
+from webui.leagues.members.class_list import ClassList, Person
+from webui.leagues.models import League, Member
 from webui.pages.forms import MemberForm
 from webui.pages.views.actions import reporting
 
 
-@require_POST
+@never_cache
 def add_people(request: HttpRequest, slug: str) -> HttpResponse:
+    """A file gets a preview. Its people wait in that page's form, so nothing is stored yet."""
     league = organised_league(request.user, slug)
     with reporting(request):
-        file = request.FILES.get("file")
-        if file is None:
-            raise InputError(_("no file was sent: choose the roster's CSV file"))
-        added = roster.import_roster(league, file.read(MAX_BYTES + 1))
-        messages.success(
-            request,
-            ngettext("Added %(count)d member.", "Added %(count)d members.", added)
-            % {"count": added},
-        )
+        if file := request.FILES.get("file"):
+            report, people = roster.preview_roster(league, file.read(MAX_BYTES + 1))
+            signed = signing.dumps(list(map(vars, people)), salt=_salt(league), compress=True)
+            context = {"league": league, "report": report, "people": signed, "file": file.name}
+            return render(request, "pages/roster_preview.html", context)
+        if request.method == "POST":
+            report = roster.add_people(league, _confirmed(request, league))
+            added = ngettext("Added %(count)d member.", "Added %(count)d members.", report.added)
+            changed = ngettext(
+                "Changed %(count)d member.", "Changed %(count)d members.", report.changed
+            )
+            told = [added % {"count": report.added}]
+            told += [changed % {"count": report.changed}] * bool(report.changed)
+            messages.success(request, " ".join(told))
     return redirect("organise", slug)
+
+
+def _salt(league: League) -> str:
+    return f"roster of {league.pk}"
+
+
+def _confirmed(request: HttpRequest, league: League) -> ClassList:
+    try:
+        people = signing.loads(request.POST.get("people", ""), salt=_salt(league))
+    except signing.BadSignature:
+        raise InputError(_("no file was sent: choose the roster's file")) from None
+    return ClassList([Person(**person) for person in people])
 
 
 @never_cache

@@ -113,7 +113,7 @@ def test_listing_a_removed_member_again_gives_back_the_marks_but_not_the_account
     room.play(cup := course.tournament("gauntlet", ["Ann"]))
     leaving.remove_member(course.member("Ann"))
     assert course.grades(cup) == {}
-    assert roster.import_roster(cup, b"name\nAnn\nBo") == 1
+    assert roster.import_roster(cup, b"name\nAnn\nBo").added == 1
     assert (course.grades(cup), course.sees("Ann", cup)) == ({"Ann": ("100.0", "ranked")}, False)
 
 

@@ -41,11 +41,11 @@ def table(sheet):
 )
 def test_a_roster_as_a_spreadsheet_saves_it_gives_the_clean_files_result(room, saved):
     league = room.league()
-    assert roster.import_roster(league, saved) == 2
+    assert roster.import_roster(league, saved).added == 2
     assert [(m.name, m.identifier) for m in league.members.all()] == [
         *(("Élève Un", "001"), ("Élève Deux", "002"))
     ]
-    assert roster.import_roster(league, CLEAN.encode()) == 0
+    assert roster.import_roster(league, CLEAN.encode()).added == 0
 
 
 @pytest.mark.parametrize(
@@ -71,14 +71,14 @@ def test_a_bad_roster_adds_nobody_and_says_why(room, text, told):
 def test_a_list_that_gains_or_loses_its_ids_adds_nobody_twice(room):
     league, names = room.league(), "name\nÉlève Un\nÉlève Deux".encode()
     lists = [names, CLEAN.encode(), names, (CLEAN + "Élève Un,003").encode()]
-    assert [roster.import_roster(league, each) for each in lists] == [2, 0, 0, 1]
+    assert [roster.import_roster(league, each).added for each in lists] == [2, 0, 0, 1]
     assert [member.identifier for member in league.members.all()] == ["001", "002", "003"]
 
 
 def test_another_class_with_the_same_ids_is_refused_and_not_taken_for_this_one(room):
     league = room.league()
     roster.import_roster(league, "name,id\nÉloïse,1\nÉlève Deux,2".encode())
-    assert roster.import_roster(league, b'name,id\nELOISE,1\n"Deux, E.",2') == 0
+    assert roster.import_roster(league, b'name,id\nELOISE,1\n"Deux, E.",2').added == 0
     with pytest.raises(InputError, match='line 3: "Other" has the id of "Élève Deux"'):
         roster.import_roster(league, b"name,id,email\nEloise,1,new@example.org\nOther,2,")
     assert [member.email for member in league.members.all()] == ["", ""]
@@ -186,7 +186,7 @@ def test_a_list_that_another_program_has_respelt_names_the_same_people(room, sav
     roster.import_roster(league, saved.encode())
     people = [(member.name, member.identifier) for member in league.members.order_by("pk")]
     assert people == [("Élève Un", "1"), ("Élève Deux", "2")]
-    assert roster.import_roster(league, CLEAN.encode()) == 0
+    assert roster.import_roster(league, CLEAN.encode()).added == 0
 
 
 def test_the_links_carry_each_email_for_a_mail_merge_whatever_the_id(room):
@@ -196,7 +196,11 @@ def test_the_links_carry_each_email_for_a_mail_merge_whatever_the_id(room):
         "Nom;Matricule;Courriel\nÉlève Un;001;un@example.org\nÉlève Deux;002;old@example.org",
         "name,id,email\nÉlève Deux,002,deux@example.org",
     ]
-    assert [roster.import_roster(league, text.encode("cp1252")) for text in lists] == [1, 1, 0]
+    assert [roster.import_roster(league, text.encode("cp1252")).added for text in lists] == [
+        1,
+        1,
+        0,
+    ]
     assert [(row["id"], row["email"]) for row in table(exports.links_sheet(league, str))] == [
         ("un@example.org", "un@example.org"),
         ("002", "deux@example.org"),
