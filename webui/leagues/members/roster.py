@@ -12,6 +12,7 @@ from webui.accounts.models import User
 from webui.accounts.tokens import row_of, row_token
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.class_list import ClassList, Person, identity, read_class_list
+from webui.leagues.members.groups import share_bots
 from webui.leagues.members.merging import DETAILS, Merged, Report, merge
 from webui.leagues.members.pseudonyms import PSEUDONYM_TAKEN
 from webui.leagues.models import League, Member
@@ -51,6 +52,7 @@ def add_people(league: League, listed: ClassList) -> Report:
         Member.objects.bulk_create(merged.new)
         if merged.anybody_returns:
             League.objects.on_the_roster_of(league.course_id).in_play().touch()
+        share_bots(league)
         return merged.report
 
 
@@ -84,6 +86,7 @@ def correct_member(
             if name_key(other.group) == name_key(corrected.group):
                 details["group"] = other.group
         Member.objects.filter(pk=member.pk).update(**details)
+        share_bots(member.league)
 
 
 def link_token(member: Member) -> str:
@@ -109,6 +112,7 @@ def join(user: User, token: str) -> Member:
             raise InputError(_JOINED())
         member.user = user
         member.save(update_fields=["user"])
+        share_bots(member.league)
         if user.bots.exists():
             League.objects.on_the_roster_of(member.league_id).in_play().touch()
         return member
