@@ -23,6 +23,7 @@ _SUBMISSIONS = Phrase("too-many-submissions", "you have submitted bots too often
 _TRIALS = Phrase("too-many-trials", "other endpoints are being checked")
 _UPLOADS = Phrase("too-many-uploads", "you have uploaded too often")
 _UPLOADS_AT_ONCE = Phrase("too-many-uploads-at-once", "your other uploads are being stored")
+_CLASS_ZIPS = Phrase("too-many-class-zips", "another ZIP of submissions is being read")
 _DOWNLOADS = Phrase("too-many-downloads", "you have downloaded whole leagues too often")
 _EXPORTS = Phrase("too-many-exports", "other downloads are being prepared")
 _CHALLENGES = Phrase("too-many-challenges", "this bot has made too many challenges")
@@ -43,6 +44,7 @@ SUBMISSIONS = Rate("submissions", 30, 10 * MINUTE, _SUBMISSIONS())
 TRIALS = ConcurrencyLimit(most=6, each=1, cause=_TRIALS())
 UPLOADS = Rate("uploads", 30, HOUR, _UPLOADS())
 UPLOADS_AT_ONCE = ConcurrencyLimit(most=100, each=2, cause=_UPLOADS_AT_ONCE())
+CLASS_ZIPS = ConcurrencyLimit(most=2, each=1, cause=_CLASS_ZIPS())
 
 # For each account, or else each address.
 DOWNLOADS = Rate("downloads", 60, HOUR, _DOWNLOADS())

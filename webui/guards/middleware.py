@@ -11,7 +11,7 @@ from webui.guards import limits
 from webui.guards.meters import TooFastError
 from webui.wording import error_json, translated
 
-_PAGES_FOR_CODE = ("/upload/", "/new-league/", "/settings/")
+_PAGES_FOR_CODE = ("/upload/", "/new-league/", "/settings/", "/submissions/")
 
 _NO_LENGTH = Phrase(
     "length-required", "the request does not state its size: send it with a Content-Length"
@@ -47,7 +47,7 @@ def _most_bytes(request: HttpRequest) -> int:
         return limits.BODY_BYTES
     if request.path.startswith("/api/"):
         # There a token is checked before the body is read.
-        takes_code = request.path.endswith("/uploads")
+        takes_code = request.path.endswith(("/uploads", "/submissions"))
     else:
         takes_code = request.path.endswith(_PAGES_FOR_CODE) and request.user.is_authenticated
     return limits.CODE_BYTES if takes_code else limits.UPLOAD_BYTES

@@ -10,6 +10,7 @@ from webui.pages.views import (
     protocol,
     roster,
     rulings,
+    submissions,
     uploads,
     watching,
 )
@@ -34,6 +35,7 @@ league = [
     path("roster/<int:member_id>/", roster.member_page, name="member"),
     path("roster/<int:member_id>/link/", roster.reissue_link, name="reissue-link"),
     path("roster/<int:member_id>/remove/", roster.remove, name="remove-member"),
+    path("submissions/", submissions.submissions_page, name="submissions"),
 ]
 match = [
     path("", matches.match_page, name="match"),

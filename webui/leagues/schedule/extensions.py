@@ -37,7 +37,7 @@ def extend(league: League, member: Member, until: datetime, by: User | None, rea
     """For their whole group. A mark that they have stands until later code has been marked."""
     reason = reason.strip() and record.checked_reason(reason)
     with changing_leagues():
-        _require_open_assignment(league, until)
+        require_open_assignment(league, until)
         if until <= max(timezone.now(), league.deadline or timezone.now()):
             raise InputError(_NOT_LATER())
         group = Groups(league).of(member)
@@ -64,7 +64,7 @@ def extend(league: League, member: Member, until: datetime, by: User | None, rea
 def hand_in_for(league: League, member: Member, packed: Packed, by: User | None) -> Upload:
     """It counts whatever the deadline. The member needs no account, and their ladder bot stays."""
     with changing_leagues():
-        _require_open_assignment(league, timezone.now())
+        require_open_assignment(league)
         groups = Groups(league)
         entry = entry_of(league, groups, member)
         if entry and entry.state == Entry.State.DISQUALIFIED:
@@ -72,7 +72,12 @@ def hand_in_for(league: League, member: Member, packed: Packed, by: User | None)
         is_new, entry = entry is None, entry or _new_entry(league, groups.of(member))
         upload = add_version(entry.bot, packed, choose=is_new or not entry.bot.owners.exists())
         last = entry.hand_ins.filter(withdrawn=False).last()
-        if last and last.by_staff and last.upload == upload and not upload.is_pending:
+        if (
+            last
+            and last.by_staff
+            and last.upload == upload
+            and not (upload.is_pending and last.settled)
+        ):
             return upload
         hand_in = entry.hand_ins.create(upload=upload, at=timezone.now(), by_staff=True)
         names = [each.pseudonym for each in groups.of(member)]
@@ -122,11 +127,11 @@ def _look_again(league: League, member: Member) -> None:
         entry.hand_ins.update(settled=False)
 
 
-def _require_open_assignment(league: League, moment: datetime) -> None:
+def require_open_assignment(league: League, moment: datetime | None = None) -> None:
     league.refresh_from_db()
     if not league.is_assignment:
         raise InputError(_NO_ASSIGNMENT(league=league.name))
-    if league.closes and league.closes <= moment:
+    if league.closes and league.closes <= (moment or timezone.now()):
         raise InputError(_PAST_CLOSING(league=league.name))
 
 
