@@ -8,21 +8,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arena.errors import InputError
-from tests.support.class_lists import exported
+from tests.support.class_lists import exported, zipped
 from webui.accounts.tokens import create_api_token
 from webui.leagues.members import roster
 from webui.leagues.models import Entry, HandIn
 from webui.leagues.schedule.submissions import hand_in_submissions, preview_submissions
 
 OLD, NEW = "old = 1", "new = 2"
-
-
-def zipped(files):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return file.getvalue()
 
 
 @pytest.fixture
