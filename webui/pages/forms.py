@@ -9,6 +9,7 @@ from django.utils.functional import lazy
 from django.utils.text import format_lazy
 from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from webui.accounts.models import User
 from webui.leagues.members.access import leagues_taking_entries
@@ -94,4 +95,10 @@ class MemberForm(forms.Form):
     email = forms.CharField(label=_("Email"), max_length=254, required=False)
     pseudonym = forms.CharField(
         label=_("Pseudonym"), max_length=60, help_text=_("What public pages show.")
+    )
+    group = forms.CharField(
+        label=pgettext_lazy("of people", "Group"),
+        max_length=100,
+        required=False,
+        help_text=_("Members of one group share a bot and a mark."),
     )
