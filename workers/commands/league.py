@@ -66,7 +66,7 @@ def export(
     ] = None,
     data: Data = None,
 ) -> None:
-    """Write the standings, the results, the grades and the logs to a folder."""
+    """Write the standings, the results, the grades, the logs and any frozen code to a folder."""
     open_arena(data, create=False)
 
     from workers.commands import league_desk

@@ -14,7 +14,7 @@ from webui.leagues.config.estimate import estimate
 from webui.leagues.members.merging import Report
 from webui.leagues.members.roster import import_roster
 from webui.leagues.models import League, Match
-from webui.leagues.standings import exports
+from webui.leagues.standings import exports, frozen_code
 from webui.leagues.standings.audit import Findings, check_standings, faulty_logs
 from webui.leagues.standings.gradebooks import Gradebook, gradebook_file
 from webui.leagues.standings.refitting import bring_up_to_date
@@ -94,16 +94,21 @@ def export(league: League, folder: Path, gradebook: str | None = None) -> list[P
         marks = gradebook_file(league, Gradebook(gradebook))
         sheets[marks.name] = marks.sheet()
         sys.stderr.writelines(f"Warning: {warning}.\n" for warning in marks.warnings)
+    archives = {"logs.zip": exports.write_logs}
+    if frozen_code.frozen_code(league):
+        sheets["equal-code.csv"] = frozen_code.equal_code_sheet(league)
+        archives["code.zip"] = frozen_code.write_code
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, sheet in sheets.items():
             with (folder / name).open("wb") as file:
                 file.writelines(sheet)
-        with (folder / "logs.zip").open("wb") as file:
-            exports.write_logs(league, file)
+        for name, write in archives.items():
+            with (folder / name).open("wb") as file:
+                write(league, file)
     except OSError as error:
         raise InputError(f"cannot write to {folder} ({error.strerror}): choose --out") from None
-    return [folder / name for name in (*sheets, "logs.zip")]
+    return [folder / name for name in (*sheets, *archives)]
 
 
 def audit(league: League) -> Findings:
