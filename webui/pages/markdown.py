@@ -1,6 +1,6 @@
 """A teacher's text as HTML. Markup in it stays text, and no link can run a script."""
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 
@@ -12,4 +12,4 @@ def markdown(text: str) -> SafeString:
         if token.type in ("heading_open", "heading_close"):
             token.tag = max(token.tag, "h2")
         token.attrs.pop("style", None)
-    return mark_safe(reader.renderer.render(tokens, reader.options, {}))
+    return SafeString(reader.renderer.render(tokens, reader.options, {}))

@@ -162,7 +162,7 @@ def _checked_owners(by: User, bot: Bot, league: League, at: datetime | None = No
     if not all(admits(league, owner) for owner in owners):
         raise InputError(_CO_OWNER_OUTSIDE(bot=quoted(bot.name), league=league.name))
     if not has_room_for(league, owners):
-        raise InputError(_TOO_MANY_OWNERS(league=league.name, count=league.max_owners))
+        raise InputError(_TOO_MANY_OWNERS(league=league.name, count=league.max_owners or 0))
     return owners
 
 

@@ -154,7 +154,7 @@ def accept_co_ownership(user: User, token: str) -> Bot:
             if problem := stablemate_conflict(league, [user]):
                 raise InputError(problem)
             if not has_room_for(league, [*bot.owners.all(), user]):
-                raise InputError(_FULL(league=league.name, count=league.max_owners))
+                raise InputError(_FULL(league=league.name, count=league.max_owners or 0))
         bot.owners.add(user)
         bot.invitation_hash = ""
         bot.save(update_fields=["invitation_hash"])

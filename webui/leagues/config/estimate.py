@@ -86,7 +86,7 @@ def marking_estimate(spec: LeagueSpec, by: User, wanted_margin: float) -> list[s
         "each": intcomma(whole_rotations(-(-needed // matches_against_one), league.seating)),
     }
     holder = managed_leagues(by).filter(slug=spec.roster_from or spec.slug).first()
-    league.roster_from_id = holder and holder.course_id
+    league.roster_from_id = holder.course_id if holder else None
     entries = max(len(Groups(league)) if holder else 0, 1)
     quickest, slowest = _match_seconds(league)
     starting = CONTAINER_START * league.takes_only_uploads
