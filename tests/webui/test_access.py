@@ -21,16 +21,19 @@ from webui.accounts.tokens import create_api_token, invite_organiser
 from webui.api.root import api
 from webui.leagues.bots import entering, owning
 from webui.leagues.matches import challenges
-from webui.leagues.members import roster
+from webui.leagues.members import roster, staff
 from webui.leagues.models import League, MatchLog, Notebook, Participation
 from webui.leagues.schedule import releasing, rulings
 from webui.play.games import sit_down
 from workers.tasks import referee
 
-ROLES = ("anonymous", "outsider", "member", "owner", "organiser")
+ROLES = ("anonymous", "outsider", "member", "owner", "organiser", "staff", "other-staff")
 ANYBODY = set(ROLES)
 SIGNED_IN = ANYBODY - {"anonymous"}
 OWNER, ORGANISER = {"owner"}, {"organiser"}
+STAFF = ORGANISER | {"staff"}
+ANY_STAFF = STAFF | {"other-staff"}
+WITHOUT_STAFF = ANYBODY - {"staff", "other-staff"}
 WATCHERS = "whoever may see the league"
 
 LEAGUE, MATCH, BOT = "leagues/cup", "matches/{match}", "bots/{bot}"
@@ -57,6 +60,12 @@ PAGES = [
     ("GET /forgotten-password/", ANYBODY),
     ("GET /new-password/{reset_account}/{reset_token}/", ANYBODY),
     ("GET /reset-link/", ORGANISER),
+    ("GET /staff/{staff_token}/", ANYBODY),
+    ("GET /rights/", ORGANISER),
+    ("POST /rights/", ORGANISER, {"course": "cup", "username": "forgetful"}),
+    ("POST /rights/staff/{staff}/remove/", ORGANISER),
+    ("POST /rights/organisers/{organiser}/remove/", ORGANISER),
+    (f"POST /{LEAGUE}/staff-links/cancel/", ORGANISER),
     ("GET /account/email/", SIGNED_IN),
     ("GET /account/", SIGNED_IN),
     ("GET /account/password/", SIGNED_IN),
@@ -69,25 +78,26 @@ PAGES = [
     ("POST /bots/{uploaded}/versions/1/choose/", OWNER),
     ("POST /bots/{uploaded}/upload/", OWNER, "a file"),
     ("POST /bots/{uploaded}/dial-out/", OWNER),
-    *((f"GET /{page}", ORGANISER) for page in ("new-league/", "status/", "metrics")),
+    *((f"GET /{page}", ORGANISER) for page in ("status/", "metrics")),
+    ("GET /new-league/?final-of=cup", ANY_STAFF),
     ("GET /kit/card_arena-1-py3-none-any.whl", ANYBODY),
     *((f"GET /{LEAGUE}/{page}", WATCHERS) for page in ("", "matches/", "head-to-head/", "record/")),
     *((f"GET /{LEAGUE}/{page}/", WATCHERS) for page in ("projector", "showcase", "watch")),
-    (f"GET /{LEAGUE}/organise/", ORGANISER),
-    (f"GET /{LEAGUE}/settings/", ORGANISER),
-    *((f"{verb} /{LEAGUE}/release/", ORGANISER) for verb in ("GET", "POST")),
-    *((f"POST /{LEAGUE}/{verb}/", ORGANISER) for verb in ("pause", "resume", "start", "roster")),
-    (f"POST /{LEAGUE}/disqualify/", ORGANISER, REASON | {"bot": "{bot}"}),
-    (f"GET /{LEAGUE}/disqualify/?bot={{bot}}", ORGANISER),
-    *((f"{verb} /{LEAGUE}/record/{{ruling}}/undo/", ORGANISER) for verb in ("GET", "POST")),
-    *((f"GET /{MATCH}/{verb}/", ORGANISER) for verb in ("void", "replay")),
-    (f"GET /{LEAGUE}/roster/{{member}}/", ORGANISER),
-    *((f"POST /{LEAGUE}/roster/{{member}}/{verb}/", ORGANISER) for verb in ("link", "remove")),
+    (f"GET /{LEAGUE}/organise/", STAFF),
+    (f"GET /{LEAGUE}/settings/", STAFF),
+    *((f"{verb} /{LEAGUE}/release/", STAFF) for verb in ("GET", "POST")),
+    *((f"POST /{LEAGUE}/{verb}/", STAFF) for verb in ("pause", "resume", "start", "roster")),
+    (f"POST /{LEAGUE}/disqualify/", STAFF, REASON | {"bot": "{bot}"}),
+    (f"GET /{LEAGUE}/disqualify/?bot={{bot}}", STAFF),
+    *((f"{verb} /{LEAGUE}/record/{{ruling}}/undo/", STAFF) for verb in ("GET", "POST")),
+    *((f"GET /{MATCH}/{verb}/", STAFF) for verb in ("void", "replay")),
+    (f"GET /{LEAGUE}/roster/{{member}}/", STAFF),
+    *((f"POST /{LEAGUE}/roster/{{member}}/{verb}/", STAFF) for verb in ("link", "remove")),
     (f"GET /{MATCH}/", WATCHERS),
     (f"GET /{MATCH}/games/1/decisions/1/", WATCHERS),
     (f"GET /{MATCH}/games/1/", WATCHERS),
     (f"GET /{MATCH}/games/1/transcript/", WATCHERS),
-    *((f"POST /{MATCH}/{verb}/", ORGANISER, REASON) for verb in ("void", "replay")),
+    *((f"POST /{MATCH}/{verb}/", STAFF, REASON) for verb in ("void", "replay")),
     (f"GET /{BOT}/", WATCHERS),
     ("GET /bots/{dialling}/", WATCHERS),
     ("GET /bots/{dialling}/connect/", OWNER),
@@ -100,7 +110,11 @@ PAGES = [
 ]
 API = [
     *((f"GET {route}", ANYBODY) for route in ("docs", "openapi.json", "leagues", "gateway")),
-    ("POST leagues", ORGANISER, {"name": "Other", "game": "crapaud"}),
+    ("POST leagues", ANY_STAFF, {"name": "Other", "game": "crapaud", "roster_from": "cup"}),
+    *((f"GET {route}", ORGANISER) for route in ("organisers", "staff")),
+    *((f"POST {row}/remove", ORGANISER) for row in ("organisers/{organiser}", "staff/{staff}")),
+    (f"POST {LEAGUE}/staff", ORGANISER, {"username": "forgetful"}),
+    *((f"POST {LEAGUE}/staff-links{verb}", ORGANISER) for verb in ("", "/cancel")),
     ("GET account", SIGNED_IN),
     ("POST bots", SIGNED_IN, {"name": "New", "endpoint": "", "leagues": []}),
     *(
@@ -111,20 +125,20 @@ API = [
         )
     ),
     *(
-        (f"GET {LEAGUE}/{route}", ORGANISER)
+        (f"GET {LEAGUE}/{route}", STAFF)
         for route in ("settings", "roster", "links.csv", "grades.csv")
     ),
-    *((f"POST {LEAGUE}/{verb}", ORGANISER) for verb in ("pause", "resume", "start", "release")),
-    (f"POST {LEAGUE}/disqualify", ORGANISER, REASON | {"bot_id": "{bot}"}),
-    (f"POST {LEAGUE}/roster", ORGANISER, "a file"),
-    (f"POST {LEAGUE}/roster/{{member}}/link", ORGANISER),
+    *((f"POST {LEAGUE}/{verb}", STAFF) for verb in ("pause", "resume", "start", "release")),
+    (f"POST {LEAGUE}/disqualify", STAFF, REASON | {"bot_id": "{bot}"}),
+    (f"POST {LEAGUE}/roster", STAFF, "a file"),
+    (f"POST {LEAGUE}/roster/{{member}}/link", STAFF),
     (f"GET {MATCH}", WATCHERS),
     (f"GET {MATCH}/log", WATCHERS),
-    *((f"POST {MATCH}/{verb}", ORGANISER, REASON) for verb in ("void", "replay")),
-    *((f"GET {MATCH}/{verb}", ORGANISER) for verb in ("void", "replay")),
-    (f"GET {LEAGUE}/disqualify?bot_id={{bot}}", ORGANISER),
-    (f"GET {LEAGUE}/record/{{ruling}}/undo", ORGANISER),
-    (f"POST {LEAGUE}/record/{{ruling}}/undo", ORGANISER, REASON),
+    *((f"POST {MATCH}/{verb}", STAFF, REASON) for verb in ("void", "replay")),
+    *((f"GET {MATCH}/{verb}", STAFF) for verb in ("void", "replay")),
+    (f"GET {LEAGUE}/disqualify?bot_id={{bot}}", STAFF),
+    (f"GET {LEAGUE}/record/{{ruling}}/undo", STAFF),
+    (f"POST {LEAGUE}/record/{{ruling}}/undo", STAFF, REASON),
     (f"GET {BOT}", WATCHERS),
     (f"GET {BOT}/matches", WATCHERS),
     ("GET bots/{dialling}/token", OWNER),
@@ -173,6 +187,8 @@ def world(request, room, desk, settings, tmp_path):
     upload = desk.accept(desk.upload(users["owner"], "Newt", league), output="a private warning")
     rulings.disqualify(dialling.entries.get(), None, "To have a ruling")
     Notebook.objects.update(output="a private print")
+    assistant = staff.add_staff(league, users["staff"], users["organiser"])
+    staff.add_staff(room.league(name="Elsewhere", access="private"), users["other-staff"], None)
     tokens = {role: create_api_token(user, "tests") for role, user in users.items()}
     sessions = {role: session_of(user) for role, user in users.items()}
     sitting = sit_down("", league.rules, league.seating, "random")
@@ -186,20 +202,25 @@ def world(request, room, desk, settings, tmp_path):
         "bot": bot.pk,
         "dialling": dialling.pk,
         "uploaded": upload.version.bot_id,
-        "ruling": league.rulings.get().pk,
+        "ruling": league.rulings.get(kind="disqualify").pk,
+        "staff": assistant.pk,
+        "organiser": users["organiser"].pk,
+        "staff_token": staff.invite_staff(league, None).split("/")[2],
         "member": latecomer.pk,
         "api_token": users["owner"].api_tokens.get().pk,
         "organiser_token": invite_organiser().split("/")[2],
         "roster_token": roster.link_token(latecomer),
         "co_owner_token": owning.invite_co_owner(bot),
     }
-    watchers = ANYBODY - {"anonymous", "outsider"} if request.param == "private" else ANYBODY
+    watchers = STAFF | {"member", "owner"} if request.param == "private" else ANYBODY
     return SimpleNamespace(
         client=Client(),
         sessions=sessions,
         tokens=tokens,
         names=names,
         watchers=watchers,
+        # To save time: for staff, an open league is the same as one by invitation.
+        roles=WITHOUT_STAFF if request.param == "open" else ANYBODY,
         bot=bot,
         dialling=dialling,
     )
@@ -236,17 +257,19 @@ def is_let_in(response):
 def test_each_route_lets_in_those_that_it_should_and_shows_no_more_than_it_should(world):
     secrets = {
         **{f"a private {words}": OWNER for words in ("traceback", "warning", "print")},
-        world.bot.endpoint: OWNER | ORGANISER,
-        "owner-account": OWNER | ORGANISER,
-        "Real Owner": ORGANISER,
+        world.bot.endpoint: OWNER | STAFF,
+        "owner-account": OWNER | STAFF,
+        "Real Owner": STAFF,
+        "Made staff-account": STAFF,
+        "Elsewhere": ORGANISER | {"other-staff"},
         world.bot.secret: set(),
         world.dialling.token: OWNER,
     }
     shown = {secret: set() for secret in secrets}
     for line, allowed, *body in ROUTES:
-        answers = {role: attempt(world, role, line, *body) for role in ROLES}
+        answers = {role: attempt(world, role, line, *body) for role in world.roles}
         let_in = {role for role, (response, _) in answers.items() if is_let_in(response)}
-        assert let_in == (world.watchers if allowed is WATCHERS else allowed), line
+        assert let_in == (world.watchers if allowed is WATCHERS else allowed) & world.roles, line
         for role, (_, text) in answers.items():
             for secret in secrets:
                 shown[secret] |= {role} if secret in text else set()
@@ -255,7 +278,7 @@ def test_each_route_lets_in_those_that_it_should_and_shows_no_more_than_it_shoul
                     line,
                     role,
                 )
-    assert shown == secrets
+    assert shown == {secret: roles & world.roles for secret, roles in secrets.items()}
 
 
 @pytest.mark.django_db(transaction=True)
@@ -271,7 +294,7 @@ def test_while_a_match_is_played_no_route_shows_its_seed_or_a_bots_secret(world,
         return first_moves(request)
 
     world.bot.script.answer = think
-    league = League.objects.get()
+    league = League.objects.get(slug="cup")
     match = challenges.challenge(world.bot, league, [league.listed_bots.get()])
     world.names["match"] = match.pk
     secrets = [seed.secret.hex(), base64.b64encode(seed.secret).decode(), repr(seed.secret)[2:-1]]
@@ -285,7 +308,7 @@ def test_while_a_match_is_played_no_route_shows_its_seed_or_a_bots_secret(world,
                 (secret, role, line)
                 for line, *_ in ROUTES
                 if line.startswith("GET")
-                for role in ROLES
+                for role in world.roles
                 for response, text in [attempt(world, role, line)]
                 for secret in secrets
                 if secret in f"{response.headers}{text}"

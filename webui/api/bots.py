@@ -17,6 +17,7 @@ from webui.leagues.matches import challenges
 from webui.leagues.members.access import (
     leagues_taking_entries,
     may_inspect,
+    may_inspect_entry,
     owned_bot,
     owns,
     visible_bot,
@@ -102,7 +103,9 @@ def _bot(request: HttpRequest, bot_id: int) -> BotOut:
     readiness = Readiness([bot], for_owner=owns(request.user, bot))
     entries = bot.entries.filter(league__in=visible_leagues(request.user))
     obstacles = {
-        entry: readiness.obstacle(entry) if insider else None
+        entry: readiness.obstacle(entry)
+        if may_inspect_entry(request.user, bot, entry.league)
+        else None
         for entry in entries.select_related("league", "frozen")
     }
     return BotOut(

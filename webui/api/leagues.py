@@ -23,13 +23,14 @@ from webui.leagues.config.applying import apply_spec
 from webui.leagues.config.estimate import estimate
 from webui.leagues.config.spec import read_spec
 from webui.leagues.members.access import (
-    organiser,
+    league_maker,
     readable_league,
     readable_match,
     visible_league,
     visible_leagues,
     visible_match,
     visible_matches,
+    visible_rulings,
 )
 from webui.leagues.models import Match, MatchLog
 from webui.leagues.standings import exports
@@ -46,7 +47,7 @@ def list_leagues(request: HttpRequest, paging: Query[Paging]) -> object:
 def apply_league(request: HttpRequest, settings: Body[dict[str, Any]]) -> AppliedOut:
     """Create or update a league. The body has the keys of a league file, such as `{"name":
     "Autumn cup", "game": "cassino", "bots": [{"name": "Greedy", "house": "greedy"}]}`."""
-    by = organiser(request.user)
+    by = league_maker(request.user)
     applied = apply_spec(read_spec(settings), by)
     return AppliedOut(
         league=LeagueOut.of(applied.league),
@@ -79,7 +80,7 @@ def list_rating_history(request: HttpRequest, slug: str, paging: Query[Paging]) 
 @router.get("leagues/{slug:slug}/record", response=Listing[RulingOut])
 def list_rulings(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
     """What the organisers have done, newest first."""
-    rows = visible_league(request.user, slug).rulings.all()
+    rows = visible_rulings(request.user, visible_league(request.user, slug))
     return paging.listing(request, rows, "-id", RulingOut.of)
 
 

@@ -8,7 +8,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from arena.errors import InputError
 from arena.messages import Message, Phrase
-from webui.api import bots, leagues, organiser, rulings, uploads
+from webui.api import bots, leagues, organiser, rights, rulings, uploads
 from webui.guards.meters import TooFastError
 from webui.wording import error_json
 
@@ -27,7 +27,7 @@ api = NinjaAPI(
     # Swagger's style sheet holds its icons.
     docs_decorator=csp_update({"img-src": ["data:"]}),
 )
-for module in (leagues, bots, uploads, organiser, rulings):
+for module in (leagues, bots, uploads, organiser, rulings, rights):
     api.add_router("", module.router)
 
 

@@ -8,6 +8,7 @@ from webui.pages.views import (
     organiser,
     owner,
     protocol,
+    rights,
     roster,
     rulings,
     uploads,
@@ -29,6 +30,7 @@ league = [
     path("resume/", organiser.resume, name="resume"),
     path("start/", organiser.start, name="start"),
     path("release/", organiser.release, name="release"),
+    path("staff-links/cancel/", rights.cancel_links, name="cancel-staff-links"),
     path("disqualify/", rulings.disqualify, name="disqualify"),
     path("roster/", roster.add_people, name="roster"),
     path("roster/<int:member_id>/", roster.member_page, name="member"),
@@ -75,6 +77,12 @@ urlpatterns = [
     path("runtimes/", uploads.runtimes, name="runtimes"),
     path("new-league/", organiser.new_league, name="new-league"),
     path("join/<slug:token>/", leagues.join, name="join"),
+    path("rights/", rights.rights, name="rights"),
+    path("rights/staff/<int:staff_id>/remove/", rights.remove_staff, name="remove-staff"),
+    path(
+        "rights/organisers/<int:user_id>/remove/", rights.remove_organiser, name="remove-organiser"
+    ),
+    path("staff/<slug:token>/", rights.become_staff, name="become-staff"),
     path("co-own/<slug:token>/", bots.co_own, name="co-own"),
     path("protocol/", include(protocol_files)),
     path("leagues/<slug:slug>/", include(league)),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.webui.test_access import ORGANISER, PAGES, attempt, world  # noqa: F401
+from tests.webui.test_access import PAGES, WATCHERS, attempt, world  # noqa: F401
 
 
 @pytest.mark.slow
@@ -11,7 +11,7 @@ def test_no_page_breaches_the_policy(request, live_server, world, problems):  # 
     visits = [
         (role, line.format(**world.names).split()[1])
         for line, allowed, *_ in PAGES
-        for role in ["organiser" if allowed is ORGANISER else "owner"]
+        for role in ["owner" if allowed is WATCHERS or "owner" in allowed else "organiser"]
         if line.startswith("GET") and "html" in attempt(world, role, line)[0]["Content-Type"]
     ]
     assert len(visits) > 30

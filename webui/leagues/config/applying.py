@@ -10,6 +10,7 @@ from webui.accounts.models import User
 from webui.leagues import record
 from webui.leagues.config.listed_bots import apply_listed_bots, has_drawn, invalidating
 from webui.leagues.config.spec import COLUMNS, LeagueSpec, SpecError
+from webui.leagues.config.staff_limits import check_no_staff_is_moved, check_within_course
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import League, Member
 from webui.leagues.schedule.closing import reopen
@@ -60,11 +61,13 @@ def apply_spec(
     `code` is by `path`. A bot whose path is not in it keeps the code that it has.
     """
     with changing_leagues():
+        check_within_course(spec, by)
         ladder = _seeding_ladder(spec)
         settings = {column: getattr(spec, key) for key, column in COLUMNS.items()}
         settings |= {"seed_from": ladder, "roster_from": _lender(spec, ladder)}
         keys = {column: key for key, column in COLUMNS.items()}
         league, created = League.objects.get_or_create(slug=spec.slug, defaults=settings)
+        check_no_staff_is_moved(league, settings["roster_from"])
         changed = {key: value for key, value in settings.items() if getattr(league, key) != value}
         if (refused := [key for key in _fixed(league) if key in changed]) and has_drawn(league):
             raise invalidating((keys[refused[0]],), _CHANGING(key=keys[refused[0]]), league)

@@ -12,7 +12,17 @@ from django.utils import timezone
 
 from arena.messages import Phrase
 from webui.accounts.models import User, Visitor
-from webui.leagues.models import Bot, League, Match, Member, Notebook, Participation, Staff, Upload
+from webui.leagues.models import (
+    Bot,
+    League,
+    Match,
+    Member,
+    Notebook,
+    Participation,
+    Ruling,
+    Staff,
+    Upload,
+)
 from webui.leagues.models.league import LeagueQuerySet
 from webui.leagues.models.match import MatchQuerySet
 
@@ -118,13 +128,29 @@ def owns(visitor: Visitor, bot: Bot) -> bool:
 
 
 def may_inspect(visitor: Visitor, bot: Bot) -> bool:
-    """Whether they may see its endpoint, its owners and why it is paused."""
+    """Whether they may see its endpoint and its owners."""
     in_their_course = managed_leagues(visitor).filter(entries__bot=bot)
     return is_organiser(visitor) or owns(visitor, bot) or in_their_course.exists()
 
 
+def may_inspect_entry(visitor: Visitor, bot: Bot, league: League) -> bool:
+    """Whether they may see why it does not play there. Staff may only in their own course."""
+    return owns(visitor, bot) or manages(visitor, league)
+
+
 def organiser(visitor: Visitor) -> User:
     if not (isinstance(visitor, User) and visitor.is_organiser):
+        raise PermissionDenied(_ORGANISERS_ONLY())
+    return visitor
+
+
+def makes_leagues(visitor: Visitor) -> bool:
+    """Staff make them only on their own roster: see `config.staff_limits`."""
+    return isinstance(visitor, User) and (visitor.is_organiser or visitor.staff_of.exists())
+
+
+def league_maker(visitor: Visitor) -> User:
+    if not (isinstance(visitor, User) and makes_leagues(visitor)):
         raise PermissionDenied(_ORGANISERS_ONLY())
     return visitor
 
@@ -139,6 +165,11 @@ def readable_league(visitor: Visitor, slug: str) -> League:
     if league.matches.filter(_sealed_from(visitor)).exists():
         raise PermissionDenied(_SEALED(league=league.name))
     return league
+
+
+def visible_rulings(visitor: Visitor, league: League) -> QuerySet[Ruling]:
+    rulings = league.rulings.all()
+    return rulings if manages(visitor, league) else rulings.filter(private=False)
 
 
 def organised_league(visitor: Visitor, slug: str) -> League:

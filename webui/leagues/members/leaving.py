@@ -10,6 +10,7 @@ from arena.text import quoted
 from webui.accounts.models import User
 from webui.leagues import record
 from webui.leagues.locks import changing_leagues
+from webui.leagues.members.access import manages
 from webui.leagues.members.class_list import identity
 from webui.leagues.models import Bot, Entry, League, Member, Participation, Ruling
 from webui.leagues.models.league import new_salt
@@ -35,7 +36,7 @@ class Losses:
 
 
 def losses_of(member: Member) -> Losses:
-    if member.user is None or member.user.is_organiser:
+    if member.user is None or manages(member.user, member.league):
         return Losses()
     leagues = League.objects.on_the_roster_of(member.league_id)
     guarded = leagues.in_play().exclude(access=League.Access.OPEN)

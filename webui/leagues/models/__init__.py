@@ -1,5 +1,6 @@
 from webui.leagues.models.assignment import Extension, HandIn
 from webui.leagues.models.bot import Bot, Entry, Version
+from webui.leagues.models.invitation import StaffInvitation
 from webui.leagues.models.league import League, Member, Staff
 from webui.leagues.models.match import Match, MatchLog, Notebook, Participation
 from webui.leagues.models.platform import Failure, Incident, Service
@@ -28,6 +29,7 @@ __all__ = [
     "Source",
     "SourcePiece",
     "Staff",
+    "StaffInvitation",
     "Standing",
     "Upload",
     "Version",

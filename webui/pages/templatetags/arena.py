@@ -6,7 +6,7 @@ from django.utils.translation import gettext_noop
 
 from webui import wording
 from webui.leagues.durations import in_words
-from webui.leagues.members.access import manages
+from webui.leagues.members.access import makes_leagues, manages
 from webui.leagues.models import League, Standing
 from webui.leagues.standings.grades import INCOMPLETE
 from webui.replay import faults
@@ -22,6 +22,7 @@ register = template.Library()
 register.filter("duration", in_words)
 register.filter(wording.translated)
 register.filter(manages)
+register.filter(makes_leagues)
 
 
 @register.filter

@@ -19,6 +19,7 @@ from webui.leagues.bots.readiness import Readiness
 from webui.leagues.members.access import (
     leagues_taking_entries,
     may_inspect,
+    may_inspect_entry,
     may_read_code,
     owns,
     readable_matches,
@@ -120,6 +121,7 @@ def _entries(request: HttpRequest, bot: Bot) -> list[dict[str, object]]:
     return [
         {
             "entry": entry,
+            "insider": may_inspect_entry(request.user, bot, entry.league),
             "standing": standings.get(entry.league_id),
             "obstacle": entry.league.state != League.State.FINISHED and readiness.obstacle(entry),
             "chart": history_chart([p for p in history if p.league_id == entry.league_id]),

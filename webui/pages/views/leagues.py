@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from webui.accounts.invitations import invitation_page, spent_link
 from webui.accounts.models import User, Visitor
 from webui.leagues.members import roster
-from webui.leagues.members.access import visible_league, visible_matches
+from webui.leagues.members.access import visible_league, visible_matches, visible_rulings
 from webui.leagues.models import Entry, League, Match, Standing
 from webui.pages.brackets import bracket_of, is_decided
 from webui.pages.charts import interval_bars
@@ -96,7 +96,7 @@ def _cell(row: Standing, other: Standing) -> dict[str, object] | None:
 
 def record(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(request.user, slug)
-    rulings = league.rulings.select_related("made_by")
+    rulings = visible_rulings(request.user, league).select_related("made_by")
     page = page_of(request, rulings, "-id", number_in(request.GET, "after"), PAGE_SIZE)
     return render(request, "pages/record.html", {"league": league, "page": page})
 

@@ -16,7 +16,13 @@ from webui.leagues.bots.readiness import Readiness
 from webui.leagues.config.estimate import estimate
 from webui.leagues.matches.dealing import yet_to_play
 from webui.leagues.members import roster
-from webui.leagues.members.access import organised_league, organiser, outsiders
+from webui.leagues.members.access import (
+    is_organiser,
+    league_maker,
+    managed_leagues,
+    organised_league,
+    outsiders,
+)
 from webui.leagues.models import League, Match
 from webui.leagues.schedule import releasing, rulings
 from webui.leagues.standings.counting import what_counts
@@ -29,8 +35,7 @@ OWED_SHOWN = 100
 
 @login_required
 def new_league(request: HttpRequest) -> HttpResponse:
-    organiser(request.user)
-    ladders = League.objects.filter(format=League.Format.LADDER)
+    ladders = managed_leagues(league_maker(request.user)).filter(format=League.Format.LADDER)
     ladder = ladders.filter(slug=slugify(request.GET.get("final-of", ""))).first()
     return _settings_page(request, None, final_of=ladder)
 
@@ -43,6 +48,9 @@ def _settings_page(
     request: HttpRequest, league: League | None, final_of: League | None = None
 ) -> HttpResponse:
     form = LeagueForm(league, request.POST or None, request.FILES, final_of)
+    if league is None and not is_organiser(request.user):
+        course = final_of or managed_leagues(request.user).filter(roster_from=None).latest("pk")
+        form.initial = {"access": course.access, **form.initial, "roster_from": course.slug}
     if form.is_valid() and (applied := form.apply(signed_in(request.user))):
         messages.success(request, _("The league is saved."))
         for warning in applied.warnings:
