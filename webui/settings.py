@@ -70,6 +70,14 @@ def _time_zone(name: str) -> str:
     return zones[text.lower()]
 
 
+def _is(name: str, default: str, other: str) -> bool:
+    """Whether it has its default, of the two words that it takes."""
+    word = env.str(name, "").strip().lower() or default
+    if word not in (default, other):
+        raise InputError(f"{name} is {quoted(word)}: write {default} or {other}")
+    return word == default
+
+
 def _secret_in(file: Path) -> str:
     return file.read_text().strip() if file.is_file() else ""
 
@@ -170,6 +178,40 @@ if "@" not in DEFAULT_FROM_EMAIL or not DEFAULT_FROM_EMAIL.isprintable():
         f"ARENA_EMAIL_FROM is {quoted(DEFAULT_FROM_EMAIL)}: write it like arena@example.org"
     )
 
+# Signing in. docs/sign-in.md describes it.
+
+OIDC_ISSUER = _site_url("ARENA_OIDC_ISSUER", "https://login.example.org").removesuffix(
+    "/.well-known/openid-configuration"
+)
+OIDC_CLIENT_ID = env.str("ARENA_OIDC_CLIENT_ID", "").strip()
+OIDC_CLIENT_SECRET = env.str("ARENA_OIDC_CLIENT_SECRET", "").strip()
+_provider = urlsplit(OIDC_ISSUER)
+OIDC_NAME = env.str("ARENA_OIDC_NAME", "").strip() or _provider.hostname or ""
+_scopes = env.str("ARENA_OIDC_SCOPES", "").replace(",", " ").split() or ["email", "profile"]
+OIDC_SCOPES = " ".join(dict.fromkeys(["openid", *_scopes]))
+OIDC_CLAIM = env.str("ARENA_OIDC_CLAIM", "").strip()
+OIDC_COLUMNS = [each for each in env.str("ARENA_OIDC_COLUMNS", "").split(",") if each.strip()]
+PASSWORDS_ARE_ON = _is("ARENA_PASSWORDS", "on", "off")
+SIGN_UP_IS_OPEN = _is("ARENA_SIGN_UP", "open", "closed")
+PRIVACY_URL = _url("ARENA_PRIVACY_URL", "https://example.org/privacy", "http", "https")
+
+if len({bool(each) for each in (OIDC_ISSUER, OIDC_CLIENT_ID, OIDC_CLIENT_SECRET)}) > 1:
+    raise InputError(
+        "a provider needs ARENA_OIDC_ISSUER, ARENA_OIDC_CLIENT_ID and ARENA_OIDC_CLIENT_SECRET: "
+        "set all three"
+    )
+if _provider.scheme == "http" and _provider.hostname not in ("localhost", "127.0.0.1", "::1"):
+    raise InputError("ARENA_OIDC_ISSUER has no TLS, so its answers could be forged: use https")
+if OIDC_CLAIM == "email":
+    raise InputError(
+        "ARENA_OIDC_CLAIM is email, which may be unverified: remove it, since a verified email "
+        "is matched anyway"
+    )
+if OIDC_COLUMNS and not OIDC_CLAIM:
+    raise InputError("ARENA_OIDC_COLUMNS has no claim to be compared with: set ARENA_OIDC_CLAIM")
+if not (PASSWORDS_ARE_ON or OIDC_ISSUER):
+    raise InputError("ARENA_PASSWORDS is off, so nobody could sign in: set ARENA_OIDC_ISSUER too")
+
 # Security
 
 SECRET_KEY = env.str("ARENA_SECRET_KEY", "") or _secret_in(SECRET_KEY_FILE)
@@ -240,6 +282,7 @@ INSTALLED_APPS = [
     "webui.guide",
     "webui.pages",
     "webui.play",
+    "webui.provider",
     "webui.replay",
     "webui.status",
 ]
@@ -268,6 +311,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "webui.accounts.ways_in.context",
             ]
         },
     }

@@ -14,6 +14,7 @@ urlpatterns = [
     path("status/", status, name="status"),
     path("metrics", metrics, name="metrics"),
     path("api/v1/", api.urls),
+    path("sign-in/provider/", include("webui.provider.urls")),
     path("play/", include("webui.play.urls")),
     path("", include("webui.guide.urls")),
     path("", include("webui.accounts.urls")),

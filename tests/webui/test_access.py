@@ -34,6 +34,8 @@ OWNER, ORGANISER = {"owner"}, {"organiser"}
 STAFF = ORGANISER | {"staff"}
 ANY_STAFF = STAFF | {"other-staff"}
 WITHOUT_STAFF = ANYBODY - {"staff", "other-staff"}
+NOBODY = set()
+"""For the routes of a provider, since there is none: `tests/webui/provider` has one."""
 WATCHERS = "whoever may see the league"
 
 LEAGUE, MATCH, BOT = "leagues/cup", "matches/{match}", "bots/{bot}"
@@ -53,6 +55,7 @@ PAGES = [
     ("POST /play/{sitting}/move/", ANYBODY, {"step": "{step}"}),
     ("GET /sign-up/", ANYBODY),
     ("GET /sign-in/", ANYBODY),
+    *((f"GET /sign-in/provider/{page}", NOBODY) for page in ("", "return/", "link/")),
     ("POST /sign-out/", ANYBODY),
     ("GET /organiser/{organiser_token}/", ANYBODY),
     ("GET /join/{roster_token}/", ANYBODY),

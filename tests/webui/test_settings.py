@@ -92,12 +92,32 @@ def test_an_empty_value_means_the_default(read):
         ("ARENA_TIME_ZONE", "Paris"),
         ("ARENA_SITE_URL", "https://arena.example.org:port"),
         ("ARENA_SITE_URL", "https://"),
+        ("ARENA_OIDC_ISSUER", "login.example.org"),
+        ("ARENA_OIDC_CLIENT_SECRET", "hunter2"),
+        ("ARENA_OIDC_CLAIM", "email"),
+        ("ARENA_OIDC_COLUMNS", "Username"),
+        ("ARENA_PASSWORDS", "off"),
+        ("ARENA_SIGN_UP", "no"),
+        ("ARENA_PRIVACY_URL", "javascript:alert(1)"),
     ],
 )
 def test_a_bad_setting_is_named_and_no_password_is_repeated(read, name, value):
     with pytest.raises(InputError, match=name) as refusal:
         read(PUBLIC | {name: value})
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_provider_is_read_as_people_paste_it_and_needs_tls(read):
+    provider = {"ARENA_OIDC_CLIENT_ID": "arena", "ARENA_OIDC_CLIENT_SECRET": "hunter2"}
+    for end in ("", "/", "/.well-known/openid-configuration"):
+        found = read(provider | {"ARENA_OIDC_ISSUER": f"https://uni.example/sso{end}"})
+        assert (found["OIDC_ISSUER"], found["OIDC_NAME"]) == (
+            "https://uni.example/sso",
+            "uni.example",
+        )
+    assert read({"ARENA_OIDC_SCOPES": "email, school"})["OIDC_SCOPES"] == "openid email school"
+    with pytest.raises(InputError, match="use https"):
+        read(provider | {"ARENA_OIDC_ISSUER": "http://uni.example"})
 
 
 def test_a_time_zone_may_be_in_any_case(read):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.contrib.auth import login
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from arena.errors import InputError
 from arena.messages import Phrase
@@ -15,6 +16,12 @@ BACKEND = "django.contrib.auth.backends.ModelBackend"
 _JUST_TAKEN = Phrase(
     "username-just-taken", "that name has just been taken: if you clicked twice, sign in"
 )
+
+
+def next_page(request: HttpRequest, default: str) -> str:
+    """Where they were going, if it is on this site."""
+    path = request.GET.get("next", "")
+    return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, None) else default
 
 
 @transaction.atomic

@@ -1,11 +1,14 @@
-"""The pages for a forgotten password."""
+"""The pages for changing a password, and for a forgotten one."""
+
+from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth import login
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
@@ -15,7 +18,13 @@ from arena.errors import InputError
 from arena.messages import Phrase
 from webui.accounts import resets
 from webui.accounts.admission import BACKEND
-from webui.accounts.forms import EmailForm, MailboxForm, NewPasswordForm, UsernameForm
+from webui.accounts.forms import (
+    ChangePasswordForm,
+    EmailForm,
+    MailboxForm,
+    NewPasswordForm,
+    UsernameForm,
+)
 from webui.accounts.invitations import spent_link
 from webui.accounts.models import signed_in
 from webui.addresses import absolute
@@ -29,8 +38,18 @@ _ORGANISERS_ACCOUNT = Phrase(
 
 
 def _require_mail() -> None:
-    if not settings.EMAIL_URL:
+    if not (settings.EMAIL_URL and settings.PASSWORDS_ARE_ON):
         raise Http404
+
+
+def change_password(request: HttpRequest) -> HttpResponseBase:
+    if not settings.PASSWORDS_ARE_ON:
+        raise Http404
+    return auth.PasswordChangeView.as_view(
+        form_class=ChangePasswordForm,
+        template_name="accounts/password.html",
+        success_url=reverse_lazy("account"),
+    )(request)
 
 
 def ask_by_mail(request: HttpRequest) -> HttpResponse:
@@ -76,11 +95,23 @@ def make_link(request: HttpRequest) -> HttpResponse:
 
 
 class NewPasswordView(auth.PasswordResetConfirmView):
+    """With passwords off, the link just signs them in, which spends it."""
+
     form_class = NewPasswordForm
     template_name = "accounts/new_password.html"
     success_url = reverse_lazy("account")
+    http_method_names = ["get", "head", "post"]
     post_reset_login = True
     post_reset_login_backend = BACKEND
+
+    def get_template_names(self) -> list[str]:
+        return [self.template_name if settings.PASSWORDS_ARE_ON else "accounts/one_sign_in.html"]
+
+    def post(self, request: HttpRequest, *args: str, **kwargs: Any) -> HttpResponse:
+        if settings.PASSWORDS_ARE_ON:
+            return super().post(request, *args, **kwargs)
+        login(request, self.user, backend=BACKEND)
+        return redirect("account")
 
     def render_to_response(self, context: dict[str, object], **options: object) -> HttpResponse:
         if not self.validlink:

@@ -1,8 +1,7 @@
 from django.contrib.auth import views as auth
-from django.urls import path, reverse_lazy
+from django.urls import path
 
 from webui.accounts import passwords, views
-from webui.accounts.forms import ChangePasswordForm
 
 urlpatterns = [
     path("sign-up/", views.sign_up, name="sign-up"),
@@ -10,15 +9,7 @@ urlpatterns = [
     path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
     path("account/", views.account, name="account"),
     path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),
-    path(
-        "account/password/",
-        auth.PasswordChangeView.as_view(
-            form_class=ChangePasswordForm,
-            template_name="accounts/password.html",
-            success_url=reverse_lazy("account"),
-        ),
-        name="password",
-    ),
+    path("account/password/", passwords.change_password, name="password"),
     path("account/email/", passwords.change_email, name="email"),
     path("forgotten-password/", passwords.ask_by_mail, name="forgotten-password"),
     path("reset-link/", passwords.make_link, name="reset-link"),

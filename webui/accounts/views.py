@@ -3,17 +3,16 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LoginView, redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena.errors import InputError
 from webui.accounts import tokens
-from webui.accounts.admission import admit
+from webui.accounts.admission import admit, next_page
 from webui.accounts.forms import ApiTokenForm, SignUpForm
 from webui.accounts.invitations import invitation_page, spent_link
 from webui.accounts.models import User, signed_in
@@ -23,6 +22,8 @@ from webui.wording import translated
 
 
 def sign_in(request: HttpRequest) -> HttpResponseBase:
+    if not settings.PASSWORDS_ARE_ON:
+        return render(request, "accounts/sign_in.html")
     if request.method not in ("GET", "HEAD"):
         SIGN_INS.count(address_of(request))
     context = {"mail": bool(settings.EMAIL_URL)}
@@ -30,10 +31,9 @@ def sign_in(request: HttpRequest) -> HttpResponseBase:
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:
-    form = SignUpForm(request.POST or None)
-    destination = request.GET.get("next", "")
-    if not (destination.startswith("/") and url_has_allowed_host_and_scheme(destination, None)):
-        destination = "submit"
+    if not (settings.PASSWORDS_ARE_ON and settings.SIGN_UP_IS_OPEN):
+        return redirect_to_login(next_page(request, "/"))
+    form, destination = SignUpForm(request.POST or None), next_page(request, "submit")
     if form.is_valid():
         SIGN_UPS.count(address_of(request))
         try:
@@ -71,6 +71,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "new_token": new_token,
         "bots": user.bots.order_by("retired", "pk"),
         "mail": bool(settings.EMAIL_URL),
+        "is_linked": user.identities.filter(issuer__startswith=settings.OIDC_ISSUER).exists(),
     }
     return render(request, "accounts/account.html", context)
 

@@ -12,7 +12,9 @@ def test_no_page_breaches_the_policy(request, live_server, world, problems):  # 
         (role, line.format(**world.names).split()[1])
         for line, allowed, *_ in PAGES
         for role in ["owner" if allowed is WATCHERS or "owner" in allowed else "organiser"]
-        if line.startswith("GET") and "html" in attempt(world, role, line)[0]["Content-Type"]
+        if allowed
+        and line.startswith("GET")
+        and "html" in attempt(world, role, line)[0]["Content-Type"]
     ]
     assert len(visits) > 30
     # Only now: the world's match needed this thread for an event loop of its own.

@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -134,6 +135,9 @@ def co_own(request: HttpRequest, token: str) -> HttpResponse:
     bot = owning.bot_inviting(token)
     if bot is None:
         return spent_link(request)
+    if not (settings.SIGN_UP_IS_OPEN or request.user.is_authenticated):
+        # Any author can make these links, and so could otherwise hand out accounts.
+        return redirect_to_login(request.path)
 
     def accept(user: User) -> str:
         return owning.accept_co_ownership(user, token).get_absolute_url()
