@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -19,6 +20,7 @@ from webui.leagues.bots.readiness import Readiness
 from webui.leagues.members.access import (
     leagues_taking_entries,
     may_inspect,
+    may_inspect_entry,
     may_read_code,
     owns,
     readable_matches,
@@ -127,6 +129,7 @@ def _entries(request: HttpRequest, bot: Bot) -> list[dict[str, object]]:
     return [
         {
             "entry": entry,
+            "insider": may_inspect_entry(request.user, bot, entry.league),
             "standing": standings.get(entry.league_id),
             "obstacle": entry.league.state != League.State.FINISHED and readiness.obstacle(entry),
             "chart": history_chart([p for p in history if p.league_id == entry.league_id]),
@@ -139,6 +142,9 @@ def co_own(request: HttpRequest, token: str) -> HttpResponse:
     bot = owning.bot_inviting(token)
     if bot is None:
         return spent_link(request)
+    if not (settings.SIGN_UP_IS_OPEN or request.user.is_authenticated):
+        # Any author can make these links, and so could otherwise hand out accounts.
+        return redirect_to_login(request.path)
 
     def accept(user: User) -> str:
         return owning.accept_co_ownership(user, token).get_absolute_url()
