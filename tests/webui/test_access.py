@@ -39,6 +39,7 @@ NOBODY = set()
 WATCHERS = "whoever may see the league"
 
 LEAGUE, MATCH, BOT = "leagues/cup", "matches/{match}", "bots/{bot}"
+WORK = "leagues/homework"
 FIGURES = ("wins", "draws", "losses", "forfeits", "decisions", "seconds")
 REASON = {"reason": "A test"}
 
@@ -97,6 +98,11 @@ PAGES = [
     (f"GET /{LEAGUE}/roster/{{member}}/", STAFF),
     (f"POST /{LEAGUE}/submissions/", STAFF, "a file"),
     *((f"POST /{LEAGUE}/roster/{{member}}/{verb}/", STAFF) for verb in ("link", "remove")),
+    (f"GET /{WORK}/assignment/", WATCHERS),
+    (f"POST /{WORK}/hand-in/", OWNER, {"bot": "{uploaded}"}),
+    *((f"GET /{WORK}/marks/{page}", STAFF) for page in ("", "{member}/")),
+    (f"POST /{WORK}/marks/{{member}}/hand-in/", STAFF, "a file"),
+    (f"GET /{LEAGUE}/regrade/?bot={{bot}}", STAFF),
     (f"GET /{MATCH}/", WATCHERS),
     (f"GET /{MATCH}/games/1/decisions/1/", WATCHERS),
     (f"GET /{MATCH}/games/1/", WATCHERS),
@@ -137,6 +143,11 @@ API = [
     (f"POST {LEAGUE}/roster", STAFF, "a file"),
     (f"POST {LEAGUE}/submissions", STAFF, "a file"),
     (f"POST {LEAGUE}/roster/{{member}}/link", STAFF),
+    *((f"GET {WORK}/{route}", STAFF) for route in ("marks", "code.zip", "equal-code.csv")),
+    (f"POST {WORK}/roster/{{member}}/extension", STAFF, {"until": "2999-01-01T00:00Z"}),
+    (f"POST {WORK}/roster/{{member}}/hand-in", STAFF, "a file"),
+    (f"GET {LEAGUE}/regrade?bot_id={{bot}}", STAFF),
+    (f"POST {LEAGUE}/regrade", STAFF, REASON | {"bot_id": "{bot}"}),
     (f"GET {MATCH}", WATCHERS),
     (f"GET {MATCH}/log", WATCHERS),
     *((f"POST {MATCH}/{verb}", STAFF, REASON) for verb in ("void", "replay")),
@@ -189,7 +200,10 @@ def world(request, room, desk, settings, tmp_path):
     bot.script.answer = lambda request, context: context.abort(13, "a private traceback")
     room.play(league)
     dialling = entering.submit_bot(users["owner"], "Pike", None, [league])
-    upload = desk.accept(desk.upload(users["owner"], "Newt", league), output="a private warning")
+    marked = {"format": "gauntlet", "entries": "uploaded", "roster_from": "cup"}
+    homework = room.league({"Reference": "random"}, name="Homework", access=request.param, **marked)
+    upload = desk.upload(users["owner"], "Newt", league, homework)
+    desk.accept(upload, output="a private warning")
     rulings.disqualify(dialling.entries.get(), None, "To have a ruling")
     Notebook.objects.update(output="a private print")
     assistant = staff.add_staff(league, users["staff"], users["organiser"])
@@ -352,7 +366,7 @@ def test_while_matches_are_sealed_no_route_gives_a_deal_away(world, exam, roles)
     public |= {str(number) for number in figures.values()}
     private = {"a telling note", "a telling print"}
     clues = {*public, *private, "the log's bytes", league.deal_secret}
-    lines = [(line.replace("/cup", "/exam"), *body) for line, _, *body in ROUTES]
+    lines = [(re.sub("/(cup|homework)", "/exam", line), *body) for line, _, *body in ROUTES]
 
     def found_by(role, about=""):
         answers = [attempt(world, role, *each) for each in lines if about in each[0]]
