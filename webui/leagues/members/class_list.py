@@ -21,6 +21,7 @@ MAX_ROWS = 10_000
 LARGEST_TEAM = 6
 """A larger group is more likely a section of the class."""
 _HEADINGS_NAMED = 8
+_SUMS = {"total", "totals", "average", "mean", "moyenne"}
 
 _NOBODY = Phrase("class-list-empty", "the roster has headings and no people: add a line for each")
 _SAME_PERSON = Phrase(
@@ -39,6 +40,7 @@ _TOO_MANY_ROWS = Phrase(
 
 _NAMES_NOBODY = Phrase("row-names-nobody", "it has no name, id or email")
 _POINTS_POSSIBLE = Phrase("row-points-possible", "it is Canvas's row of points, and no person")
+_SUMMARY = Phrase("row-summary", "it is a total or an average, and no person")
 _TEST_STUDENT = Phrase("row-test-student", "it is the gradebook's test student")
 _ANSWERED_AGAIN = Phrase("row-answered-again", "the same person answered again, on line %(line)s")
 
@@ -162,6 +164,8 @@ def _why_no_person(row: Row, cells: Cells) -> Message | None:
         return _NAMES_NOBODY()
     if not keys and name in ({"points", "possible"}, {"points", "possibles"}):
         return _POINTS_POSSIBLE()
+    if not keys and len(name) == 1 and name <= _SUMS and len(cells) > 1:
+        return _SUMMARY()
     # In French it is "Étudiant test", but in every language Canvas makes up such a login.
     has_made_up_login = re.fullmatch("[0-9a-f]{40}", cell(cells, columns.SIS_LOGIN))
     in_canvas = among(cells, (*columns.SECTION, *columns.SIS_LOGIN)) and name == {"test", "student"}

@@ -64,8 +64,14 @@ heading_key = lru_cache(maxsize=4096)(loosely)
 
 def among(headings: Iterable[str], wanted: Iterable[str]) -> list[str]:
     """Those of `headings` that are `wanted`, the most wanted first."""
-    by_key = {heading_key(heading): heading for heading in reversed(list(headings))}
-    return [by_key[key] for key in dict.fromkeys(map(heading_key, wanted)) if key in by_key]
+    return list(_among(tuple(headings), tuple(wanted)))
+
+
+@lru_cache(maxsize=1024)
+def _among(headings: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[str, ...]:
+    """All of a roster's members have the same few headings."""
+    by_key = {loosely(heading): heading for heading in reversed(headings)}
+    return tuple(by_key[key] for key in dict.fromkeys(map(loosely, wanted)) if key in by_key)
 
 
 def cell(cells: Cells, wanted: Iterable[str]) -> str:
@@ -98,7 +104,7 @@ def canvas_id(cells: Cells) -> str:
     is_canvas = among(cells, ["sis login id", "sis user id"]) or (
         "Section" in cells and ("Student" in cells or "LastName" in cells)
     )
-    return key_cell(cells, CANVAS_ID) or (whole_number(cells.get("ID", "")) if is_canvas else "")
+    return key_cell(cells, [*CANVAS_ID, "id"] if is_canvas else CANVAS_ID)
 
 
 def login_address(cells: Cells) -> str:

@@ -204,6 +204,11 @@ def _change(key: str, old: str, new: str) -> Message:
 def _joined(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
     """A second file adds to the first: Canvas has its groups in one, and its keys in another."""
     is_column = columns.BLACKBOARD_COLUMN.fullmatch
+    if columns.canvas_id(old) and not columns.canvas_id(new):
+        # A plain list's ID must not pass for Canvas's.
+        new = {
+            heading: text for heading, text in new.items() if columns.heading_key(heading) != "id"
+        }
     replaced = {columns.heading_key(heading) for heading, text in new.items() if text}
     has_columns = any(map(is_column, new))
     kept = {
@@ -211,16 +216,13 @@ def _joined(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
         for heading, text in old.items()
         if columns.heading_key(heading) not in replaced and not (has_columns and is_column(heading))
     }
-    # A plain list's "ID" must not pass for Canvas's.
-    if (canvas_id := columns.canvas_id(old)) and "ID" in old and not columns.canvas_id(new):
-        kept["ID"] = canvas_id
     return new | kept
 
 
 def _new_keys(old: dict[str, str], new: dict[str, str]) -> list[str]:
-    keys = columns.among(new, columns.GRADEBOOK_KEYS)
-    if columns.canvas_id(new) != columns.canvas_id(old) and "ID" in new:
-        keys.insert(0, "ID")
+    """Those that make a difference to a gradebook's file."""
+    canvas = ["id"] if columns.canvas_id(new) else []
+    keys = columns.among(new, (*canvas, *columns.ID_NUMBER, *columns.GRADEBOOK_KEYS))
     marks = filter(columns.BLACKBOARD_COLUMN.fullmatch, new)
     changed = [heading for heading in keys if new[heading] != old.get(heading, "")]
     return changed or [heading for heading in marks if heading not in old][:3]

@@ -5,10 +5,13 @@ import unicodedata
 
 from arena.text import name_key
 
+# These letters have no accent for Unicode to take off.
+_STROKES = str.maketrans("łđø\u0131", "ldoi", "'’")
+
 
 def words(name: str) -> frozenset[str]:
     """In no order, and without their accents, which school systems often drop."""
-    letters = unicodedata.normalize("NFKD", re.sub("['’]", "", name_key(name)))
+    letters = unicodedata.normalize("NFKD", name_key(name).translate(_STROKES))
     plain = "".join(each for each in letters if not unicodedata.combining(each))
     return frozenset(re.findall(r"[^\W_]+", plain))
 
@@ -24,21 +27,13 @@ def _within(some: frozenset[str], others: frozenset[str]) -> bool:
     return some - others <= initials
 
 
-def differ_only_beyond_ascii(one: str, other: str) -> bool:
-    """As a name does from itself when it was read in the wrong code page, or lost an accent."""
-    return len(one) == len(other) and all(
-        a == b or not (a.isascii() and b.isascii()) for a, b in zip(one, other, strict=True)
-    )
-
-
 def is_misread(stored: str, right: str) -> bool:
-    """Whether `stored` is what Windows-1252 made of `right` in another code page."""
+    """Whether `stored` may be what Windows-1252 made of `right` in another code page."""
 
     def is_western(text: str) -> bool:
         return text.encode("cp1252", "ignore").decode("cp1252") == text
 
-    return (
-        differ_only_beyond_ascii(stored, right)
-        and is_western(stored)
-        and not (stored.isascii() or is_western(right))
-    )
+    def outline(text: str) -> bytes:
+        return text.encode("ascii", "replace")
+
+    return outline(stored) == outline(right) and is_western(stored) and not is_western(right)

@@ -44,9 +44,9 @@ def is_known_by_email(somebody: Somebody) -> bool:
 
 def _names_agree(member: Member, person: Person) -> bool:
     return any(
-        namesakes.agree(name, person.name) or namesakes.differ_only_beyond_ascii(name, person.name)
-        if namesakes.words(name) & namesakes.words(person.name)
-        else namesakes.is_misread(name, person.name)
+        name_key(name) == name_key(person.name)
+        or namesakes.agree(name, person.name)
+        or namesakes.is_misread(name, person.name)
         for name in names_of(member)
     )
 
@@ -104,7 +104,7 @@ class Recognition:
             for mark in marks(member) if member.pk not in taken else ():
                 by_mark[mark].append(member)
         fitting = {
-            # A mark that a crowd has, such as "none" for an email, tells nobody apart.
+            # A crowd may share a mark, such as "none" for an email. A few of them will do.
             p.line: {m for mark in marks(p) for m in by_mark.get(mark, [])[:20] if fits(m, p)}
             for p in (left if by_mark else ())
         }

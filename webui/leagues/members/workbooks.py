@@ -15,7 +15,7 @@ from arena.sheets import MAX_LINES
 
 MAX_MEGABYTES = 16
 """Unpacked, and without its pictures."""
-MAX_TAGS = 1_000_000
+MAX_TAGS = 500_000
 """What costs time and memory. A cell takes four, and a text four more."""
 MAX_COLUMNS = 500
 
@@ -80,7 +80,7 @@ def _text(sheet: Any) -> str:
         writer.writerow(map(_shown, row[:MAX_COLUMNS]))
         # One long text can fill every cell, and a far cell makes a row of empty ones.
         cells += len(row)
-        if text.tell() > MAX_MEGABYTES * 10**6 or cells > 5 * MAX_TAGS:
+        if text.tell() > MAX_MEGABYTES * 10**6 or cells > 10 * MAX_TAGS:
             raise InputError(_TOO_LARGE())
     return text.getvalue()
 

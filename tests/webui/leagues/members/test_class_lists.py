@@ -58,6 +58,18 @@ def test_each_systems_export_gives_its_people_and_none_of_their_marks(
     assert add(league, exported(system)).unchanged == len(members)
 
 
+def test_a_pair_that_the_roster_makes_later_comes_to_share_its_bot(room, league):
+    add(league, "name\nAl\nBo")
+    al, bo = room.user("al"), room.user("bo")
+    for user, member in zip((al, bo), league.roster, strict=True):
+        roster.join(user, roster.link_token(member))
+    bot = room.enter(al, "Heron", league)
+    add(league, "name,team\nAl,1\nBo,1")
+    assert set(bot.owners.all()) == {al, bo}
+    roster.correct_member(league.roster[1], "Bo", "", "", "Owl", "2")
+    assert set(bot.owners.all()) == {al}
+
+
 def test_blackboards_xls_is_text(league):
     add(league, exported("blackboard").decode().replace('","', '"\t"').encode("utf-16"))
     assert people(league, "identifier") == [("00071",), ("e_roux",)]
@@ -74,8 +86,11 @@ def test_the_barest_exports_are_read_too(league):
 
 
 def test_a_row_that_names_nobody_and_a_column_that_is_not_kept_are_reported(league):
-    report = add(league, "name,gruop,note\nAl,1,\n,,ask Bo")
-    assert said(report) == {3: "it has no name, id or email"}
+    report = add(league, "name,gruop,note,id\nAl,1,\n,,ask Bo\nTotal,,2")
+    assert said(report) == {
+        3: "it has no name, id or email",
+        4: "it is a total or an average, and no person",
+    }
     assert report.notes == ['these columns are not kept: "gruop", "note"']
 
 
@@ -101,6 +116,13 @@ def test_somebody_else_with_a_members_id_is_refused(league, other):
     with pytest.raises(InputError, match='has the id of "Mary Lee"'):
         add(league, f"name,id,email\n{other},3,tom@example.org")
     assert people(league) == [("Mary Lee", "3", "mary@example.org")]
+
+
+def test_names_are_compared_in_any_alphabet(league):
+    add(league, "name,id\nИван Петров,1\nŁukasz Møller,2")  # noqa: RUF001
+    assert add(league, "name,id\nLukasz Moller,2").unchanged == 1
+    with pytest.raises(InputError, match="has the id of"):
+        add(league, "name,id\nОлег Петров,1")  # noqa: RUF001
 
 
 def test_somebody_else_with_a_removed_members_id_does_not_get_their_row(room, league):
