@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.webui.test_access import ORGANISER, PAGES, attempt, world  # noqa: F401
+from tests.webui.test_access import PAGES, WATCHERS, attempt, world  # noqa: F401
 
 
 @pytest.mark.slow
@@ -11,8 +11,10 @@ def test_no_page_breaches_the_policy(request, live_server, world, problems):  # 
     visits = [
         (role, line.format(**world.names).split()[1])
         for line, allowed, *_ in PAGES
-        for role in ["organiser" if allowed is ORGANISER else "owner"]
-        if line.startswith("GET") and "html" in attempt(world, role, line)[0]["Content-Type"]
+        for role in ["owner" if allowed is WATCHERS or "owner" in allowed else "organiser"]
+        if allowed
+        and line.startswith("GET")
+        and "html" in attempt(world, role, line)[0]["Content-Type"]
     ]
     assert len(visits) > 30
     # Only now: the world's match needed this thread for an event loop of its own.
