@@ -19,7 +19,7 @@ pytest_plugins = [
     "tests.support.services",
     "tests.support.uploads",
     # After those that it imports.
-    "tests.support.courses",
+    "tests.support.assignments",
 ]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

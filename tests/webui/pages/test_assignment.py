@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from tests.support.courses import GOOD, OTHER, in_hours
+from tests.support.assignments import GOOD, OTHER, in_hours
 from tests.support.uploads import packed
 from webui.leagues.config.spec import LeagueSpec
 from webui.leagues.models import League, Participation, RatingPoint, Standing, Upload
@@ -40,11 +40,11 @@ def test_a_teachers_markdown_runs_nothing(text, html):
     assert markdown(text) == html
 
 
-def test_a_student_hands_in_by_one_click_or_a_file_until_the_deadline(course):
-    course.create("Ada", instructions="Beat **it**.")
-    ladder = course.room.league(access="private", roster_from="exam")
-    bot = course.hand_in("Ada", GOOD, [ladder]).version.bot
-    ada = signed_in(course.users["Ada"])
+def test_a_student_hands_in_by_one_click_or_a_file_until_the_deadline(assignment):
+    assignment.create("Ada", instructions="Beat **it**.")
+    ladder = assignment.room.league(access="private", roster_from="exam")
+    bot = assignment.hand_in("Ada", GOOD, [ladder]).version.bot
+    ada = signed_in(assignment.users["Ada"])
     page = ada.get("/submit/?league=exam", follow=True).text
     assert "Beat <strong>it</strong>." in page
     assert "Hand in <bdi>Bot of Ada</bdi>, version 1" in page
@@ -52,21 +52,21 @@ def test_a_student_hands_in_by_one_click_or_a_file_until_the_deadline(course):
     assert all(words in page for words in (packed(GOOD).sha256, "it runs"))
     assert "Hand in <bdi>" not in page
     assert packed(OTHER).sha256 in ada.post(HAND_IN, a_file(OTHER), follow=True).text
-    course.desk.refuse(Upload.objects.pending().get())
+    assignment.desk.refuse(Upload.objects.pending().get())
     page = ada.get(PAGE).text
     assert all(words in page for words in (packed(GOOD).sha256, "Version 2 does not run here"))
-    course.wait(2)
+    assignment.wait(2)
     page = ada.post(HAND_IN, a_file(OTHER), follow=True).text
     assert "the deadline of Exam has passed" in page
     assert "Upload and hand in" not in page
 
 
 @pytest.mark.parametrize("setting", ["hide_marks", "hold_marks"])
-def test_no_page_or_route_shows_a_mark_that_is_hidden_or_held_back(course, setting):
-    league = course.create("Ada", "Ben", deals="fresh", **{setting: True})
-    bots = [course.hand_in(name).version.bot_id for name in ("Ada", "Ben")]
-    course.wait(2)
-    course.play()
+def test_no_page_or_route_shows_a_mark_that_is_hidden_or_held_back(assignment, setting):
+    league = assignment.create("Ada", "Ben", deals="fresh", **{setting: True})
+    bots = [assignment.hand_in(name).version.bot_id for name in ("Ada", "Ben")]
+    assignment.wait(2)
+    assignment.play()
     clues = {bots[0]: 731_731, bots[1]: 842_842}
     for bot, clue in clues.items():
         Standing.objects.filter(bot=bot).update(points=clue, rating=clue, games=clue)
@@ -92,7 +92,7 @@ def test_no_page_or_route_shows_a_mark_that_is_hidden_or_held_back(course, setti
         *(f"/api/v1/bots/{bot}{route}" for bot in bots for route in ("", "/matches")),
         *(f"/api/v1/matches/{match.pk}" for match in league.matches.all()),
     ]
-    ada = signed_in(course.users["Ada"])
+    ada = signed_in(assignment.users["Ada"])
 
     def found():
         text = "".join(ada.get(path).getvalue().decode() for path in paths)
@@ -109,9 +109,9 @@ def test_no_page_or_route_shows_a_mark_that_is_hidden_or_held_back(course, setti
         assert (found(), status("logs.zip")) == ([731_731, 842_842], 200)
 
 
-def test_the_form_keeps_the_weights_and_says_what_a_precision_takes(course):
-    course.create("Ada:one", "ben:one", "cy")
-    teacher = signed_in(course.room.user("teacher", is_organiser=True))
+def test_the_form_keeps_the_weights_and_says_what_a_precision_takes(assignment):
+    assignment.create("Ada:one", "ben:one", "cy")
+    teacher = signed_in(assignment.room.user("teacher", is_organiser=True))
     form = {
         "name": "Second",
         "game": "cassino",

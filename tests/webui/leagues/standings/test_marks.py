@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from arena.match.tally import squares_by_deal
-from tests.support.courses import CRASHING, OTHER
+from tests.support.assignments import CRASHING, OTHER
 from tests.support.uploads import BOT
 from webui.leagues.config.applying import apply_spec
 from webui.leagues.config.spec import LeagueSpec, SpecError, read_spec
@@ -58,34 +58,36 @@ def test_both_passes_of_a_deal_are_one_piece_of_evidence():
     assert width(deals="same", squares={0: [0, 12.5]}) == 0.07, "each deal was split"
 
 
-def test_marks_follow_the_weights_and_a_change_of_them_is_on_the_record(course):
-    league = course.create(
+def test_marks_follow_the_weights_and_a_change_of_them_is_on_the_record(assignment):
+    league = assignment.create(
         "Ada", "Ben", bots={"Reference": "random", "Reference 2": "random"}, games_per_match=4
     )
-    course.hand_in("Ben", CRASHING)
-    course.hand_in("Ada")
-    course.wait(2)
-    course.play()
-    plain, match = course.grades()["Ada"], league.matches.last()
+    assignment.hand_in("Ben", CRASHING)
+    assignment.hand_in("Ada")
+    assignment.wait(2)
+    assignment.play()
+    plain, match = assignment.grades()["Ada"], league.matches.last()
     first, second = (each.score for each in plain.against)
     assert plain.mark == 50 * (first + second) > 0
-    assert match.participations.first().squares == squares_by_deal(course.exam.log(match).header, 0)
+    assert match.participations.first().squares == squares_by_deal(
+        assignment.exam.log(match).header, 0
+    )
 
     spec = LeagueSpec.of(league)
     spec.bots[0].worth, spec.bots[0].needs, spec.bots[1].worth = 30, first, 10
     apply_spec(spec)
-    course.play()
-    assert course.marks() == {"Ada": 30 + 10 * second, "Ben": 30 * (first == 0)}
+    assignment.play()
+    assert assignment.marks() == {"Ada": 30 + 10 * second, "Ben": 30 * (first == 0)}
     assert "worth of Reference from – to 30" in league.rulings.last().action
     sheet = b"".join(exports.grades_sheet(league)).decode("utf-8-sig")
     ada, _ = csv.DictReader(io.StringIO(sheet))
     figures = [float(ada[f"{key} against Reference"]) for key in ("low", "score", "high")]
     assert figures == sorted(figures)
-    assert (figures[1], ada["sha256"]) == (first, course.frozen("Ada").sha256)
+    assert (figures[1], ada["sha256"]) == (first, assignment.frozen("Ada").sha256)
 
     rulings.disqualify(league.entries.get(bot__name="Reference"), None, "It was broken")
-    course.play()
-    assert (course.marks()["Ada"], discrepancies(league)) == (10 * second, [])
+    assignment.play()
+    assert (assignment.marks()["Ada"], discrepancies(league)) == (10 * second, [])
 
 
 @pytest.mark.parametrize(
@@ -106,13 +108,13 @@ def test_a_marking_that_cannot_be_meant_is_refused(settings, cure):
         read_spec(GAUNTLET | settings)
 
 
-def test_the_code_has_a_folder_for_each_person_or_group_and_equal_entries_are_listed(course):
-    league = course.create("Élise ../Roy:one", "ben:one", "Cy", "李", "Di")
-    course.hand_in("Élise ../Roy")
-    course.hand_in("Cy")
-    unspelt = course.hand_in("李", OTHER).version.bot_id
-    course.wait(2)
-    course.hand_in("Cy", CRASHING, leagues=[])
+def test_the_code_has_a_folder_for_each_person_or_group_and_equal_entries_are_listed(assignment):
+    league = assignment.create("Élise ../Roy:one", "ben:one", "Cy", "李", "Di")
+    assignment.hand_in("Élise ../Roy")
+    assignment.hand_in("Cy")
+    unspelt = assignment.hand_in("李", OTHER).version.bot_id
+    assignment.wait(2)
+    assignment.hand_in("Cy", CRASHING, leagues=[])
     frozen_code.write_code(league, file := io.BytesIO())
     archive = zipfile.ZipFile(file)
     assert {name: archive.read(name).decode() for name in archive.namelist()} == {

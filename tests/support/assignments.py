@@ -20,7 +20,7 @@ def in_hours(count):
     return timezone.now() + count * HOUR
 
 
-class Course:
+class Assignment:
     """`CRASHING` passes its trial and then forfeits every game, as the reference does not."""
 
     def __init__(self, exam):
@@ -80,5 +80,5 @@ class Course:
 
 
 @pytest.fixture
-def course(exam):
-    return Course(exam)
+def assignment(exam):
+    return Assignment(exam)
