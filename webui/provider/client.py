@@ -85,9 +85,11 @@ def claims_returned(request: HttpRequest) -> Claims:
         token = client.authorize_access_token(request)
         if not (id_token := token.get("userinfo")):
             raise InputError(_BAD_ANSWER(provider=settings.OIDC_NAME, problem="id_token"))
-        wanted = {"email", settings.OIDC_CLAIM or "email_verified"}
-        ask = wanted - set(id_token) and "userinfo_endpoint" in client.server_metadata
-        return read_claims(id_token, client.userinfo(token=token) if ask else {})
+        claims = read_claims(id_token, {})
+        is_enough = claims.verified_email and (claims.roster_key or not settings.OIDC_CLAIM)
+        if is_enough or "userinfo_endpoint" not in client.server_metadata:
+            return claims
+        return read_claims(id_token, client.userinfo(token=token))
 
 
 def _client() -> DjangoOAuth2App:

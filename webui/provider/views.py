@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -35,11 +36,12 @@ def start(request: HttpRequest) -> HttpResponse:
     from webui.provider.client import send_to_provider
 
     SIGN_INS.count(address_of(request))
-    request.session[_ERRAND] = [next_page(request, "/"), "invited" in request.GET]
+    destination = next_page(request, "/")
+    request.session[_ERRAND] = [destination, "invited" in request.GET]
     try:
         return send_to_provider(request)
     except InputError as error:
-        return _refused(request, error)
+        return _refused(request, error, destination)
 
 
 @never_cache
@@ -48,9 +50,9 @@ def come_back(request: HttpRequest) -> HttpResponse:
     _require_provider()
     from webui.provider.client import claims_returned
 
+    destination, invited = request.session.pop(_ERRAND, ("/", False))
     try:
         claims = claims_returned(request)
-        destination, invited = request.session.pop(_ERRAND, ("/", False))
         user = identities.account_of(claims)
         if isinstance(request.user, User) and request.user != user:
             return _to_ask(request, "provider-link", claims)
@@ -66,7 +68,7 @@ def come_back(request: HttpRequest) -> HttpResponse:
         identities.join_rosters(request, user, claims)
         return redirect(destination)
     except InputError as error:
-        return _refused(request, error)
+        return _refused(request, error, destination)
 
 
 def _to_ask(request: HttpRequest, page: str, claims: Claims) -> HttpResponse:
@@ -74,9 +76,9 @@ def _to_ask(request: HttpRequest, page: str, claims: Claims) -> HttpResponse:
     return response
 
 
-def _refused(request: HttpRequest, error: InputError) -> HttpResponse:
+def _refused(request: HttpRequest, error: InputError, destination: str) -> HttpResponse:
     messages.error(request, translated(error.message))
-    return redirect("account" if request.user.is_authenticated else "sign-in")
+    return redirect("account") if request.user.is_authenticated else redirect_to_login(destination)
 
 
 @never_cache

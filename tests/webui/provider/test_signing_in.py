@@ -187,7 +187,9 @@ def test_each_way_of_failing_is_one_line_with_its_cure(person, settings, issuer)
     def at_the_start():
         return refusal(person().get("/sign-in/provider/", follow=True))
 
-    assert "cancelled" in refusal(person().sign_in(None))
+    cancelled = person().sign_in(None, "/sign-in/provider/?next=/submit/")
+    assert "cancelled" in refusal(cancelled)
+    assert "/sign-in/provider/?next=/submit/" in cancelled.text
     person().sign_in("1")
     User.objects.update(is_active=False)
     assert "disabled" in refusal(person().sign_in("1"))

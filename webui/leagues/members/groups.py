@@ -103,9 +103,12 @@ def _share(entry: Entry, groups: Groups) -> None:
 def _may_own(user: User, bot: Bot) -> bool:
     """It must not cost the bot its place in any league, of this course or of another."""
     owners = [*User.objects.filter(bots=bot), user]
+    # Staff choose the groups, and must not get at another course's code by joining one.
+    if not all(admits(league, user) for league in League.objects.filter(entries__bot=bot)):
+        return False
     for league in League.objects.in_play().filter(entries__bot=bot):
         others = league.entries.filter(bot__owners=user).exclude(state=Entry.State.RETIRED)
-        if not (admits(league, user) and has_room_for(league, owners)):
+        if not has_room_for(league, owners):
             return False
         if not league.is_ladder and others.exists():
             return False

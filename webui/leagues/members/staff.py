@@ -11,7 +11,6 @@ from arena.messages import Message, Phrase
 from arena.text import quoted
 from webui.accounts.models import User
 from webui.accounts.tokens import new_token, token_hash
-from webui.leagues import record
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import admits, outsiders
 from webui.leagues.models import League, Staff, StaffInvitation
@@ -131,5 +130,6 @@ def _course(league: League) -> League:
 
 
 def _write(course: League, action: Message, by: User | None, about: User | None = None) -> None:
-    """Privately, because no public page shows an account's name."""
-    record.write(course, action, by, private=True, before={"user": about.pk} if about else {})
+    """Privately, because no public page shows an account's name; and even if it is archived."""
+    before = {"user": about.pk} if about else {}
+    course.rulings.create(action=action, made_by=by, private=True, before=before)

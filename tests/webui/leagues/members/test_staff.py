@@ -170,6 +170,18 @@ def test_when_rights_end_their_own_bot_stops_and_a_students_plays_on(room, ours,
     assert (access.barred_bots(ours), list(shared.owners.all())) == ({own.pk}, [ann])
 
 
+def test_staff_who_join_a_group_get_no_bot_that_has_played_in_another_course(room, ours, assistant):
+    hidden, ann = League.objects.get(slug="hidden-class"), room.user("ann")
+    for league in (ours, hidden):
+        league.members.create(name="Ann Lee", pseudonym="Jade Newt", group="A", user=ann)
+    entering.submit_bot(ann, "Both", None, [ours, hidden])
+    entering.submit_bot(ann, "Ours", None, [ours])
+    hidden.touch(ended_at=timezone.now())
+    member = ours.members.create(name="An Assistant", pseudonym="Amber Pike", group="A")
+    roster.join(assistant, roster.link_token(member))
+    assert [bot.name for bot in assistant.bots.all()] == ["Ours"]
+
+
 def test_staff_who_leave_the_roster_lose_nothing(ours, assistant):
     member = ours.members.create(name="An Assistant", pseudonym="Jade Newt")
     assert leaving.losses_of(roster.join(assistant, roster.link_token(member))) == leaving.Losses()
