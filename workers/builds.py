@@ -53,6 +53,8 @@ def build(version_id: int) -> bool:
 
 
 def _give_up(lease: BuildLease, error: Exception) -> None:
+    if not Upload.objects.filter(pk=lease.version_id).exists():
+        return  # It has been erased, which is no failure of ours.
     if isinstance(error, RunnerBusyError) or is_stopping_too():
         lease.hand_back(RETRY_BUSY_AFTER)
         return

@@ -41,7 +41,7 @@ class Rate:
 
     def count(self, who: object) -> None:
         """Raises `TooFastError` if `who` has had their share. A refusal writes nothing."""
-        key = salted_hmac("rate", ascii((self.name, who)), algorithm="sha256").hexdigest()
+        key = self._key(who)
         while True:
             now = timezone.now()
             current = Tally.objects.filter(key=key, until__gt=now)
@@ -53,6 +53,12 @@ class Rate:
                 raise TooFastError(self.cause, math.ceil((tally.until - now).total_seconds()))
             if current.filter(count__lt=self.most).update(count=F("count") + 1):
                 return
+
+    def forget(self, who: object) -> None:
+        Tally.objects.filter(key=self._key(who)).delete()
+
+    def _key(self, who: object) -> str:
+        return salted_hmac("rate", ascii((self.name, who)), algorithm="sha256").hexdigest()
 
 
 class ConcurrencyLimit:

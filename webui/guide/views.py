@@ -24,7 +24,7 @@ def rules(request: HttpRequest, game_id: str) -> HttpResponse:
     context = {
         "game": GAMES[game_id],
         "book": RULEBOOKS[game_id],
-        "leagues": visible_leagues(request.user).filter(game=game_id),
+        "leagues": visible_leagues(request.user).unarchived().filter(game=game_id),
         "words": common_words(),
     }
     return render(request, "guide/rules.html", context)

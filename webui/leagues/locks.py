@@ -1,5 +1,6 @@
 """Taking turns between processes, on either database."""
 
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -31,3 +32,9 @@ def changing_leagues() -> AbstractContextManager[None]:
     Bots span leagues, so one lock serves them all and no two can be taken in the wrong order.
     """
     return exclusive("leagues")
+
+
+def let_others_in() -> None:
+    """Between the batches of a long job. SQLite has no queue: who waits tries every 0.1 s."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(0.11)

@@ -17,6 +17,9 @@ STARTED_ROUND = Phrase("record-started-round", "Started round %(number)s")
 RESET = Phrase("record-reset", "Took back the start")
 REOPENED = Phrase("record-reopened", "Reopened the league")
 RELEASED = Phrase("record-released", "Released the matches")
+ARCHIVED = Phrase("record-archived", "Archived the league")
+BROUGHT_BACK = Phrase("record-brought-back", "Brought the league back from the archive")
+ERASED = Phrase("record-erased", "Erased a person's data. All results stand")
 DISQUALIFIED = Phrase("record-disqualified", "Disqualified %(name)s")
 VOIDED = Phrase("record-voided", "Voided match %(number)s")
 REPLAYED = Phrase("record-replayed", "Replayed match %(old)s as match %(new)s")
@@ -46,6 +49,7 @@ OWNER_DISQUALIFIED = Phrase(
     "owner-disqualified", "%(league)s has disqualified %(bot)s, and takes no other instead"
 )
 
+IS_ARCHIVED = Phrase("league-archived", "%(league)s is archived: bring it back first")
 _NO_REASON = Phrase(
     "reason-missing", "this needs a reason: write one, for everybody in the league to read"
 )
@@ -62,11 +66,28 @@ def checked_reason(reason: str) -> str:
     return line
 
 
+def require_unarchived(league: League) -> None:
+    if League.objects.filter(pk=league.pk).exclude(archived_at=None).exists():
+        raise InputError(IS_ARCHIVED(league=league.name))
+
+
 def write(league: League, action: Message, by: User | None, **fields: Any) -> Ruling:
-    """With no `by`, it was done from the terminal."""
+    """With no `by`, it was done from the terminal.
+
+    Every ruling and change of settings ends here, in its own transaction. So it is here that an
+    archived league refuses them all.
+    """
+    require_unarchived(league)
+    return write_even_if_archived(league, action, by, **fields)
+
+
+def write_even_if_archived(
+    league: League, action: Message, by: User | None, **fields: Any
+) -> Ruling:
+    """For what concerns people, since other leagues may share its roster."""
     return league.rulings.create(action=action, made_by=by, **fields)
 
 
 def write_automatic(league: League, action: Message, reason: str, **fields: Any) -> Ruling:
     """For what follows from the league's rules."""
-    return write(league, action, None, automatic=True, reason=reason, **fields)
+    return write_even_if_archived(league, action, None, automatic=True, reason=reason, **fields)

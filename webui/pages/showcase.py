@@ -40,10 +40,12 @@ def showing(matches: QuerySet[Match], turn: int) -> Showing | None:
     lap, index = divmod(turn, len(newest))
     match = newest[index]
     number = lap % match.games + 1
+    # An erasure changes the hash, so no process goes on showing the old names.
+    sha256 = MatchLog.objects.filter(pk=match.pk).values_list("sha256", flat=True).first()
     try:
         # Everybody who opens the page is shown the same few games.
         replay = cache.get_or_set(
-            f"showing/{match.pk}/{match.created_at.timestamp()}/{number}/{get_language()}",
+            f"showing/{match.pk}/{sha256}/{number}/{get_language()}",
             lambda: replay_of(decode_log(bytes(match.log.data)), number),
         )
     except InputError:

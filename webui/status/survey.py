@@ -25,8 +25,9 @@ class Queue:
 
     @property
     def oldest_wait(self) -> float:
-        """In seconds. In a league that is paused or has closed, nothing is waiting for us."""
-        if self.oldest is None or self.league.paused or self.league.has_closed:
+        """In seconds. In a league that is paused, closed or archived, nothing waits for us."""
+        league = self.league
+        if self.oldest is None or league.paused or league.has_closed or league.is_archived:
             return 0
         since = max(self.oldest, self.league.released_at or self.oldest)
         return max((timezone.now() - since).total_seconds(), 0)

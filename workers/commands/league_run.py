@@ -4,6 +4,7 @@ import sys
 
 from arena.cli.output import progress_bar
 from arena.errors import InputError
+from webui.leagues import record
 from webui.leagues.bots.readiness import Readiness
 from webui.leagues.config.estimate import expected_matches
 from webui.leagues.locks import changing_leagues
@@ -51,6 +52,7 @@ def play_to_the_end(league: League) -> bool:
 
 
 def _check_ready(league: League) -> None:
+    record.require_unarchived(league)
     if league.paused:
         raise InputError(f"{league.name} is paused: resume it on the site")
     active = list(league.entries.filter(state=Entry.State.ACTIVE))

@@ -1,7 +1,7 @@
 """A match's log as a file: one `arena.v1.Log` in one Zstandard frame."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC
 from functools import lru_cache, partial
@@ -89,6 +89,28 @@ def prune(data: bytes) -> bytes:
     header_bytes, _ = _header_and_body(data)
     _decode_header(header_bytes)
     return pack(log_pb2.Log(header=log_pb2.LogHeader.FromString(bytes(header_bytes))))
+
+
+def rename_entrants(data: bytes, names: Mapping[int, tuple[str, str]]) -> bytes:
+    """With this name and label for each version's id. It is `data` itself if nothing changes.
+
+    The moves are copied unread, so it also serves for a pruned log, or one of an unknown game.
+    """
+    header_bytes, body = _header_and_body(data)
+    with _as_damage():
+        header = log_pb2.LogHeader.FromString(bytes(header_bytes))
+    stale = [
+        entrant
+        for entrant in header.entrants
+        if names.get(entrant.version_id) not in (None, (entrant.name, entrant.label))
+    ]
+    if not stale:
+        return data
+    for entrant in stale:
+        entrant.name, entrant.label = names[entrant.version_id]
+    parts = fields(inflate(data), _SPARE_FIELDS) if body is not None else ()
+    rest = (part.whole for part in parts if part.number == log_pb2.Log.BODY_FIELD_NUMBER)
+    return deflate(b"".join([log_pb2.Log(header=header).SerializeToString(), *rest]))
 
 
 def pack(message: log_pb2.Log) -> bytes:

@@ -100,7 +100,7 @@ def note_contact(bot: Bot, outcome: Contact | BotUnavailableError) -> None:
     dialled = bot.endpoint
     with changing_leagues():
         bot.refresh_from_db()
-        if bot.endpoint != dialled or bot.uploaded:
+        if bot.endpoint != dialled or bot.uploaded or bot.retired:
             return
         if isinstance(outcome, Contact):
             _note_present(bot, outcome.description)
@@ -160,9 +160,9 @@ def _note_absent(bot: Bot, error: BotUnavailableError) -> None:
 
 def take_bots_to_probe(leagues: QuerySet[League], most: int) -> list[Bot]:
     """Those that are due. Each is put off at once, so that another scheduler leaves it alone."""
-    unfinished = leagues.exclude(state=League.State.FINISHED)
+    unfinished = leagues.filter(archived_at=None).exclude(state=League.State.FINISHED)
     playing = Entry.objects.filter(league__in=unfinished, state=Entry.State.ACTIVE).values("bot")
-    elsewhere = Bot.objects.filter(house="", uploaded=False)
+    elsewhere = Bot.objects.filter(house="", uploaded=False, retired=False)
     due = elsewhere.filter(pk__in=playing, probe_at__lte=timezone.now())
     if not (ids := list(due.order_by("probe_at").values_list("pk", flat=True)[:most])):
         return []

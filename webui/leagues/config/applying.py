@@ -70,6 +70,8 @@ def apply_spec(
             raise invalidating((keys[refused[0]],), _CHANGING(key=keys[refused[0]]), league)
         bots = apply_listed_bots(league, spec.bots, code)
         changes = [record.CHANGED(name=keys[column]) for column in changed] + bots
+        if changes and league.is_archived:
+            raise SpecError(("name",), record.IS_ARCHIVED(league=league.name))
         if changes and not created:
             summary = record.SETTINGS(changes=changes)
             capitalised = Message(summary[0].upper() + summary[1:], summary.code, summary.params)

@@ -1,21 +1,18 @@
 """The ladders that a new arena starts with."""
 
-import time
 from pathlib import Path
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.utils import timezone
 
 from arena.text import counted
 from webui.accounts.models import User
 from webui.leagues.config.league_file import LeagueFile
 from webui.leagues.config.spec import LeagueSpec
+from webui.leagues.lifecycle.deleting import delete_leagues
 from webui.leagues.locks import changing_leagues
-from webui.leagues.models import League, Match, Service
-from webui.leagues.uploads.storage import delete_unused_sources
+from webui.leagues.models import League
 
-PATIENCE = 20.0
-"""Seconds for which a demo's last matches may go on, before it is removed all the same."""
 _MARKS_OF_A_DEMO = {"slug", "name", "description", "game", "format"}
 
 
@@ -37,22 +34,9 @@ def remove_demos(*, even_if_entered: bool) -> list[str]:
                 outcome = f"kept, because {reason}" if reason else "removed"
                 lines.append(f"{league.name} ({league.slug}): {outcome}.")
                 doomed += [] if reason else [league.pk]
-        leagues = League.objects.filter(pk__in=doomed)
-        leagues.update(paused=True)
-    if doomed and Service.objects.alive().exists():
-        _wait_until_quiet(leagues)
-    with changing_leagues():
-        leagues.delete()
-        delete_unused_sources()
+        League.objects.filter(pk__in=doomed).update(archived_at=timezone.now())
+    delete_leagues(list(League.objects.filter(pk__in=doomed)))
     return lines
-
-
-def _wait_until_quiet(leagues: QuerySet[League]) -> None:
-    """A worker would take a league that vanishes in its hands for a fault."""
-    playing = Match.objects.filter(league__in=leagues, state=Match.State.RUNNING)
-    deadline = time.monotonic() + PATIENCE
-    while playing.exists() and time.monotonic() < deadline:
-        time.sleep(0.2)
 
 
 def _reason_to_keep(league: League, demo: LeagueSpec, even_if_entered: bool) -> str:

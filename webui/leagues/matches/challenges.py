@@ -8,6 +8,7 @@ from arena.errors import InputError
 from arena.messages import Phrase
 from arena.text import quoted
 from webui.guards.limits import CHALLENGES
+from webui.leagues import record
 from webui.leagues.bots.readiness import DAY, Readiness
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import barred_bots
@@ -50,6 +51,7 @@ def challenge(bot: Bot, league: League, opponents: Sequence[Bot]) -> Match:
         raise InputError(_PAUSED(league=league.name))
     table = [bot, *opponents]
     with changing_leagues():
+        record.require_unarchived(league)
         barred = barred_bots(league, [each.pk for each in table])
         if bot.pk in barred and league.access == League.Access.PRIVATE:
             raise InputError(_OUTSIDER(bot=quoted(bot.name), league=league.name))
@@ -65,7 +67,7 @@ def challenge(bot: Bot, league: League, opponents: Sequence[Bot]) -> Match:
             _check_is_free(opponent, league)
         waiting = Match.objects.filter(
             state__in=[Match.State.QUEUED, Match.State.RUNNING], rated=False, league__paused=False
-        )
+        ).filter(league__archived_at=None)
         if waiting.filter(participations__bot=bot, participations__position=0):
             raise InputError(_ONE_AT_A_TIME())
         CHALLENGES.count(bot.pk)
@@ -77,7 +79,8 @@ def _check_is_free(opponent: Bot, league: League) -> None:
         raise InputError(_SECRET(name=quoted(opponent.name)))
     if opponent.house:
         return
-    if opponent.entries.filter(seed__isnull=False, league__state=League.State.RUNNING).exists():
+    running = League.objects.unarchived().filter(state=League.State.RUNNING)
+    if opponent.entries.filter(seed__isnull=False, league__in=running).exists():
         raise InputError(_IN_A_TOURNAMENT(name=quoted(opponent.name)))
     received = opponent.participations.filter(
         match__rated=False, position__gt=0, match__created_at__gt=timezone.now() - DAY

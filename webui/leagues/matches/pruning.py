@@ -16,7 +16,9 @@ def prune_logs(league: League, keep: int) -> bool:
     if logs:
         with transaction.atomic():
             for log in logs:
-                log.save(update_fields=["data", "pruned"])
+                # An erasure may have rewritten it since, and must not be undone.
+                unchanged = MatchLog.objects.filter(pk=log.pk, sha256=log.sha256)
+                unchanged.update(data=log.data, pruned=True)
             Notebook.objects.filter(participation__match__in=[log.pk for log in logs]).delete()
     return len(ids) > AT_ONCE
 

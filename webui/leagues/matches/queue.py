@@ -34,7 +34,8 @@ def waiting() -> QuerySet[Match]:
     is_open = Q(league__closes=None) | Q(league__closes__gt=Now())
     in_season = is_open | Q(rated=False) | Q(replaces__isnull=False)
     due = Q(not_before=None) | Q(not_before__lte=Now())
-    return Match.objects.filter(in_season, due, state=Match.State.QUEUED, league__paused=False)
+    playing = Q(league__paused=False, league__archived_at=None)
+    return Match.objects.filter(in_season, due, playing, state=Match.State.QUEUED)
 
 
 def in_turn(matches: QuerySet[Match]) -> list[int]:

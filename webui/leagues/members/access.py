@@ -89,7 +89,7 @@ def matches_to_show(visitor: Visitor) -> MatchQuerySet:
 def leagues_taking_entries(user: User) -> LeagueQuerySet:
     unstarted = Q(format=League.Format.LADDER) | Q(started_at=None, seed_from=None)
     admitting = _leagues_of(user, Q(access=League.Access.OPEN))
-    return admitting.filter(unstarted).exclude(closes__lte=timezone.now())
+    return admitting.unarchived().filter(unstarted).exclude(closes__lte=timezone.now())
 
 
 def outsiders(league: League) -> QuerySet[User]:

@@ -74,7 +74,10 @@ def reissue_link(member: Member, by: User | None = None, *, keep_marks: bool = T
             return
         if keep_marks:
             _keep_marks(member)
-        _part(member, Ruling.Kind.UNLINK, record.UNLINKED(name=member.pseudonym), by)
+        line = _part(member, Ruling.Kind.UNLINK, record.UNLINKED(name=member.pseudonym), by)
+        if not keep_marks:
+            line.before["wrong_person"] = True
+            line.save(update_fields=["before"])
 
 
 def _keep_marks(member: Member) -> None:
@@ -86,7 +89,7 @@ def _keep_marks(member: Member) -> None:
                 entry.save(update_fields=["credited"])
 
 
-def _part(member: Member, kind: Ruling.Kind, action: Message, by: User | None) -> None:
+def _part(member: Member, kind: Ruling.Kind, action: Message, by: User | None) -> Ruling:
     losses = losses_of(member)
     before = {
         "user": member.user_id,
@@ -100,7 +103,9 @@ def _part(member: Member, kind: Ruling.Kind, action: Message, by: User | None) -
     member.user, member.salt = None, new_salt()
     member.save(update_fields=["user", "salt", "removed"])
     League.objects.on_the_roster_of(member.league_id).in_play().touch()
-    record.write(member.league, action, by, kind=kind, member=member, before=before)
+    return record.write_even_if_archived(
+        member.league, action, by, kind=kind, member=member, before=before
+    )
 
 
 def put_back(ruling: Ruling) -> list[Entry]:

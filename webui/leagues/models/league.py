@@ -26,6 +26,9 @@ class LeagueQuerySet(models.QuerySet["League"]):
         """Those that still follow what happens to their bots and their roster."""
         return self.filter(ended_at=None)
 
+    def unarchived(self) -> Self:
+        return self.filter(archived_at=None)
+
     def on_the_roster_of(self, league_id: int) -> Self:
         return self.filter(Q(pk=league_id, roster_from=None) | Q(roster_from=league_id))
 
@@ -115,6 +118,10 @@ class League(models.Model):
 
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     paused = models.BooleanField(default=False)
+    archived_at = models.DateTimeField(null=True)
+    """While it is set, the league plays nothing and nobody can change it."""
+    awaits_roster = models.BooleanField(default=False)
+    """It is the copy of a league that had a roster, so it counts as having one from the start."""
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
     """From then on, only a ruling changes who is ranked, with which version, and for whom."""
@@ -204,7 +211,12 @@ class League(models.Model):
     @property
     def has_a_roster(self) -> bool:
         """Even one that is empty today."""
-        return bool(self.roster_from_id) or Member.with_removed.filter(league=self).exists()
+        own = Member.with_removed.filter(league=self)
+        return bool(self.roster_from_id) or self.awaits_roster or own.exists()
+
+    @property
+    def is_archived(self) -> bool:
+        return self.archived_at is not None
 
     @property
     def has_closed(self) -> bool:
@@ -221,14 +233,14 @@ class League(models.Model):
 
     @property
     def takes_entries(self) -> bool:
-        return not self.has_closed and (
+        return not (self.has_closed or self.is_archived) and (
             self.is_ladder or not (self.started_at or self.seed_from_id)
         )
 
     @property
     def waits_for_organiser(self) -> bool:
         waiting = self.state in (League.State.WAITING, League.State.BETWEEN_ROUNDS)
-        return waiting and not self.is_early
+        return waiting and not (self.is_early or self.is_archived)
 
     def new_plan(self) -> Plan:
         """With a fresh seed, a fresh id, and a deal for each game."""

@@ -172,6 +172,20 @@ class MatchLog(models.Model):
         return f"log of match {self.pk}"
 
 
+class EarlierHash(models.Model):
+    """What a log's SHA-256 was until an erasure took a name out of it."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="earlier_hashes")
+    sha256 = models.CharField(max_length=64)
+    replaced_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.sha256
+
+
 class Notebook(models.Model):
     """A bot's notes and errors in one match, for its owners alone."""
 

@@ -33,6 +33,8 @@ def advance(league: League, fit: PairingFit | None, chance: Random) -> None:
 def _what_is_due(league: League, fit: PairingFit | None, chance: Random) -> Event | None:
     if league.state == Phase.FINISHED:
         return None
+    if league.is_archived and league.state != Phase.COUNTING:
+        return None
     if league.has_closed:
         return close(league)
     if (league.paused or league.is_early) and league.state != Phase.COUNTING:

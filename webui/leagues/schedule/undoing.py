@@ -35,7 +35,9 @@ def undo(ruling: Ruling, by: User | None, reason: str) -> None:
             raise InputError(_BUILT_UPON(action=later.action))
         ruling.undone = True
         ruling.save(update_fields=["undone"])
-        record.write(ruling.league, record.UNDID(action=ruling.action), by, reason=reason)
+        of_the_roster = ruling.kind in (Ruling.Kind.REMOVE, Ruling.Kind.UNLINK)
+        write = record.write_even_if_archived if of_the_roster else record.write
+        write(ruling.league, record.UNDID(action=ruling.action), by, reason=reason)
         if ruling.match:
             restore(ruling.match, ruling.before)
             if ruling.match.rated:

@@ -99,7 +99,7 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
         if uploads_are_on() and not bot.retired:
             context |= {"may_upload": True, **drop_zone()}
         accepting = leagues_taking_entries(signed_in(request.user))
-        of_its_games = visible_leagues(request.user).filter(game__in=bot.games)
+        of_its_games = visible_leagues(request.user).unarchived().filter(game__in=bot.games)
         context |= {
             "owner": True,
             "other_leagues": accepting.exclude(entries__bot=bot),

@@ -91,13 +91,15 @@ def _owed(league: League) -> list[Match]:
 
 @require_POST
 def pause(request: HttpRequest, slug: str) -> HttpResponse:
-    rulings.pause(organised_league(request.user, slug), signed_in(request.user))
+    with reporting(request):
+        rulings.pause(organised_league(request.user, slug), signed_in(request.user))
     return redirect("organise", slug)
 
 
 @require_POST
 def resume(request: HttpRequest, slug: str) -> HttpResponse:
-    rulings.resume(organised_league(request.user, slug), signed_in(request.user))
+    with reporting(request):
+        rulings.resume(organised_league(request.user, slug), signed_in(request.user))
     return redirect("organise", slug)
 
 

@@ -6,6 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 
 from webui.leagues.members.access import matches_to_show, visible_league
+from webui.leagues.models import League
 from webui.pages.brackets import bracket_of, is_decided, rounds_in_view
 from webui.pages.showcase import newest_with_moves, showing
 from webui.pages.views.leagues import standings_context
@@ -16,7 +17,9 @@ from webui.typed_numbers import number_in
 @gzip_page
 def showcase(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     matches = matches_to_show(request.user)
-    if slug is not None:
+    if slug is None:
+        matches = matches.filter(league__in=League.objects.unarchived())
+    else:
         matches = matches.filter(league=visible_league(request.user, slug))
     shown = showing(matches, number_in(request.GET, "turn") or 0)
     if shown is None:

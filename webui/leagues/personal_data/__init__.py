@@ -1,0 +1,1 @@
+"""All that we store about one person: exporting it, and erasing it."""

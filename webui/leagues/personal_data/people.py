@@ -1,0 +1,191 @@
+"""Who a person is: an account, rows of rosters, and the bots that they have a part in."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from django.db.models import Q, QuerySet
+
+from arena.errors import InputError
+from arena.messages import Phrase
+from arena.text import clean_line, name_key, quoted
+from webui.accounts.models import User
+from webui.leagues.models import Bot, Entry, League, Member, Ruling
+
+MOST_FOUND = 50
+
+_NOBODY = Phrase(
+    "no-such-person",
+    "nobody has the account, id, email or name %(text)s: check its spelling. They may have been "
+    "erased already",
+)
+_SEVERAL = Phrase(
+    "several-such-people", "%(text)s could be several people: choose one of %(people)s"
+)
+_ERASED_MEANWHILE = Phrase("erased-already", "this person has been erased already")
+
+Keeping = Entry.kept_by.through
+"""Unlike `Entry.kept_by`, it has the members who were taken off their rosters too."""
+
+
+@dataclass(frozen=True)
+class Person:
+    user: User | None
+    members: Sequence[Member]
+    """Their rows, with those that were taken off a roster, or that they never joined."""
+    unlinked: Sequence[Member] = ()
+    """Rows that were parted from their account, and that nobody has joined since."""
+
+    @classmethod
+    def of_account(cls, user: User) -> Self:
+        rows = Member.with_removed.select_related("league")
+        left = _partings().filter(before__user=user.pk, member__user=None)
+        left = [line for line in left if _partings().filter(member=line.member_id).last() == line]
+        removed = [line.member_id for line in left if line.kind == Ruling.Kind.REMOVE]
+        unlinked = [line.member_id for line in left if not line.before.get("wrong_person")]
+        members = _with_twins(rows.filter(Q(user=user) | Q(pk__in=removed)))
+        return cls(
+            user, members, [row for row in rows.filter(pk__in=unlinked) if row not in members]
+        )
+
+    @classmethod
+    def of_member(cls, member: Member) -> Self:
+        last = _partings().filter(member=member).last()
+        former = last.before.get("user") if last and last.kind == Ruling.Kind.REMOVE else None
+        user = member.user or User.objects.filter(pk=former).first()
+        return cls.of_account(user) if user else cls(None, _with_twins([member]))
+
+    def refreshed(self) -> Self:
+        if self.user and (user := User.objects.filter(pk=self.user.pk).first()):
+            return self.of_account(user)
+        if not self.user and (member := Member.with_removed.filter(pk=self.members[0].pk).first()):
+            return self.of_member(member)
+        raise InputError(_ERASED_MEANWHILE())
+
+    @property
+    def key(self) -> str:
+        """What addresses and commands call them. No username has a colon."""
+        return f"account:{self.user.pk}" if self.user else f"member:{self.members[0].pk}"
+
+    @property
+    def rows(self) -> list[Member]:
+        return [*self.members, *self.unlinked]
+
+    def __str__(self) -> str:
+        names = [member.name for member in self.members[:1]]
+        return ", ".join(names + [self.user.username] if self.user else names)
+
+    def bots(self) -> QuerySet[Bot]:
+        """Those that they own or have owned, and those from which they get a mark."""
+        ids = set(Keeping.objects.filter(member__in=self.rows).values_list("entry__bot", flat=True))
+        for member in self.members:
+            ids.update(entries_of(member, mates_of(member)).values_list("bot", flat=True))
+        if self.user:
+            ids.update(self.user.bots.values_list("pk", flat=True))
+            ids.update(entry.bot_id for entry in credited_to(self.user))
+            for line in _partings().filter(before__user=self.user.pk):
+                ids.update(line.before["shared"])
+        return Bot.objects.filter(pk__in=ids, listed_in=None).order_by("pk")
+
+    def shares(self, bot: Bot) -> bool:
+        """Whether anybody else owns it, or gets a mark from it."""
+        credited = {pk for entry in bot.entries.all() for pk in entry.credited or ()}
+        accounts = User.objects.filter(Q(bots=bot) | Q(pk__in=credited))
+        kept = Keeping.objects.filter(entry__bot=bot).exclude(member__in=self.rows)
+        if (accounts.exclude(pk=self.user.pk) if self.user else accounts).exists() or kept.exists():
+            return True
+        return any(
+            entries_of(member, [member]).filter(bot=bot).exists()
+            for member in self.members
+            if any(mate not in self.rows for mate in mates_of(member))
+        )
+
+
+def mates_of(member: Member) -> list[Member]:
+    """The others in their group."""
+    if member.removed or not member.group:
+        return []
+    return list(member.league.members.filter(group=member.group).exclude(pk=member.pk))
+
+
+def entries_of(member: Member, authors: Sequence[Member]) -> QuerySet[Entry]:
+    """In the member's course, those that count for any of `authors` in their own right."""
+    entries = Entry.objects.filter(league__in=League.objects.on_the_roster_of(member.league_id))
+    accounts = {author.user_id for author in authors}
+    candidates = entries.select_related("bot").prefetch_related("bot__owners") if authors else ()
+    written = [entry.pk for entry in candidates if accounts.intersection(entry.author_ids)]
+    kept = Keeping.objects.filter(member__in=authors).values("entry")
+    return entries.filter(Q(pk__in=written) | Q(pk__in=kept))
+
+
+def credited_to(user: User) -> list[Entry]:
+    rows = Entry.objects.filter(credited__isnull=False).values_list("pk", "credited")
+    return list(Entry.objects.filter(pk__in=[pk for pk, ids in rows if user.pk in ids]))
+
+
+def _partings() -> QuerySet[Ruling]:
+    kinds = (Ruling.Kind.REMOVE, Ruling.Kind.UNLINK)
+    lines = Ruling.objects.filter(kind__in=kinds, undone=False).exclude(member=None)
+    return lines.order_by("pk")
+
+
+def _with_twins(members: Iterable[Member]) -> list[Member]:
+    """Also the rows that nobody has joined, with the same name and the same id or email."""
+    found = list(members)
+    for member in list(found):
+        same = Q(pk__in=[])
+        same |= Q(identifier=member.identifier) if member.identifier else Q()
+        same |= Q(email__iexact=member.email) if member.email else Q()
+        for row in Member.with_removed.filter(same, user=None).select_related("league"):
+            if name_key(row.name) == name_key(member.name) and row not in found:
+                found.append(row)
+    return found
+
+
+def person_with_key(key: str) -> Person | None:
+    kind, _, number = key.partition(":")
+    if not (number.isascii() and number.isdecimal() and len(number) < 18):
+        return None
+    if kind == "account" and (user := User.objects.filter(pk=number).first()):
+        return Person.of_account(user)
+    if kind == "member" and (member := Member.with_removed.filter(pk=number).first()):
+        return Person.of_member(member)
+    return None
+
+
+def search(text: str, *, whole: bool = False) -> list[Person]:
+    """The first people whose username, name, id, email or pseudonym holds `text`, or is it."""
+    wanted = name_key(clean_line(text, 1000))
+
+    # In Python, since SQLite knows the case of no letter with an accent.
+    def found(rows: Iterable[tuple[int, *tuple[str, ...]]]) -> list[int]:
+        keys = ((pk, list(map(name_key, words))) for pk, *words in rows)
+        ids = [pk for pk, own in keys if wanted in (own if whole else "\n".join(own))]
+        return ids[:MOST_FOUND] if wanted else []
+
+    users, members = User.objects.order_by("pk"), Member.with_removed.all()
+    accounts = found(users.values_list("pk", "username", "email"))
+    rows = found(members.values_list("pk", "name", "identifier", "email", "pseudonym"))
+    people = list(map(Person.of_account, users.filter(pk__in=accounts)))
+    for member in members.filter(pk__in=rows).order_by("removed", "pk"):
+        if not any(member in person.members for person in people):
+            people.append(Person.of_member(member))
+    return list({person.key: person for person in people}.values())[:MOST_FOUND]
+
+
+def person_called(text: str) -> Person:
+    """By their key; or by a username, name, id, email or pseudonym that is theirs alone."""
+    if person := person_with_key(text):
+        return person
+    people = search(text, whole=True)
+    people = [
+        person
+        for person in people
+        if person.user or not any(person.members[0] in other.rows for other in people if other.user)
+    ]
+    if not people:
+        raise InputError(_NOBODY(text=quoted(text)))
+    if len(people) > 1:
+        choices = [f"{person.key} ({person})" for person in people]
+        raise InputError(_SEVERAL(text=quoted(text), people=choices))
+    return people[0]
