@@ -48,6 +48,7 @@ class LeagueOut(FromRow):
     closes: datetime | None
     state: Literal["waiting", "running", "idle", "between-rounds", "finished"]
     paused: bool
+    archived: bool = Field(validation_alias=AliasChoices("is_archived", "archived"))
 
     @field_validator("state", mode="before")
     @classmethod
@@ -227,6 +228,9 @@ class GameOut(BaseModel):
 class MatchDetailOut(MatchOut):
     log_sha256: str | None = Field(
         default=None, description="Of the whole log, even once it is pruned."
+    )
+    log_earlier_sha256: list[str] = Field(
+        default=[], description="What it was before each erasure that took a name out of the log."
     )
     log_pruned: bool = Field(
         default=False, description="If so, the log has its results but no moves."

@@ -33,6 +33,7 @@ _SLUG_TAKEN = Phrase("copy-slug-taken", "a league has the slug %(slug)s: choose 
 _PAST = Phrase(
     "copy-in-the-past", "the copy would open or close at once: choose a later first day, or none"
 )
+_FAR_OFF = Phrase("copy-far-off", "the first day is centuries away: check its year")
 _NO_CODE = Phrase(
     "copy-lacks-code", "the code of %(name)s is gone: upload it again in the settings of %(league)s"
 )
@@ -51,7 +52,7 @@ class Copy:
 
 
 def course_of(league: League) -> list[League]:
-    """First the league that holds the roster, and each other after the ladder that seeds it."""
+    """First the league that holds the roster, and last those that are seeded."""
     leagues = League.objects.on_the_roster_of(league.course_id)
     return sorted(leagues, key=lambda each: (bool(each.roster_from_id), bool(each.seed_from_id)))
 
@@ -77,7 +78,7 @@ def copy_course(league: League, label: str, first_day: date | None, by: User | N
         for original in originals:
             copy = copies[original.pk]
             copy.awaits_roster = original.has_a_roster and not original.roster_from_id
-            # Only now, since the league that holds the roster may be seeded from one that shares it.
+            # Only now, since the roster's holder may be seeded from a league that shares it.
             if original.seed_from_id in copies:
                 copy.seed_from, copy.qualifiers = copies[original.seed_from_id], original.qualifiers
             elif original.seed_from:
@@ -111,10 +112,9 @@ def _labelled(text: str, label: str, separator: str, longest: int) -> str:
 
 def _new_slugs(leagues: Sequence[League], label: str) -> dict[str, str]:
     taken, slugs = set(League.objects.values_list("slug", flat=True)), {}
+    suffix = slugify(re.sub("[/–]", "-", label))
     for league in leagues:
-        slug = _labelled(
-            league.slug, slugify(label.replace("/", "-").replace("–", "-")), "-", _LONGEST_SLUG
-        )
+        slug = _labelled(league.slug, suffix, "-", _LONGEST_SLUG)
         if slug in taken:
             raise InputError(_SLUG_TAKEN(slug=slug))
         taken.add(slug)
@@ -132,8 +132,10 @@ def _shift(specs: Sequence[LeagueSpec], first_day: date | None) -> timedelta | N
     earliest = min((moment for spec in specs for moment in _dates(spec).values()), default=None)
     if first_day is None or earliest is None:
         return None
+    if first_day.year > 2900:
+        raise InputError(_FAR_OFF())
     shift = first_day - earliest.date()
-    if earliest + shift <= timezone.now():
+    if first_day.year < 2000 or earliest + shift <= timezone.now():
         raise InputError(_PAST())
     return shift
 

@@ -4,10 +4,12 @@ from axes.models import AccessAttempt, AccessFailureLog, AccessLog
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
+from django.db.models import Model, QuerySet
 
 from webui.accounts.models import User
 from webui.guards import limits
 from webui.guards.meters import Rate
+from webui.guards.visitors import account_key
 from webui.leagues.personal_data.people import Person
 
 SIGN_IN_TABLES = (AccessAttempt, AccessFailureLog, AccessLog)
@@ -18,10 +20,10 @@ def shut(user: User) -> None:
     User.objects.filter(pk=user.pk).update(is_active=False)
 
 
-def sessions_of(user: User) -> list[Session]:
-    decode = SessionStore().decode
-    rows = Session.objects.iterator()
-    return [row for row in rows if decode(row.session_data).get(SESSION_KEY) == str(user.pk)]
+def end_sessions(user: User) -> None:
+    decode, rows = SessionStore().decode, Session.objects.values_list("pk", "session_data")
+    keys = [key for key, data in rows.iterator() if decode(data).get(SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=keys).delete()
 
 
 def sign_in_names(person: Person) -> set[str]:
@@ -45,4 +47,10 @@ def delete_account(person: Person) -> None:
             # That one is counted by a bot's number, which may be the same as the account's.
             if isinstance(rate, Rate) and rate is not limits.CHALLENGES:
                 rate.forget(user.pk)
+                rate.forget(account_key(user.pk))
         user.delete()
+
+
+def failed_sign_ins(user: User) -> QuerySet[Model]:
+    attempts: QuerySet[Model] = AccessAttempt.objects.filter(username=user.username.casefold())
+    return attempts

@@ -1,14 +1,17 @@
 """Erasing a person for good, while everybody else's results stand."""
 
-from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from arena.errors import InputError
+from arena.messages import Message, Phrase
+from arena.text import name_key
 from arena.wire.client.describe import NotConnectedError
 from webui.accounts.models import User
 from webui.leagues import record
 from webui.leagues.free_pages import wipe_free_pages
 from webui.leagues.locks import changing_leagues, let_others_in
 from webui.leagues.matches.leases import Lease
+from webui.leagues.members.groups import Groups, share_bots
 from webui.leagues.models import (
     Bot,
     Entry,
@@ -23,17 +26,22 @@ from webui.leagues.models import (
 from webui.leagues.models.league import new_salt
 from webui.leagues.personal_data import accounts, sentences
 from webui.leagues.personal_data.logs import rewrite_some
-from webui.leagues.personal_data.people import Person, credited_to, entries_of, mates_of
+from webui.leagues.personal_data.people import Person, credited_to
 from webui.leagues.personal_data.plan import Plan, plain_name, plan_erasure
 from webui.leagues.standings.counting import eligibility
 from webui.leagues.uploads.storage import delete_unused_sources
-from arena.messages import Message, Phrase
 
 _NOT_WIPED = Phrase(
     "free-pages-left",
     "They are erased, but the database was busy or its disk is full, so its file may hold traces "
     "of them until the next erasure. A backup holds none.",
 )
+_UNCONFIRMED = Phrase("erasure-unconfirmed", "that is not this person's name: type %(name)s")
+
+
+def require_confirmation(person: Person, typed: str) -> None:
+    if name_key(typed) != name_key(person.name):
+        raise InputError(_UNCONFIRMED(name=person.name))
 
 
 def erase(person: Person, by: User | None) -> list[Message]:
@@ -44,12 +52,10 @@ def erase(person: Person, by: User | None) -> list[Message]:
     """
     with changing_leagues():
         plan = plan_erasure(person.refreshed())
-        if plan.person.user:
-            accounts.shut(plan.person.user)
-    if plan.person.user:
-        Session.objects.filter(
-            pk__in=[s.pk for s in accounts.sessions_of(plan.person.user)]
-        ).delete()
+        if user := plan.person.user:
+            accounts.shut(user)
+    if user:
+        accounts.end_sessions(user)
     sentences.scrub_output(plan)
     done: set[int] = set()
     while True:
@@ -63,7 +69,7 @@ def erase(person: Person, by: User | None) -> list[Message]:
             done.update(rewrite_some(left, plan.entrants))
             if done.issuperset(left):
                 warnings = list(plan.out_of_reach())
-                _erase_rows(plan, None if by == person.user else by)
+                _erase_rows(plan, None if by == plan.person.user else by)
                 break
     return warnings if wipe_free_pages() else [*warnings, _NOT_WIPED()]
 
@@ -87,8 +93,7 @@ def _erase_rows(plan: Plan, by: User | None) -> None:
     sentences.scrub_faults_of_ours(plan)
     for league in plan.leagues:
         record.write_even_if_archived(league, record.ERASED(), by)
-    for member in person.members:
-        _leave_to_the_group(member)
+    _leave_to_the_group(person)
     _scrub_rosters(plan)
     for bot in plan.own:
         _empty(bot)
@@ -100,12 +105,14 @@ def _erase_rows(plan: Plan, by: User | None) -> None:
         Version.objects.filter(pk=version_id).update(label=label)
     plan.uploads().delete()
     delete_unused_sources()
-    for entry in credited_to(person.user) if person.user else ():
-        assert person.user is not None
-        entry.credited = [pk for pk in entry.author_ids if pk != person.user.pk]
-        entry.save(update_fields=["credited"])
+    if user := person.user:
+        for entry in credited_to(user):
+            entry.credited = [pk for pk in entry.author_ids if pk != user.pk]
+            entry.save(update_fields=["credited"])
     Member.with_removed.filter(pk__in=[row.pk for row in person.rows]).delete()
     accounts.delete_account(person)
+    for league in {member.league for member in person.members}:
+        share_bots(league)
     League.objects.in_play().filter(pk__in=[league.pk for league in plan.leagues]).touch()
 
 
@@ -118,39 +125,39 @@ def _deal_again(plan: Plan) -> None:
             Lease(pk, token).hand_back()
 
 
-def _leave_to_the_group(member: Member) -> None:
-    """The others keep the marks, and the extensions, that they had through this member."""
-    if not (mates := mates_of(member)):
-        return
-    for entry in entries_of(member, [member]):
-        entry.kept_by.add(*mates)
-    for extension in member.extensions.all():
-        for mate in mates:
-            own, _ = Extension.objects.get_or_create(
-                league=extension.league, member=mate, defaults={"until": extension.until}
-            )
-            Extension.objects.filter(pk=own.pk).update(until=max(own.until, extension.until))
+def _leave_to_the_group(person: Person) -> None:
+    """The others keep the marks, and the extensions, that they had only through this person."""
+    for entry, others in person.marked.items():
+        is_author = person.user is not None and person.user.pk in entry.author_ids
+        if is_author or any(member in person.rows for member in entry.kept_by.all()):
+            entry.kept_by.add(*[each for each in others if each.user_id not in entry.author_ids])
+    for theirs in Extension.objects.filter(member__in=person.members, member__removed=False):
+        partners = set(Groups(theirs.league).of(theirs.member))
+        for entry, others in person.marked.items():
+            partners.update(others if entry.league_id == theirs.league_id else ())
+        for partner in partners:
+            extensions = theirs.league.extensions.filter(member=partner)
+            if not extensions.filter(until__gte=theirs.until).exists():
+                extensions.delete()
+                theirs.league.extensions.create(member=partner, until=theirs.until)
 
 
 def _scrub_rosters(plan: Plan) -> None:
     """A group is often named after its members, and a form may have asked for a partner's name."""
-    rows = plan.person.rows
-    for row in rows:
-        is_named = bool(row.group) and plan.traces.is_named_after_them(row.group)
-        groups = {row.group: f"Group {row.pk}"} if is_named else {}
+    for row in plan.person.rows:
+        group = name_key(row.group) if plan.traces.is_named_after_them(row.group) else None
         for other in Member.with_removed.filter(league=row.league_id).exclude(pk=row.pk):
-            columns, terms = other.columns, plan.traces.sure
-            if any(terms.are_in(str(cell)) for cell in columns.values()):
-                terms = terms.but_for([other.name, other.identifier, other.email])
-                columns = {heading: terms.blanked(cell) for heading, cell in columns.items()}
-            columns = {
-                heading: groups[other.group]
-                if other.group in groups and cell.strip() == other.group
-                else columns[heading]
-                for heading, cell in other.columns.items()
-            }
-            if columns != other.columns or other.group in groups:
-                other.columns, other.group = columns, groups.get(other.group, other.group)
+            before = other.group, other.columns
+            if name_key(other.group) == group:
+                other.group = f"Group {row.pk}"
+                other.columns = {
+                    heading: other.group if name_key(cell) == group else cell
+                    for heading, cell in other.columns.items()
+                }
+            if any(map(plan.traces.sure.are_in, other.columns.values())):
+                terms = plan.traces.sure.but_for([other.name, other.identifier, other.email])
+                other.columns = {key: terms.blanked(cell) for key, cell in other.columns.items()}
+            if (other.group, other.columns) != before:
                 other.save(update_fields=["columns", "group"])
 
 
@@ -160,7 +167,7 @@ def _empty(bot: Bot) -> None:
         league = entry.league
         # With no owner it would be ranked again.
         is_out = eligibility(league, [entry])[bot.pk] == Standing.Status.OFF_THE_ROSTER
-        if is_out or not (league.is_ladder or league.started_at):
+        if is_out or not (league.is_ladder or entry.seed):
             Entry.objects.filter(pk=entry.pk).update(state=Entry.State.RETIRED)
     Notebook.objects.filter(participation__bot=bot).delete()
     bot.retired, bot.uploaded, bot.invitation_hash, bot.salt = True, False, "", new_salt()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from django.db.models import Q, QuerySet
@@ -10,6 +11,7 @@ from arena.errors import InputError
 from arena.messages import Phrase
 from arena.text import clean_line, name_key, quoted
 from webui.accounts.models import User
+from webui.leagues.members.groups import Groups
 from webui.leagues.models import Bot, Entry, League, Member, Ruling
 
 MOST_FOUND = 50
@@ -68,18 +70,34 @@ class Person:
         return f"account:{self.user.pk}" if self.user else f"member:{self.members[0].pk}"
 
     @property
+    def name(self) -> str:
+        return self.user.username if self.user else self.members[0].name
+
+    @property
     def rows(self) -> list[Member]:
         return [*self.members, *self.unlinked]
 
     def __str__(self) -> str:
         names = [member.name for member in self.members[:1]]
-        return ", ".join(names + [self.user.username] if self.user else names)
+        return f"{names[0]} ({self.name})" if names and self.user else self.name
+
+    @cached_property
+    def marked(self) -> dict[Entry, list[Member]]:
+        """The entries from which they get a mark, each with the others who get it too."""
+        courses = {member.league_id for member in self.members}
+        found = {}
+        for league in League.objects.filter(Q(pk__in=courses) | Q(roster_from__in=courses)):
+            groups, entries = Groups(league), league.entries.select_related("bot", "league")
+            for entry in entries.prefetch_related("bot__owners", "kept_by"):
+                behind = groups.behind(entry)
+                if (others := [each for each in behind if each not in self.rows]) != behind:
+                    found[entry] = others
+        return found
 
     def bots(self) -> QuerySet[Bot]:
         """Those that they own or have owned, and those from which they get a mark."""
         ids = set(Keeping.objects.filter(member__in=self.rows).values_list("entry__bot", flat=True))
-        for member in self.members:
-            ids.update(entries_of(member, mates_of(member)).values_list("bot", flat=True))
+        ids.update(entry.bot_id for entry in self.marked)
         if self.user:
             ids.update(self.user.bots.values_list("pk", flat=True))
             ids.update(entry.bot_id for entry in credited_to(self.user))
@@ -91,31 +109,11 @@ class Person:
         """Whether anybody else owns it, or gets a mark from it."""
         credited = {pk for entry in bot.entries.all() for pk in entry.credited or ()}
         accounts = User.objects.filter(Q(bots=bot) | Q(pk__in=credited))
-        kept = Keeping.objects.filter(entry__bot=bot).exclude(member__in=self.rows)
-        if (accounts.exclude(pk=self.user.pk) if self.user else accounts).exists() or kept.exists():
-            return True
-        return any(
-            entries_of(member, [member]).filter(bot=bot).exists()
-            for member in self.members
-            if any(mate not in self.rows for mate in mates_of(member))
+        return (
+            any(account != self.user for account in accounts)
+            or Keeping.objects.filter(entry__bot=bot).exclude(member__in=self.rows).exists()
+            or any(others for entry, others in self.marked.items() if entry.bot_id == bot.pk)
         )
-
-
-def mates_of(member: Member) -> list[Member]:
-    """The others in their group."""
-    if member.removed or not member.group:
-        return []
-    return list(member.league.members.filter(group=member.group).exclude(pk=member.pk))
-
-
-def entries_of(member: Member, authors: Sequence[Member]) -> QuerySet[Entry]:
-    """In the member's course, those that count for any of `authors` in their own right."""
-    entries = Entry.objects.filter(league__in=League.objects.on_the_roster_of(member.league_id))
-    accounts = {author.user_id for author in authors}
-    candidates = entries.select_related("bot").prefetch_related("bot__owners") if authors else ()
-    written = [entry.pk for entry in candidates if accounts.intersection(entry.author_ids)]
-    kept = Keeping.objects.filter(member__in=authors).values("entry")
-    return entries.filter(Q(pk__in=written) | Q(pk__in=kept))
 
 
 def credited_to(user: User) -> list[Entry]:
@@ -186,6 +184,6 @@ def person_called(text: str) -> Person:
     if not people:
         raise InputError(_NOBODY(text=quoted(text)))
     if len(people) > 1:
-        choices = [f"{person.key} ({person})" for person in people]
+        choices = [f"{person.key} for {person}" for person in people]
         raise InputError(_SEVERAL(text=quoted(text), people=choices))
     return people[0]

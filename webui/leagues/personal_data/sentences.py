@@ -56,8 +56,11 @@ def scrub_record(plan: Plan) -> None:
     rows, user = {row.pk for row in plan.person.rows}, plan.person.user
     about_them = Q(member__in=rows) | Q(entry__bot__in=plan.bots)
     about_them |= Q(match__participations__bot__in=plan.bots)
-    theirs = Ruling.objects.filter(about_them)
-    their_lines = set(theirs.values_list("pk", flat=True))
+    for row in rows:
+        # A group's extension is on record under one of its members.
+        about_them |= Q(kind=Ruling.Kind.EXTEND, before__has_key=str(row))
+    theirs = Ruling.objects.filter(about_them).distinct()
+    their_lines = {line.pk for line in theirs}
     their_actions = {(line.league_id, line.action) for line in theirs}
     elsewhere = Scrubber({}, plan.traces.sure)
     scrubbers = {}
@@ -78,7 +81,8 @@ def scrub_record(plan: Plan) -> None:
         if line.member_id in rows:
             # The line stays, and there is nobody for whom to undo it.
             changes |= {"member": None, "kind": "", "before": {}}
-        if line.private and (line.member_id in rows or (line.league_id, undid) in their_actions):
+        if line.private and is_theirs:
+            # It may be about their health, and need not name them.
             changes["reason"] = ""
         if any(getattr(line, name) != value for name, value in changes.items()):
             Ruling.objects.filter(pk=line.pk).update(**changes)
