@@ -23,7 +23,7 @@ from webui.leagues.personal_data.people import Person
 from webui.leagues.personal_data.traces import Terms, Traces
 
 _LAST_ORGANISER = Phrase(
-    "last-organiser", "this is the only organiser: make another first, with arena invite"
+    "erasing-last-organiser", "this is the only organiser: make another first, with arena invite"
 )
 _IN_SETTINGS = Phrase(
     "trace-in-settings", "The settings of %(league)s name them. Change those yourself."
