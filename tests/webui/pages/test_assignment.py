@@ -113,9 +113,17 @@ def test_the_form_keeps_the_weights_and_says_what_a_precision_takes(course):
     course.create("Ada:one", "ben:one", "cy")
     teacher = signed_in(course.room.user("teacher", is_organiser=True))
     form = {
-        "name": "Second", "game": "cassino", "format": "gauntlet", "access": "private",
-        "start": "automatic", "entries": "uploaded", "roster_from": "exam", "margin": 2,
-        "games_per_match": 200, "rounds": 2, "instructions": "One\r\ntwo\r\n",
+        "name": "Second",
+        "game": "cassino",
+        "format": "gauntlet",
+        "access": "private",
+        "start": "automatic",
+        "entries": "uploaded",
+        "roster_from": "exam",
+        "margin": 2,
+        "games_per_match": 200,
+        "rounds": 2,
+        "instructions": "One\r\ntwo\r\n",
         "opens": f"{in_hours(5):%Y-%m-%dT%H:%M}",
         "bots": "A = greedy (reference) (worth 30) (needs 45%)\nB = random (Worth 2,5) (reference)",
     }

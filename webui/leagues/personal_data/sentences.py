@@ -56,6 +56,7 @@ def scrub_record(plan: Plan) -> None:
     rows, user = {row.pk for row in plan.person.rows}, plan.person.user
     about_them = Q(member__in=rows) | Q(entry__bot__in=plan.bots)
     about_them |= Q(match__participations__bot__in=plan.bots)
+    about_them |= Q(before__user=user.pk, member=None) if user else Q()
     for row in rows:
         # A group's extension is on record under one of its members.
         about_them |= Q(kind=Ruling.Kind.EXTEND, before__has_key=str(row))
@@ -77,7 +78,9 @@ def scrub_record(plan: Plan) -> None:
         scrub = scrubbers.get((line.league_id, is_theirs), elsewhere)
         changes: dict[str, object] = {"action": scrub(line.action), "reason": scrub(line.reason)}
         if user and line.before.get("user") == user.pk:
-            changes["before"] = line.before | {"user": None, "shared": []}
+            changes["before"] = line.before | {"user": None}
+            if line.member_id is None and not line.kind:
+                changes["action"] = Scrubber({user.username: _SOMEBODY()}, Terms(()))(line.action)
         if line.member_id in rows:
             # The line stays, and there is nobody for whom to undo it.
             changes |= {"member": None, "kind": "", "before": {}}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from webui.leagues.models import Member
 from webui.leagues.personal_data.people import Person
 
 BLANK = "[erased]"
@@ -54,6 +55,15 @@ class Terms:
         return text
 
 
+def _own_cells(row: Member) -> set[str]:
+    """Those that nobody else on the roster has, such as a login."""
+    cells = {cell for cell in row.columns.values() if len(cell) >= _SHORTEST_ID}
+    others = Member.with_removed.filter(league=row.league_id).exclude(pk=row.pk)
+    for columns in others.values_list("columns", flat=True) if cells else ():
+        cells.difference_update(columns.values())
+    return cells
+
+
 @dataclass(frozen=True)
 class Traces:
     sure: Terms
@@ -68,7 +78,7 @@ class Traces:
         names = [row.name for row in person.rows]
         ids = [row.identifier for row in person.rows]
         emails = [row.email for row in person.rows]
-        handles = [row.pseudonym for row in person.rows]
+        handles = [word for row in person.rows for word in (row.pseudonym, *_own_cells(row))]
         if user := person.user:
             names.append(user.get_full_name())
             emails.append(user.email)
