@@ -29,7 +29,7 @@ class DeletionOut(BaseModel):
 
 
 class CopyIn(BaseModel, extra="forbid"):
-    label: str = Field(description="Added to each name and slug, such as `2027`.")
+    suffix: str = Field(description="Added to each name and slug, such as `2027`.")
     first_day: date | None = Field(
         default=None, description="Where the earliest date moves to. Without it, none is kept."
     )
@@ -71,5 +71,5 @@ def delete_league(request: HttpRequest, slug: str, body: DeleteIn) -> DeletionOu
 def copy_course(request: HttpRequest, slug: str, body: CopyIn) -> CopyOut:
     """Copies every league of its roster, with none of their people."""
     league = visible_league(request.user, slug)
-    copy = copying.copy_course(league, body.label, body.first_day, organiser(request.user))
+    copy = copying.copy_course(league, body.suffix, body.first_day, organiser(request.user))
     return CopyOut(leagues=list(map(LeagueOut.of, copy.leagues)), warnings=list(copy.warnings))

@@ -62,7 +62,7 @@ def delete(slug: Slug, yes: Yes = False, data: Data = None) -> None:
 @app.command()
 def copy(
     slug: Slug,
-    label: Annotated[str, typer.Argument(metavar="LABEL", help="Added to names and slugs: 2027.")],
+    suffix: Annotated[str, typer.Argument(metavar="SUFFIX", help="Added to names and slugs: 2027.")],
     first_day: Annotated[
         datetime | None,
         typer.Option(
@@ -80,6 +80,6 @@ def copy(
     from workers.commands.league_desk import find_league
 
     day = first_day.date() if first_day else None
-    made = copying.copy_course(find_league(slug), label, day, by=None)
+    made = copying.copy_course(find_league(slug), suffix, day, by=None)
     lines = [f"{league.name} ({league.slug}): created." for league in made.leagues]
     typer.echo("\n".join(lines + [f"Warning: {warning}." for warning in made.warnings]))

@@ -22,14 +22,14 @@ from webui.leagues.models import League
 from webui.leagues.names import tidy_name
 from webui.leagues.uploads.versions import uploads_of
 
-MAX_LABEL_LENGTH = 20
+MAX_SUFFIX_LENGTH = 20
 _LONGEST_NAME, _LONGEST_SLUG = 80, 60
 _YEAR = re.compile(r"(?<![0-9])20[0-9]{2}(?:[-–/](?:20)?[0-9]{2})?(?![0-9])")
 
-_BAD_LABEL = Phrase(
-    "copy-bad-label", "the label goes into web addresses: give it a letter or a digit, as in 2027"
+_BAD_SUFFIX = Phrase(
+    "copy-bad-suffix", "the suffix goes into web addresses: give it a letter or a digit, as in 2027"
 )
-_SLUG_TAKEN = Phrase("copy-slug-taken", "a league has the slug %(slug)s: choose another label")
+_SLUG_TAKEN = Phrase("copy-slug-taken", "a league has the slug %(slug)s: choose another suffix")
 _PAST = Phrase(
     "copy-in-the-past", "the copy would open or close at once: choose a later first day, or none"
 )
@@ -57,22 +57,22 @@ def course_of(league: League) -> list[League]:
     return sorted(leagues, key=lambda each: (bool(each.roster_from_id), bool(each.seed_from_id)))
 
 
-def copy_course(league: League, label: str, first_day: date | None, by: User | None) -> Copy:
+def copy_course(league: League, suffix: str, first_day: date | None, by: User | None) -> Copy:
     """All or nothing. The earliest date moves to `first_day`, and the others move with it.
 
     With no `first_day` the dates are left empty. A copy that has no opening time starts by hand.
     """
-    label = tidy_name(label, MAX_LABEL_LENGTH)
-    if not slugify(label):
-        raise InputError(_BAD_LABEL())
+    suffix = tidy_name(suffix, MAX_SUFFIX_LENGTH)
+    if not slugify(suffix):
+        raise InputError(_BAD_SUFFIX())
     with changing_leagues():
         originals = course_of(league)
         specs = [LeagueSpec.of(each) for each in originals]
-        slugs = _new_slugs(originals, label)
+        slugs = _new_slugs(originals, suffix)
         shift = _shift(specs, first_day)
         copies = {}
         for original, spec in zip(originals, specs, strict=True):
-            copied = _copied(spec, label, slugs, shift)
+            copied = _copied(spec, suffix, slugs, shift)
             copies[original.pk] = apply_spec(copied, by, _code_of(original, spec)).league
         warnings = []
         for original in originals:
@@ -88,11 +88,11 @@ def copy_course(league: League, label: str, first_day: date | None, by: User | N
 
 
 def _copied(
-    spec: LeagueSpec, label: str, slugs: Mapping[str, str], shift: timedelta | None
+    spec: LeagueSpec, suffix: str, slugs: Mapping[str, str], shift: timedelta | None
 ) -> LeagueSpec:
     dates = {key: _moved(moment, shift) for key, moment in _dates(spec).items()}
     changes = {
-        "name": _labelled(spec.name, label, " ", _LONGEST_NAME),
+        "name": _suffixed(spec.name, suffix, " ", _LONGEST_NAME),
         "slug": slugs[spec.slug],
         "roster_from": spec.roster_from and slugs[spec.roster_from],
         "seed_from": None,
@@ -102,19 +102,19 @@ def _copied(
     return read_spec(spec.model_dump(mode="json") | dates | changes)
 
 
-def _labelled(text: str, label: str, separator: str, longest: int) -> str:
-    """A year in the label takes the place of a year in the text."""
-    if _YEAR.search(label) and (years := list(_YEAR.finditer(text))):
+def _suffixed(text: str, suffix: str, separator: str, longest: int) -> str:
+    """A year in the suffix takes the place of a year in the text."""
+    if _YEAR.search(suffix) and (years := list(_YEAR.finditer(text))):
         start, end = years[-1].span()
-        return f"{text[:start][: longest - len(label)]}{label}{text[end:]}"[:longest]
-    return f"{text[: longest - len(label) - 1]}{separator}{label}"
+        return f"{text[:start][: longest - len(suffix)]}{suffix}{text[end:]}"[:longest]
+    return f"{text[: longest - len(suffix) - 1]}{separator}{suffix}"
 
 
-def _new_slugs(leagues: Sequence[League], label: str) -> dict[str, str]:
+def _new_slugs(leagues: Sequence[League], suffix: str) -> dict[str, str]:
     taken, slugs = set(League.objects.values_list("slug", flat=True)), {}
-    suffix = slugify(re.sub("[/–]", "-", label))
+    ending = slugify(re.sub("[/–]", "-", suffix))
     for league in leagues:
-        slug = _labelled(league.slug, suffix, "-", _LONGEST_SLUG)
+        slug = _suffixed(league.slug, ending, "-", _LONGEST_SLUG)
         if slug in taken:
             raise InputError(_SLUG_TAKEN(slug=slug))
         taken.add(slug)

@@ -22,9 +22,9 @@ from webui.wording import translated
 
 
 class CopyForm(forms.Form):
-    label = forms.CharField(
-        label=_("Label"),
-        max_length=copying.MAX_LABEL_LENGTH,
+    suffix = forms.CharField(
+        label=_("Suffix"),
+        max_length=copying.MAX_SUFFIX_LENGTH,
         help_text=_("Such as next year’s number. It is added to each name and web address."),
     )
     first_day = forms.DateField(

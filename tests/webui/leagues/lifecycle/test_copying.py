@@ -69,14 +69,14 @@ def test_dates_move_together_and_keep_their_time_of_day_when_the_clocks_change(c
 
 def test_a_refusal_copies_nothing(course, assignment):
     course.room.league(name="Final next")
-    for label, first_day, problem in (
-        ("next", None, "slug final-next: choose another label"),
+    for suffix, first_day, problem in (
+        ("next", None, "slug final-next: choose another suffix"),
         ("later", date(2020, 1, 1), "choose a later first day"),
         ("later", date(9999, 12, 31), "check its year"),
         ("!!", None, "give it a letter"),
     ):
         with pytest.raises(InputError, match=problem):
-            copy_course(assignment, label, first_day, None)
+            copy_course(assignment, suffix, first_day, None)
     assert League.objects.count() == 4
 
 
@@ -93,6 +93,6 @@ def test_a_copy_that_ends_before_it_has_its_roster_does_not_release_itself(exam)
 def test_a_final_is_not_seeded_from_last_years_ladder(course):
     course.room.league(name="Open ladder")
     course.room.league(name="Cup", format="knockout", seed_from="open-ladder")
-    page = course.browser.post("/leagues/cup/copy/", {"label": "2027"}, follow=True).text
+    page = course.browser.post("/leagues/cup/copy/", {"suffix": "2027"}, follow=True).text
     assert "Cup 2027 was seeded from Open ladder" in page
     assert League.objects.get(slug="cup-2027").seed_from is None
