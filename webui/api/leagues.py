@@ -23,7 +23,7 @@ from webui.leagues.config.applying import apply_spec
 from webui.leagues.config.estimate import estimate
 from webui.leagues.config.spec import read_spec
 from webui.leagues.members.access import (
-    organiser,
+    league_maker,
     readable_league,
     readable_match,
     readable_record,
@@ -51,7 +51,7 @@ def list_leagues(request: HttpRequest, paging: Query[Paging], archived: bool = F
 def apply_league(request: HttpRequest, settings: Body[dict[str, Any]]) -> AppliedOut:
     """Create or update a league. The body has the keys of a league file, such as `{"name":
     "Autumn cup", "game": "cassino", "bots": [{"name": "Greedy", "house": "greedy"}]}`."""
-    by = organiser(request.user)
+    by = league_maker(request.user)
     applied = apply_spec(read_spec(settings), by)
     return AppliedOut(
         league=LeagueOut.of(applied.league),

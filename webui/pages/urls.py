@@ -12,8 +12,10 @@ from webui.pages.views import (
     owner,
     people,
     protocol,
+    rights,
     roster,
     rulings,
+    submissions,
     uploads,
     watching,
 )
@@ -43,11 +45,13 @@ league = [
     path("resume/", organiser.resume, name="resume"),
     path("start/", organiser.start, name="start"),
     path("release/", organiser.release, name="release"),
+    path("staff-links/cancel/", rights.cancel_links, name="cancel-staff-links"),
     path("disqualify/", rulings.disqualify, name="disqualify"),
     path("roster/", roster.add_people, name="roster"),
     path("roster/<int:member_id>/", roster.member_page, name="member"),
     path("roster/<int:member_id>/link/", roster.reissue_link, name="reissue-link"),
     path("roster/<int:member_id>/remove/", roster.remove, name="remove-member"),
+    path("submissions/", submissions.submissions_page, name="submissions"),
 ]
 match = [
     path("", matches.match_page, name="match"),
@@ -89,6 +93,12 @@ urlpatterns = [
     path("runtimes/", uploads.runtimes, name="runtimes"),
     path("new-league/", organiser.new_league, name="new-league"),
     path("join/<slug:token>/", leagues.join, name="join"),
+    path("rights/", rights.rights, name="rights"),
+    path("rights/staff/<int:staff_id>/remove/", rights.remove_staff, name="remove-staff"),
+    path(
+        "rights/organisers/<int:user_id>/remove/", rights.remove_organiser, name="remove-organiser"
+    ),
+    path("staff/<slug:token>/", rights.become_staff, name="become-staff"),
     path("co-own/<slug:token>/", bots.co_own, name="co-own"),
     path("archive/", lifecycle.archived_leagues, name="archived-leagues"),
     path("account/data.zip", people.own_data, name="own-data"),

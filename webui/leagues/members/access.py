@@ -199,13 +199,29 @@ def owns(visitor: Visitor, bot: Bot) -> bool:
 
 
 def may_inspect(visitor: Visitor, bot: Bot) -> bool:
-    """Whether they may see its endpoint, its owners and why it is paused."""
+    """Whether they may see its endpoint and its owners."""
     in_their_course = managed_leagues(visitor).filter(entries__bot=bot)
     return is_organiser(visitor) or owns(visitor, bot) or in_their_course.exists()
 
 
+def may_inspect_entry(visitor: Visitor, bot: Bot, league: League) -> bool:
+    """Whether they may see why it does not play there. Staff may only in their own course."""
+    return owns(visitor, bot) or manages(visitor, league)
+
+
 def organiser(visitor: Visitor) -> User:
     if not (isinstance(visitor, User) and visitor.is_organiser):
+        raise PermissionDenied(_ORGANISERS_ONLY())
+    return visitor
+
+
+def makes_leagues(visitor: Visitor) -> bool:
+    """Staff make them only on their own roster: see `config.staff_limits`."""
+    return isinstance(visitor, User) and (visitor.is_organiser or visitor.staff_of.exists())
+
+
+def league_maker(visitor: Visitor) -> User:
+    if not (isinstance(visitor, User) and makes_leagues(visitor)):
         raise PermissionDenied(_ORGANISERS_ONLY())
     return visitor
 

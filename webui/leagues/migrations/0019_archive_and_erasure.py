@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("leagues", "0017_course"),
+        ("leagues", "0018_staff_invitations"),
     ]
 
     operations = [
