@@ -23,6 +23,8 @@ from webui.leagues.bots import entering, owning
 from webui.leagues.matches import challenges
 from webui.leagues.members import roster, staff
 from webui.leagues.models import League, MatchLog, Notebook, Participation
+from webui.leagues.personal_data.erasing import erase
+from webui.leagues.personal_data.people import Person
 from webui.leagues.schedule import releasing, rulings
 from webui.play.games import sit_down
 from workers.tasks import referee
@@ -74,6 +76,15 @@ PAGES = [
     ("GET /account/", SIGNED_IN),
     ("GET /account/password/", SIGNED_IN),
     ("POST /account/tokens/{api_token}/revoke/", OWNER),
+    ("GET /account/data.zip", SIGNED_IN),
+    ("GET /people/?q=real", ORGANISER),
+    *((f"GET /people/member/{{member}}/{page}", ORGANISER) for page in ("", "data.zip")),
+    ("POST /people/member/{member}/", ORGANISER, {"confirm": "Real Latecomer"}),
+    ("GET /archive/", ANYBODY),
+    *((f"POST /{LEAGUE}/{verb}/", STAFF) for verb in ("archive", "bring-back")),
+    *((f"GET /{LEAGUE}/{page}/", ORGANISER) for page in ("copy", "delete")),
+    (f"POST /{LEAGUE}/copy/", ORGANISER, {"suffix": "2027"}),
+    (f"POST /{LEAGUE}/delete/", ORGANISER, {"confirm": "cup"}),
     ("GET /submit/", SIGNED_IN),
     ("GET /upload/", SIGNED_IN),
     ("GET /runtimes/", ANYBODY),
@@ -126,6 +137,14 @@ API = [
     (f"POST {LEAGUE}/staff", ORGANISER, {"username": "forgetful"}),
     *((f"POST {LEAGUE}/staff-links{verb}", ORGANISER) for verb in ("", "/cancel")),
     ("GET account", SIGNED_IN),
+    ("GET account/data.zip", SIGNED_IN),
+    ("GET people?q=real", ORGANISER),
+    *((f"GET people/member:{{member}}/{route}", ORGANISER) for route in ("data.zip", "erase")),
+    ("POST people/member:{member}/erase", ORGANISER, {"confirm": "Real Latecomer"}),
+    *((f"POST {LEAGUE}/{verb}", STAFF) for verb in ("archive", "bring-back")),
+    (f"POST {LEAGUE}/copy", ORGANISER, {"suffix": "2027"}),
+    (f"GET {LEAGUE}/delete", ORGANISER),
+    (f"POST {LEAGUE}/delete", ORGANISER, {"confirm": "cup"}),
     ("POST bots", SIGNED_IN, {"name": "New", "endpoint": "", "leagues": []}),
     *(
         (f"GET {LEAGUE}{route}", WATCHERS)
@@ -298,6 +317,22 @@ def test_each_route_lets_in_those_that_it_should_and_shows_no_more_than_it_shoul
                     role,
                 )
     assert shown == {secret: roles & world.roles for secret, roles in secrets.items()}
+
+
+@pytest.mark.parametrize("world", ["private"], indirect=True)
+def test_the_old_session_and_token_of_an_erased_person_open_nothing(world, room):
+    league, user = League.objects.get(slug="cup"), room.user("erased-account", is_organiser=True)
+    staff.add_staff(league, user, None)
+    league.members.create(name="Real Erased", pseudonym="Gone", user=user)
+    world.bot.owners.add(user)
+    world.sessions["erased"], world.tokens["erased"] = session_of(user), create_api_token(user, "")
+    for line in (f"GET /{LEAGUE}/organise/", f"GET /api/v1/{LEAGUE}/roster"):
+        assert is_let_in(attempt(world, "erased", line)[0])
+    erase(Person.of_account(user), None)
+    for line, allowed, *body in ROUTES:
+        response, text = attempt(world, "erased", line, *body)
+        assert allowed is ANYBODY or not is_let_in(response), line
+        assert not re.search("erased-account|Real Erased", text), line
 
 
 @pytest.mark.django_db(transaction=True)

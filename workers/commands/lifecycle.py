@@ -62,7 +62,9 @@ def delete(slug: Slug, yes: Yes = False, data: Data = None) -> None:
 @app.command()
 def copy(
     slug: Slug,
-    suffix: Annotated[str, typer.Argument(metavar="SUFFIX", help="Added to names and slugs: 2027.")],
+    suffix: Annotated[
+        str, typer.Argument(metavar="SUFFIX", help="Added to names and slugs: 2027.")
+    ],
     first_day: Annotated[
         datetime | None,
         typer.Option(

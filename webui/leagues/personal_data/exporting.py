@@ -110,6 +110,7 @@ class _Export:
         ]
         return _pick(user, *names, "is_organiser") | {
             "staff_of": list(user.staff_of.values_list("league__slug", flat=True)),
+            "sign_in_identities": list(user.identities.values("issuer", "subject", "created_at")),
             "api_tokens": list(user.api_tokens.values("name", "created_at")),
             # Not their addresses: anybody may have typed this name.
             "failed_sign_ins": list(failed_sign_ins(user).values("attempt_time")),

@@ -82,7 +82,7 @@ class Traces:
         if user := person.user:
             names.append(user.get_full_name())
             emails.append(user.email)
-            ids.append(user.claim_code)
+            ids += [user.claim_code, *user.identities.values_list("subject", flat=True)]
             handles.append(user.username)
         sure = {term for term in (*ids, *emails) if len(term) >= _SHORTEST_ID}
         for name in names:

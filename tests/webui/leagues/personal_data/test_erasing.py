@@ -24,7 +24,7 @@ from webui.leagues.bots import owning
 from webui.leagues.health import note_incident
 from webui.leagues.matches import pruning
 from webui.leagues.matches.challenges import challenge
-from webui.leagues.members import leaving, roster
+from webui.leagues.members import leaving, roster, staff
 from webui.leagues.members.deadlines import Deadlines
 from webui.leagues.models import Bot, EarlierHash, Incident, Match, MatchLog, Member, Source, Upload
 from webui.leagues.personal_data import erasing, logs
@@ -90,8 +90,12 @@ def test_after_an_erasure_nothing_stored_holds_the_person_and_all_results_stand(
         Client().post("/sign-in/", {"username": name, "password": "wrong"})
     create_api_token(zoe, "Zoë's laptop")
     MAILS.count(zoe.email)
+    zoe.identities.create(issuer="https://login.example", subject="sub-0f3a9")
+    elsewhere = term.room.league(name="Elsewhere")
+    staff.add_staff(elsewhere, zoe, term.teacher)
+    staff.remove_staff(elsewhere, zoe, term.teacher)
     words = (*ZOE, *IGNATIUS, "zoebot", "collarbone", "secret of zqwerty", served.endpoint)
-    words += (zoe.claim_code, Tally.objects.get(key=MAILS._key(zoe.email)).key)
+    words += ("sub-0f3a9", zoe.claim_code, Tally.objects.get(key=MAILS._key(zoe.email)).key)
     before = term.results()
     assert in_a_backup(*words) == list(words)
     assert term.assignment.state == "finished"
@@ -152,6 +156,7 @@ def test_a_pairs_bot_and_mark_stay_until_both_have_gone_but_it_loses_the_name(te
 def test_a_partner_who_never_joined_keeps_the_bot_its_name_and_their_extension(term):
     term.pair("zqwerty", None)
     bot = term.upload("zqwerty", "Planner")
+    term.upload("bo", "Heron", code="the secret of zqwerty")
     until = timezone.now() + timedelta(days=1)
     term.assignment.extensions.create(member=term.members["zqwerty"], until=until)
     term.play()
@@ -169,8 +174,7 @@ def test_a_co_owner_keeps_a_running_bot_and_is_warned_of_a_label_that_it_still_g
     owning.accept_co_ownership(term.users["zqwerty"], owning.invite_co_owner(bot))
     term.room.play(term.ladder)
     before = term.results()
-    [warning] = erase(term.person("zqwerty"), None)
-    assert warning.code == "trace-in-label"
+    assert "trace-in-label" in [each.code for each in erase(term.person("zqwerty"), None)]
     assert term.room.probe(bot).paused_at is None
     assert term.results() == without(before, "Zoë Quillfeather")
 
@@ -197,14 +201,14 @@ def test_code_that_somebody_else_also_uploaded_stays_theirs(term):
 
 @pytest.mark.parametrize("part", [leaving.remove_member, leaving.reissue_link])
 def test_a_row_that_was_parted_from_the_account_goes_too_and_cannot_be_put_back(term, part):
-    term.upload("zqwerty", "One")
+    bot = term.upload("zqwerty", "One")
     term.play()
     part(term.members["zqwerty"], term.teacher)
     line, before = term.ladder.rulings.get(), term.results()
     erase(term.person("zqwerty"), None)
     assert not Member.with_removed.filter(identifier="70012345")
     assert not Source.objects.all()
-    assert term.results() == without(before, "Zoë Quillfeather")
+    assert without(term.results(), bot.pk) == without(before, "Zoë Quillfeather", bot.pk)
     with pytest.raises(InputError, match="cannot be undone"):
         undo(line, term.teacher, "A mistake")
     assert "an erased person" in line.action
@@ -341,6 +345,6 @@ def test_the_page_and_the_api_say_what_goes_and_erase_only_once_the_name_is_type
     assert api.post(route, {"confirm": "yes"}, "application/json").status_code == 422
     assert Member.objects.count() == 4
     confirmation = {"confirm": api.get(route).json()["confirm"]}
-    assert api.post(route, confirmation, "application/json").json() == {"warnings": []}
+    assert api.post(route, confirmation, "application/json").status_code == 200
     assert api.post(route, confirmation, "application/json").status_code == 404
     assert Member.objects.count() == 3

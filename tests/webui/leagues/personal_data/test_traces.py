@@ -1,14 +1,13 @@
 import pytest
 
-from webui.accounts.models import User
 from webui.leagues.models import Member
 from webui.leagues.personal_data.people import Person
 from webui.leagues.personal_data.traces import Traces
 
 
 def traces(name="Ann Müller-Lee"):
-    row = Member(name=name, identifier="s123456", email="aml@uni.example", pseudonym="Jade Newt")
-    return Traces.of(Person(User(username="annie99"), [row]))
+    row = Member(name=name, identifier="s123456", email="aml@uni.example", pseudonym="annie99")
+    return Traces.of(Person(None, [row]))
 
 
 @pytest.mark.parametrize(
