@@ -41,19 +41,19 @@ class Person:
     @classmethod
     def of_account(cls, user: User) -> Self:
         rows = Member.with_removed.select_related("league")
-        left = _partings().filter(before__user=user.pk, member__user=None)
-        left = [line for line in left if _partings().filter(member=line.member_id).last() == line]
-        removed = [line.member_id for line in left if line.kind == Ruling.Kind.REMOVE]
-        unlinked = [line.member_id for line in left if not line.before.get("wrong_person")]
-        members = _with_twins(rows.filter(Q(user=user) | Q(pk__in=removed)))
-        return cls(
-            user, members, [row for row in rows.filter(pk__in=unlinked) if row not in members]
+        parted = _partings().filter(before__user=user.pk, member__user=None)
+        last = [line for line in parted if _partings().filter(member=line.member).last() == line]
+        removed = rows.filter(
+            rulings__in=[line for line in last if line.kind == Ruling.Kind.REMOVE]
         )
+        members = _with_twins([*rows.filter(user=user), *removed])
+        left = rows.filter(rulings__in=[line for line in last if "wrong_person" not in line.before])
+        return cls(user, members, [row for row in left if row not in members])
 
     @classmethod
     def of_member(cls, member: Member) -> Self:
         last = _partings().filter(member=member).last()
-        former = last.before.get("user") if last and last.kind == Ruling.Kind.REMOVE else None
+        former = last.before["user"] if last and last.kind == Ruling.Kind.REMOVE else 0
         user = member.user or User.objects.filter(pk=former).first()
         return cls.of_account(user) if user else cls(None, _with_twins([member]))
 
@@ -118,7 +118,7 @@ class Person:
 
 def credited_to(user: User) -> list[Entry]:
     rows = Entry.objects.filter(credited__isnull=False).values_list("pk", "credited")
-    return list(Entry.objects.filter(pk__in=[pk for pk, ids in rows if user.pk in ids]))
+    return list(Entry.objects.filter(pk__in=[pk for pk, ids in rows if user.pk in (ids or ())]))
 
 
 def _partings() -> QuerySet[Ruling]:

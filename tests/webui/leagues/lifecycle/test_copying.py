@@ -54,7 +54,7 @@ def test_a_copy_has_the_settings_and_the_code_and_none_of_the_people(course, ass
     for league in (ladder, copy, final):
         course.room.tick(league)
         assert league.state == "waiting"
-        assert not (league.roster or league.staff.all() or league.extensions.all())
+        assert [*league.roster, *league.staff.all(), *league.extensions.all()] == []
         assert not league.entries.filter(bot__listed_in=None)
         assert not course.sees("Ann", league)
 
