@@ -34,15 +34,17 @@ from webui.leagues.members.access import (
     visible_matches,
     visible_standings,
 )
-from webui.leagues.models import Match, MatchLog
+from webui.leagues.models import EarlierHash, Match, MatchLog
 from webui.leagues.standings import exports
 
 router = Router(auth=READER, tags=["Leagues and matches"])
 
 
 @router.get("leagues", response=Listing[LeagueOut])
-def list_leagues(request: HttpRequest, paging: Query[Paging]) -> object:
-    return paging.listing(request, visible_leagues(request.user), "id", LeagueOut.of)
+def list_leagues(request: HttpRequest, paging: Query[Paging], archived: bool = False) -> object:
+    """Those that are archived are in a list of their own."""
+    leagues = visible_leagues(request.user).filter(archived_at__isnull=not archived)
+    return paging.listing(request, leagues, "id", LeagueOut.of)
 
 
 @router.post("leagues", response=AppliedOut, auth=WRITER)
@@ -129,6 +131,8 @@ def get_match(request: HttpRequest, id: int) -> MatchDetailOut:
     match = MatchDetailOut.of(visible_match(request.user, id))
     if not match.sealed and (log := MatchLog.objects.filter(pk=id).first()):
         match.log_sha256, match.log_pruned = log.sha256, log.pruned
+        earlier = EarlierHash.objects.filter(match=id)
+        match.log_earlier_sha256 = list(earlier.values_list("sha256", flat=True))
         match.results = list(map(GameOut.of, decode_header(bytes(log.data)).results))
     return match
 

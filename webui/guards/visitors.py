@@ -27,5 +27,9 @@ def _subscriber(text: str) -> str:
     return str(address.ipv4_mapped or ip_network((address.packed, 64), strict=False)[0])
 
 
+def account_key(pk: int | None) -> str:
+    return f"account {pk}"
+
+
 def account_or_address(request: HttpRequest) -> str:
-    return f"account {request.user.pk}" if request.user.is_authenticated else address_of(request)
+    return account_key(request.user.pk) if request.user.is_authenticated else address_of(request)

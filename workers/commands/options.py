@@ -11,3 +11,4 @@ Data = Annotated[
 ]
 Host = Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do it. It cannot be undone.")]

@@ -125,6 +125,7 @@ def enter(owner: User, bot: Bot, league: League) -> None:
 def add_entry(owner: User, bot: Bot, league: League, at: datetime) -> None:
     """For a bot that we run, or are about to. Under `changing_leagues`."""
     league.refresh_from_db()
+    record.require_unarchived(league)
     if _is_in(league, bot):
         if league.is_assignment and not is_in_time(at, _deadline_of(league, bot)):
             raise InputError(_TOO_LATE(league=league.name))
@@ -235,6 +236,7 @@ def _check_entries(
     accepting = leagues_taking_entries(by, at)
     for league in leagues:
         if league not in accepting:
+            record.require_unarchived(league)
             is_late = league.is_assignment and not league.seed_from_id and admits(league, by)
             raise InputError((_TOO_LATE if is_late else _TAKES_NO_ENTRY)(league=league.name))
         if problem := conflict(league, name, owners):

@@ -19,7 +19,7 @@ def note_hand_ins(bot: Bot, at: datetime, only: League | None = None) -> None:
 
     The first time, so does its last version that works, in case the latest should not.
     """
-    entries = bot.entries.filter(league__in=League.objects.assignments())
+    entries = bot.entries.filter(league__in=League.objects.assignments().unarchived())
     entries = entries.exclude(state=Entry.State.DISQUALIFIED).select_related("league")
     uploads = Upload.objects.filter(version__bot=bot).exclude(chosen_at=None).exclude(source=None)
     chosen = list(uploads.order_by("chosen_at").values_list("pk", "state"))

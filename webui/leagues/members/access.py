@@ -141,6 +141,16 @@ def visible_history(visitor: Visitor) -> QuerySet[RatingPoint]:
     return points.exclude(_withheld(visitor, "version__bot"))
 
 
+def leagues_awaiting(members: Collection[Member]) -> LeagueQuerySet:
+    """Those that somebody would see, once they had joined as these members."""
+    rosters = [member.league_id for member in members if not member.removed]
+    return League.objects.filter(Q(pk__in=rosters) | Q(roster_from__in=rosters))
+
+
+def unsealed_matches() -> MatchQuerySet:
+    return Match.objects.exclude(_sealed())
+
+
 def sees_own_mark(visitor: Visitor, league: League) -> bool:
     return not league.is_holding_marks or manages(visitor, league)
 
@@ -160,7 +170,7 @@ def leagues_taking_entries(user: User, at: datetime | None = None) -> LeagueQuer
     undated = Q(opens=None) & (Q(started_at=None) | Q(started_at__gt=at))
     in_time = Q(opens__gt=at) | undated | Q(pk__in=extended)
     admitting = _leagues_of(user, Q(access=League.Access.OPEN)).exclude(closes__lte=at)
-    return admitting.filter((is_assignment & in_time) | (~is_assignment & unstarted))
+    return admitting.unarchived().filter((is_assignment & in_time) | (~is_assignment & unstarted))
 
 
 def outsiders(league: League) -> QuerySet[User]:

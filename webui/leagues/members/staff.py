@@ -130,6 +130,7 @@ def _course(league: League) -> League:
 
 
 def _write(course: League, action: Message, by: User | None, about: User | None = None) -> None:
-    """Privately, because no public page shows an account's name; and even if it is archived."""
-    before = {"user": about.pk} if about else {}
-    course.rulings.create(action=action, made_by=by, private=True, before=before)
+    """Privately, because no public page shows an account's name."""
+    record.write_even_if_archived(
+        course, action, by, private=True, before={"user": about.pk} if about else {}
+    )

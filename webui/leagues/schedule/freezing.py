@@ -27,7 +27,8 @@ def freeze_at_the_start(league: League, now: datetime) -> None:
 
 def awaits_latecomers(league: League) -> bool:
     unsettled = HandIn.objects.filter(entry__league=league, settled=False)
-    return league.is_assignment and league.started_at is not None and unsettled.exists()
+    is_under_way = league.started_at is not None and not league.is_archived
+    return league.is_assignment and is_under_way and unsettled.exists()
 
 
 def freeze_latecomers(league: League) -> None:

@@ -18,7 +18,10 @@ def home(request: HttpRequest) -> HttpResponse:
     )
     leagues = (
         visible_leagues(request.user)
+        .unarchived()
         .annotate(bot_count=Count("entries"))
         .prefetch_related(Prefetch("standings", leaders, to_attr="leaders"))
     )
-    return render(request, "pages/home.html", {"leagues": leagues.order_by("pk")})
+    has_archive = visible_leagues(request.user).exclude(archived_at=None).exists()
+    context = {"leagues": leagues.order_by("pk"), "has_archive": has_archive}
+    return render(request, "pages/home.html", context)
