@@ -248,6 +248,7 @@ def test_a_term_goes_from_the_gradebook_and_back(
     assert (headings[-1], possible[-1]) == ("Assignment 1", "100")
     assert [row[:5] for row in rows] == [row[:5] for row in csv.reader(CANVAS.splitlines()[2:9])]
     assert [float(row[5]) for row in rows] == [strong, strong, weak, weak, strong, strong, 0]
+    assert [marks()[key]["status"] for key in ("103", "107")] == ["ranked", "never joined"]
     assert [marks()[key]["handed_in"]["sha256"] for key in ("103", "104", "105")] == [
         each["sha256"] for each in (*copied, building)
     ]

@@ -158,7 +158,7 @@ def test_code_that_first_plays_after_the_release_gets_fresh_deals_and_its_mark_s
     referee(league.matches.order_by("pk")[0].pk)
     client.force_login(exam.room.user("teacher", is_organiser=True))
     question = client.get("/leagues/exam/release/")
-    assert [entry.bot.name for entry in question.context["late"]] == ["Late"]
+    assert question.context["late"] == ["Late"]
     client.post("/leagues/exam/release/")
     exam.play()
     assert len(set(seeds(exam))) == 2

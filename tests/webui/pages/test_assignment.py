@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from tests.support.assignments import GOOD, OTHER, in_hours
+from tests.support.assignments import CRASHING, GOOD, OTHER, in_hours
 from tests.support.uploads import packed
 from webui.leagues.config.spec import LeagueSpec
 from webui.leagues.models import League, Participation, RatingPoint, Standing, Upload
@@ -107,6 +107,22 @@ def test_no_page_or_route_shows_a_mark_that_is_hidden_or_held_back(assignment, s
     if setting == "hold_marks":
         releasing.release(league, None)
         assert (found(), status("logs.zip")) == ([731_731, 842_842], 200)
+
+
+def test_forfeits_are_beside_the_mark_for_staff_and_after_the_release_for_its_author(assignment):
+    league = assignment.create("Ada", "Ben", "cy", deals="same", games_per_match=4)
+    assignment.hand_in("Ada", CRASHING)
+    assignment.hand_in("Ben")
+    assignment.wait(2)
+    assignment.play()
+    teacher = signed_in(assignment.room.user("teacher", is_organiser=True))
+    assert re.findall(r"\d+ forfeits?", teacher.get("/leagues/exam/marks/").text) == ["4 forfeits"]
+    own_page = f"/leagues/exam/marks/{assignment.members['Ada'].pk}/"
+    assert "Forfeited 4 games:" in teacher.get(own_page).text
+    ada = signed_in(assignment.users["Ada"])
+    assert "Forfeited" not in ada.get(PAGE).text
+    releasing.release(league, None)
+    assert "Forfeited 4 games:" in ada.get(PAGE).text
 
 
 def test_the_form_keeps_the_weights_and_says_what_a_precision_takes(assignment):

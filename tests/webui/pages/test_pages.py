@@ -88,7 +88,8 @@ def test_saving_the_settings_as_they_are_shown_changes_nothing(room, organiser, 
 def test_the_form_has_a_field_for_every_key_of_a_file(organiser):
     form = organiser.get("/new-league/").context["form"]
     shown = {field.name for _, fields in form.sections() for field in fields}
-    assert shown == {*LeagueSpec.model_fields, "code"}
+    shown |= {field.name for field in form.course_fields()}
+    assert shown == {*LeagueSpec.model_fields, "code", "margin"}
 
 
 def test_a_mistake_in_the_form_is_shown_on_its_field_and_nothing_typed_is_lost(room, organiser):

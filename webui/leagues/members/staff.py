@@ -11,6 +11,7 @@ from arena.messages import Message, Phrase
 from arena.text import quoted
 from webui.accounts.models import User
 from webui.accounts.tokens import new_token, token_hash
+from webui.leagues import record
 from webui.leagues.locks import changing_leagues
 from webui.leagues.members.access import admits, outsiders
 from webui.leagues.models import League, Staff, StaffInvitation

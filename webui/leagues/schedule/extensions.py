@@ -1,6 +1,6 @@
 """What staff can do for one member of an assignment. Only staff read these lines of the record."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
 from django.utils import timezone
 
@@ -46,7 +46,7 @@ def extend(league: League, member: Member, until: datetime, by: User | None, rea
             return
         for each in group:
             league.extensions.update_or_create(member=each, defaults={"until": until})
-        moment = f"{until.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+        moment = f"{timezone.localtime(until):%Y-%m-%d %H:%M %Z}"
         record.write(
             league,
             record.EXTENDED(names=[each.pseudonym for each in group], moment=moment),

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO
 
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
 
 from arena.match.tally import tally
 from arena.sheets import write_sheet
 from arena.wire.logfile.log import SUFFIX, decode_header
 from webui.leagues.members.roster import member_link
 from webui.leagues.models import League, MatchLog, Participation, Standing, Version
+from webui.leagues.standings.forfeits import forfeits_in
 from webui.leagues.standings.grades import Grade, grades_of, status_of
 from webui.leagues.standings.refitting import bring_up_to_date
 
@@ -89,8 +90,7 @@ def _version_names(league: League) -> dict[int, str]:
 def grades_sheet(league: League) -> Sheet:
     """One row for each member, with their best bot. Absentees have a status and no figures."""
     bring_up_to_date(league)
-    seats = Participation.objects.filter(match__in=league.matches.counting()).order_by()
-    forfeits = dict(seats.values_list("version").annotate(Sum("forfeits")))
+    forfeits = {version: own.forfeits for version, own in forfeits_in(league).items()}
 
     def figures(grade: Grade) -> list[object]:
         if row := grade.row:

@@ -87,7 +87,7 @@ def is_weighted(league: League) -> bool:
 
 
 @register.filter
-def item(mapping: dict[int, str], key: int) -> str:
+def item(mapping: dict[int, object], key: int) -> object:
     return mapping.get(key, "")
 
 

@@ -19,6 +19,7 @@ from webui.leagues.members.access import (
     visible_league,
 )
 from webui.leagues.models import Bot, Entry, League
+from webui.leagues.standings.forfeits import forfeits_in
 from webui.leagues.standings.grades import out_of
 from webui.leagues.standings.own_work import OwnWork, own_work
 from webui.leagues.uploads import handing_in, runners
@@ -34,7 +35,7 @@ def _assignment(visitor: Visitor, slug: str) -> League:
     return league
 
 
-def marking_context(league: League) -> dict[str, object]:
+def marking_context(league: League, *, for_staff: bool) -> dict[str, object]:
     references = league.entries.filter(reference=True, state=Entry.State.ACTIVE)
     entries = list(references.select_related("bot"))
     return {
@@ -43,13 +44,15 @@ def marking_context(league: League) -> dict[str, object]:
         "reference_names": {entry.bot_id: entry.bot.name for entry in entries},
         "is_weighted": any(entry.worth for entry in entries),
         "out_of": out_of(league),
+        # By forfeiting, a bot could tell its author of a deal.
+        "forfeits": forfeits_in(league) if for_staff or not league.is_sealed else {},
     }
 
 
 @never_cache
 def assignment_page(request: HttpRequest, slug: str) -> HttpResponse:
     user, league = request.user, _assignment(request.user, slug)
-    context = marking_context(league) | drop_zone()
+    context = marking_context(league, for_staff=False) | drop_zone()
     context |= {"facts": runners.latest_facts(), "site": site_url(request)}
     if isinstance(user, User):
         own = own_work(league, user)

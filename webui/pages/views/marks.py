@@ -31,7 +31,7 @@ def _gauntlet(request: HttpRequest, slug: str) -> League:
 def marks_page(request: HttpRequest, slug: str) -> HttpResponse:
     league = _gauntlet(request, slug)
     grades = grades_of(league)
-    context = marking_context(league) | {
+    context = marking_context(league, for_staff=True) | {
         "grades": grades,
         "handed_in": sum(bool(each.work and each.work.hand_in) for each in grades),
         "final": sum(each.mark is not None for each in grades),
@@ -53,7 +53,7 @@ def member_mark(request: HttpRequest, slug: str, member_id: int) -> HttpResponse
     grade = next(each for each in grades_of(league) if each.member == member)
     group = Groups(league).of(member)
     context = (
-        marking_context(league)
+        marking_context(league, for_staff=True)
         | drop_zone()
         | {
             "grade": grade,

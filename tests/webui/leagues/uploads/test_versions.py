@@ -177,7 +177,8 @@ def test_a_bot_with_nothing_that_worked_at_the_start_is_absent_at_once(room, des
     assert "no version that worked" in Readiness([entry.bot]).obstacle(entry)
 
 
-def test_a_league_of_uploads_takes_no_other_bot(room, desk, ann, ladder, cup):
+def test_a_league_of_uploads_takes_no_other_bot(room, desk, ann, ladder):
+    cup = room.league({"Greedy": "greedy"}, format="swiss", entries="uploaded", start="manual")
     with pytest.raises(InputError, match="only uploaded bots"):
         entering.submit_bot(ann, "Pike", None, [cup])
     bot = room.enter(ann, "Heron", ladder)
@@ -189,3 +190,10 @@ def test_a_league_of_uploads_takes_no_other_bot(room, desk, ann, ladder, cup):
     desk.ready(ann, "Heron", text=BOT + "# too late")
     assert roll_call(room, cup) == "Heron did not play."
     assert startable(League.objects.filter(pk=cup.pk)) == []
+
+
+def test_an_assignment_keeps_what_was_handed_in_though_the_bot_dials_out(room, desk, ann, cup):
+    handed_in = desk.ready(ann, "Heron", cup)
+    owning.dial_out_instead(handed_in.version.bot)
+    rulings.proceed(cup, None)
+    assert roll_call(room, cup) == handed_in.sha256
