@@ -47,6 +47,7 @@ def read(contents):
     return json.loads(contents, object_hook=in_order)
 
 
+@pytest.mark.slow
 def test_it_opens_with_the_same_standings_and_marks(opened, tmp_path):
     opening = [sys.executable, "-m", "tests.releases.course", opened]
     now = read(subprocess.check_output(opening, cwd=ROOT, timeout=120))
@@ -56,6 +57,7 @@ def test_it_opens_with_the_same_standings_and_marks(opened, tmp_path):
     assert (tmp_path / "grades.csv").read_bytes() == (COURSE / "grades.csv").read_bytes()
 
 
+@pytest.mark.slow
 def test_the_upgrade_says_who_loses_access_and_the_audit_where_todays_rules_differ(folder):
     audit = arena("league", "audit", "marks", "--data", folder)
     assert audit.returncode == 0

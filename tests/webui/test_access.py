@@ -292,6 +292,7 @@ def is_let_in(response):
     return response.status_code not in (401, 403, 404) and not sent_to_sign_in
 
 
+@pytest.mark.slow
 def test_each_route_lets_in_those_that_it_should_and_shows_no_more_than_it_should(world):
     secrets = {
         **{f"a private {words}": OWNER for words in ("traceback", "warning", "print")},
@@ -337,6 +338,7 @@ def test_the_old_session_and_token_of_an_erased_person_open_nothing(world, room)
 
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("world", ["open"], indirect=True)
+@pytest.mark.slow
 def test_while_a_match_is_played_no_route_shows_its_seed_or_a_bots_secret(world, monkeypatch):
     seed, dealt, go_on = Seed.from_text("unseen"), threading.Event(), threading.Event()
     new_plan = League.new_plan

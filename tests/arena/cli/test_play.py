@@ -102,6 +102,7 @@ def test_a_file_called_random_in_the_current_folder_does_no_harm(bot_file, tmp_p
         ("cassino random random --sed 1", "--seed"),
     ],
 )
+@pytest.mark.slow
 def test_bad_input_gets_one_line(bot_file, tmp_path, arguments, told):
     bot_file("import os\nos._exit(1)", "quits.py")
     bot_file('GAMES = ["cassino"]\n' + TWO_LINE_BOT, "narrow.py")

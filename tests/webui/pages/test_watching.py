@@ -176,6 +176,7 @@ def test_a_transcript_tells_every_move_in_plain_text(room, client):
 
 
 @pytest.mark.parametrize("form", ["ladder", "knockout"])
+@pytest.mark.slow
 def test_no_page_makes_more_queries_for_more_bots_or_matches(room, client, form):
     organiser = room.user("organiser", is_organiser=True)
     client.force_login(organiser)

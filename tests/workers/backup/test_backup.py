@@ -159,6 +159,7 @@ def test_others_write_during_a_backup_and_none_of_it_is_in_the_file(room):
     assert (counts["leagues.league"], counts["leagues.bot"], League.objects.count()) == (1, 1, 2)
 
 
+@pytest.mark.slow
 def test_code_comes_back_even_if_it_repeats_itself_and_a_build_starts_again(
     room, desk, backup, settings
 ):
@@ -174,6 +175,7 @@ def test_code_comes_back_even_if_it_repeats_itself_and_a_build_starts_again(
     assert (upload.state, code_of(upload).read() == code.data) == ("queued", True)
 
 
+@pytest.mark.slow
 def test_a_backup_from_before_a_migration_is_migrated(key_file, backup):
     restore_from(str(FIRST_RELEASE), replace=True)
     latest = schema.applied_migrations()

@@ -22,6 +22,7 @@ def sign_up(page, name):
     page.locator("main form button").click()
 
 
+@pytest.mark.slow
 def test_a_first_start_rates_both_demo_ladders_and_a_restart_loses_nothing(start_arena, tmp_path):
     first = start_arena()
     assert re.search(rf"{first.url}/organiser/\w+/", first.greeting)
