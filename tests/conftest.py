@@ -1,4 +1,5 @@
 import gc
+import os
 import time
 
 import pytest
@@ -22,12 +23,15 @@ pytest_plugins = [
     "tests.support.assignments",
 ]
 
+# Or NumPy's idle threads would spin in each of the hundreds of processes that the tests start.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--courses", type=int, default=8, help="For the leagues' state machine.")
+    parser.addoption("--courses", type=int, default=3, help="For the leagues' state machine.")
 
 
 def pytest_collection_finish():

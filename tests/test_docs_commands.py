@@ -89,6 +89,8 @@ def desk(site):
     request = json_format.Parse(blocks("docs/protocol.md", "json")[0], DecideRequest())
     (folder / "game-3-step-17.decision").write_bytes(request.SerializeToString())
     shutil.copytree(ROOT / "examples", folder / "examples")
+    (folder / "people.csv").write_text("name,id\nAda,s1234567\n")
+    assert arena("league", "roster", "cassino", "people.csv", cwd=folder).returncode == 0
     arena("play", "cassino", "greedy", "random", "--log", "match.arenalog", cwd=folder)
     return folder
 

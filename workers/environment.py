@@ -3,6 +3,8 @@
 Every `arena` command loads this module, so it imports Django only when it is called.
 """
 
+import atexit
+import gc
 import os
 import secrets
 from collections.abc import Iterator
@@ -24,6 +26,15 @@ def set_up_django(data: Path | None = None) -> None:
         os.environ["ARENA_DATA"] = str(data.absolute())
     os.environ["DJANGO_SETTINGS_MODULE"] = "webui.settings"
     django.setup()
+    atexit.register(_end_quickly)
+
+
+def _end_quickly() -> None:
+    """Python's last collection of all that Django has loaded takes a quarter of a short command."""
+    from django.db import connections
+
+    connections.close_all()
+    gc.freeze()
 
 
 def write_secret(path: Path, mode: int = 0o600) -> str:

@@ -18,20 +18,24 @@ from benchmarks.rig.process import Process, free_ports, wait_for
 BUILDING_IMAGES = 1800
 
 SPINNER = """
-import hashlib, threading
+import hashlib, os, threading
 
-spinning = []
+asked = threading.Event()
 
 def spin():
+    # That counts only within its container, so it answers in time and takes no less of the core.
+    os.nice(19)
+    asked.wait()
     # Hashing lets go of Python's lock, so each thread asks for a core of its own.
     data = bytes(1 << 20)
     while True:
         hashlib.sha256(data)
 
+for _ in range(16):
+    threading.Thread(target=spin, daemon=True).start()
+
 def decide(decision):
-    while len(spinning) < 16:
-        spinning.append(threading.Thread(target=spin, daemon=True))
-        spinning[-1].start()
+    asked.set()
     return decision.moves[0]
 """
 """From its first decision on, it spins on 16 threads, in turn and out of it."""

@@ -26,7 +26,7 @@ def folder(tmp_path):
     return tmp_path / "data"
 
 
-@pytest.fixture(params=["data folder", "backup", pytest.param("postgres", marks=pytest.mark.slow)])
+@pytest.fixture(params=["data folder", "backup", "postgres"])
 def opened(request, tmp_path, monkeypatch):
     if request.param == "data folder":
         return request.getfixturevalue("folder")

@@ -7,6 +7,7 @@ import pytest
 from arena.games import GAMES
 from arena.games.cards import PACK, in_order, without
 from arena.match.seed import Seed
+from tests.support.marks import thorough
 
 TABLES = [(game, seating) for game in GAMES.values() for seating in game.seatings]
 FEWER_TABLES = [(game, s) for game, s in TABLES if game.id == game.family or s == game.seatings[-1]]
@@ -22,6 +23,12 @@ EVERY_GAME = [
     for game in GAMES.values()
 ]
 """For costly tests: `make test` takes one game of each family, and CI takes the rest."""
+
+
+def in_a_browser(game_id, *values, **options):
+    """A case for CI if the game has a table of its own: Swazi Cassino's has open piles."""
+    case = pytest.param if game_id in ("crapaud", "cassino", "cassino-swazi") else thorough
+    return case(game_id, *values, **options)
 
 
 def random_play(game, seating, seed):

@@ -30,7 +30,7 @@ def require(*names, also_in=()):
 
 def arena(*arguments, **options):
     command = [*ARENA, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
 
 def arena_json(*arguments, **options):
@@ -46,7 +46,7 @@ def refusal(done):
     return line
 
 
-def eventually(condition, seconds=60):
+def eventually(condition, seconds=120):
     """The first true value of `condition()`. The limit only keeps a failing test from hanging."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):

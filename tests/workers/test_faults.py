@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.marks import thorough
 from tests.support.services import require_servers
 
 NONE = ["--faults", "0", "--kills", "0", "--runner", "0"]
@@ -16,7 +17,7 @@ NONE = ["--faults", "0", "--kills", "0", "--runner", "0"]
     ("options", "summary"),
     [
         pytest.param(["--faults", "18"], "with 18 faults", id="celery"),
-        pytest.param(["--kills", "2"], "killed 2 times", id="arena-up"),
+        thorough(["--kills", "2"], "killed 2 times", id="arena-up"),
         pytest.param(["--runner", "5"], "uploads, with 5 faults", id="runner"),
     ],
 )

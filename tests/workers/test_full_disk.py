@@ -56,11 +56,11 @@ def test_everything_says_that_the_disk_is_full_and_goes_on_when_there_is_room(di
         status = organiser.open(f"{running.url}/status/")[1]
         assert "The disk is full" in status
         assert "alive" not in status
-        processes = ["site", "gateway", "scheduler", "slot"]
+        processes = ["site", "gateway", "scheduler", "slot", "refitter"]
         eventually(lambda: len(running.errors().splitlines()) >= len(processes))
         assert "the disk is full" in refusal(arena("invite", "--data", disk))
         said = [line.partition(": ")[2] for line in running.errors().splitlines()]
-        assert said == ["the disk is full, so nothing can be stored: free some space"] * 4
+        assert said == ["the disk is full, so nothing can be stored: free some space"] * 5
 
         newest = running.matches("cup", "done")[0]["id"]
         (disk / "filler").unlink()
@@ -73,6 +73,7 @@ def test_everything_says_that_the_disk_is_full_and_goes_on_when_there_is_room(di
     assert "Traceback" not in running.errors()
 
 
+@pytest.mark.thorough
 def test_every_command_that_writes_says_that_the_disk_is_full(disk, league, tmp_path):
     data, backup = ["--data", disk / "data"], tmp_path / "kept.arenabackup"
     assert arena("league", "apply", league, *data).returncode == 0

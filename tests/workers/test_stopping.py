@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.arenas import league_file
 from tests.support.bots import ScriptedBot, hang
+from tests.support.marks import thorough
 from tests.support.programs import eventually
 
 
@@ -34,7 +35,7 @@ def stop_every_process(running, worker):
 @pytest.mark.slow
 @pytest.mark.parametrize("with_celery", [True, False])
 @pytest.mark.parametrize(
-    "stop", [stop_the_arena, stop_the_parent, press_ctrl_c, stop_every_process]
+    "stop", [stop_the_arena, thorough(stop_the_parent), thorough(press_ctrl_c), stop_every_process]
 )
 def test_a_stopped_worker_hands_its_match_back_with_no_attempt_spent(
     start_arena, redis_url, serve, stop, with_celery

@@ -99,6 +99,7 @@ def test_three_commands_put_a_bot_on_the_leaderboards(site, page, terminal, tmp_
     assert site.errors() == ""
 
 
+@pytest.mark.thorough
 def test_the_sites_page_gives_a_line_that_connects_the_bot(site, page, terminal, tmp_path):
     (tmp_path / "bot.py").write_text(page.locator("pre", has_text="def decide").inner_text())
     page.fill("[name=name]", "Pike")

@@ -37,6 +37,7 @@ def test_the_runner_says_what_it_has(runner):
     assert (info.limits, info.cores > 0) == (Limits(), True)
 
 
+@pytest.mark.thorough
 def test_every_starter_plays_as_it_is(runner, tmp_path):
     codes = [starter(tmp_path, language) for language in LANGUAGES]
     builds = [runner.client.build(code) for code in codes]

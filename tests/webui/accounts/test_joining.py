@@ -81,6 +81,7 @@ def test_an_accounts_refusals_are_in_the_readers_language(room, client):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_hundred_people_join_at_once_while_matches_are_played(start_arena, tmp_path):
     ladder = league_file({"A": "greedy", "B": "random"}, matches_per_version=100_000)
     running = start_arena(league=ladder)

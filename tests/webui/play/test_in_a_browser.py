@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from arena.games import GAMES
 from arena.games.cassino.goal import Goal
 from tests.support.browser import serious_findings
+from tests.support.games import in_a_browser
 from webui.play import limits
 from webui.play.games import VisitorsGame
 from webui.play.models import Sitting
@@ -80,7 +81,7 @@ def test_a_written_move_goes_to_the_referee(page, sit_down):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", list(map(in_a_browser, GAMES)))
 def test_a_whole_game_is_played_by_picking_cards(page, sit_down, monkeypatch, game):
     monkeypatch.setattr(limits.GAME_REQUESTS, "most", 10_000)
     if game in ONE_ROUND_WILL_DO:

@@ -4,16 +4,17 @@ from playwright.sync_api import expect
 from arena.games import GAMES
 from arena.match.replay import positions
 from tests.support.browser import serious_findings
+from tests.support.games import in_a_browser
 from tests.webui.replay.logs import played
 from webui.replay.outcome import winners_of
 
 pytestmark = pytest.mark.slow
 
-TABLES = {
-    f"{game.id}-{seating.seats}": (game.id, seating)
+TABLES = [
+    in_a_browser(game.id, seating, id=f"{game.id}-{seating.seats}")
     for game in GAMES.values()
     for seating in (game.seatings[0], max(game.seatings, key=lambda seating: seating.seats))
-}
+]
 # Drawing every frame of a long game takes half a minute, so it goes in strides.
 STEP_TO_THE_END = """() => {
     const { dataset } = document.querySelector(".replay");
@@ -27,7 +28,7 @@ STEP_TO_THE_END = """() => {
 }"""
 
 
-@pytest.mark.parametrize(("game", "seating"), TABLES.values(), ids=TABLES)
+@pytest.mark.parametrize(("game", "seating"), TABLES)
 def test_a_game_is_replayed_at_its_smallest_and_largest_table(page, watching, game, seating):
     log = played(game, seating.seats, teams=seating.teams)
     assert positions(log, 1)[-1].to_play is None

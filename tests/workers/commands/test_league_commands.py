@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.arenas import league_file
+from tests.support.marks import thorough
 from tests.support.programs import arena, arena_json, refusal
 
 EXAMPLES = sorted((Path(__file__).parents[3] / "examples").glob("*.toml"))
@@ -18,7 +19,9 @@ TWO_SLOTS = os.environ | {"ARENA_MATCH_SLOTS": "2"}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("form", ["ladder", "round-robin", "swiss", "knockout", "gauntlet"])
+@pytest.mark.parametrize(
+    "form", ["swiss", *map(thorough, ["ladder", "round-robin", "knockout", "gauntlet"])]
+)
 def test_a_league_runs_to_its_end_with_one_bot_dead_and_one_that_dies(
     tmp_path, dead_bot, serve_file, form
 ):

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support.arenas import league_file
 from tests.support.bots import TWO_LINE_BOT
+from tests.support.marks import thorough
 from tests.support.programs import arena, eventually, is_running, refusal
 
 PAIR = {"greedy": "greedy", "random": "random"}
@@ -46,7 +47,7 @@ def test_a_first_start_rates_both_demo_ladders_and_a_restart_loses_nothing(start
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [thorough(signal.SIGINT), signal.SIGKILL])
 def test_a_child_that_dies_is_restarted_and_none_outlives_the_arena(start_arena, stop):
     running = start_arena(league=league_file(PAIR, matches_per_version=1))
     assert [league["slug"] for league in running.api("leagues")["items"]] == ["cup"]
@@ -57,10 +58,12 @@ def test_a_child_that_dies_is_restarted_and_none_outlives_the_arena(start_arena,
     (scheduler,) = those("scheduler")
     os.kill(scheduler, signal.SIGKILL)
     eventually(lambda: set(those("scheduler")) - {scheduler})
-    eventually(lambda: len(those("worker")) == 3)
-    _, slot, _ = those("worker")
-    os.kill(slot, signal.SIGKILL)
-    eventually(lambda: len(set(those("worker")) - {slot}) == 3)
+    # The worker itself, its two slots, and the one for refits.
+    eventually(lambda: len(those("worker")) == 4)
+    _, *slots = those("worker")
+    for slot in slots:
+        os.kill(slot, signal.SIGKILL)
+    eventually(lambda: len(set(those("worker")) - set(slots)) == 4)
     running.wait_for("cup", "idle")
     children = running.descendants()
     running.process.send_signal(stop)
