@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -22,6 +22,7 @@ from arena.match.record import Entrant
 from arena.match.seed import Seed
 from arena.match.tally import tally
 from arena.sandbox.client import Code, Runner, RunnerBusyError
+from arena.text import counted
 from arena.wire.client.remote import RemoteBot, play_remotely
 from benchmarks.rig.runner import RunnerProcess, code_of, worker_and_spinners
 from benchmarks.speed.row import Row
@@ -31,13 +32,18 @@ QUICK = "def decide(decision):\n    return decision.moves[0]\n"
 
 
 def rows() -> Iterator[Row]:
-    with ExitStack() as held:
-        folder = Path(held.enter_context(TemporaryDirectory()))
-        runner = held.enter_context(RunnerProcess(folder, {"ARENA_RUNNER_RUNTIMES": "python"}))
-        yield _start(runner.client)
-        yield _cost(runner.client, folder)
-        for seats in (2, 6):
-            yield from _share(runner.client, seats)
+    settings = {"ARENA_RUNNER_RUNTIMES": "python"}
+    with TemporaryDirectory() as scratch:
+        with RunnerProcess(folder := Path(scratch), settings) as runner:
+            yield _start(runner.client)
+            yield _cost(runner.client, folder)
+            cores = runner.client.describe().cores
+            for seats in (2, 6):
+                yield from _share(runner.client, seats)
+        # As the manual advises for marks: the first core is left to the engine and the referee.
+        with RunnerProcess(folder, settings | {"ARENA_RUNNER_CORES": f"1-{cores - 1}"}) as runner:
+            for seats in (2, 6):
+                yield from _share(runner.client, seats)
 
 
 def _play(plan: Plan, bots: Sequence[RemoteBot]) -> bool:
@@ -105,7 +111,7 @@ def _share(runner: Runner, seats: int) -> Iterator[Row]:
     yield Row(
         f"a bot's share of a core at {seats} seats, the others spinning on 16 threads",
         [float(share) for share in re.findall(r"share (\S+)", "".join(outputs))],
-        f"{SLOTS} matches at once on {runner.describe().cores} cores, with no bank; "
+        f"{SLOTS} matches at once on {counted(runner.describe().cores, 'core')}, with no bank; "
         f"{load_before} before",
         at_least=0.85,
         unit="",

@@ -34,6 +34,8 @@ def rows() -> Iterator[Row]:
             upload(f"Idle {number}", league)
         wait_for(lambda: not Upload.objects.pending().exists(), "the builds", 1800)
         wait_for(lambda: not runner.containers(), "the last container to go")
+        # The engine picks its events by whole seconds.
+        time.sleep(1)
         due = dict(Bot.objects.values_list("pk", "probe_at"))
         began, before = time.time(), scheduler.cpu_seconds() + postgres.cpu_seconds()
         time.sleep(seconds := 2 * PROBE_EVERY.total_seconds())
