@@ -107,7 +107,8 @@ def type_in(line, folder, environment):
             assert re.search(r"http://|127\.0\.0\.1:|Connected", said), (line, said)
         else:
             said, _ = process.communicate("continue\n", timeout=120)
-            assert process.returncode == 0, (line, said)
+            only_previews = line.startswith("arena person erase") and "--yes" not in line
+            assert process.returncode == (2 if only_previews else 0), (line, said)
 
 
 @pytest.mark.slow

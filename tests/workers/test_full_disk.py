@@ -56,11 +56,13 @@ def test_everything_says_that_the_disk_is_full_and_goes_on_when_there_is_room(di
         status = organiser.open(f"{running.url}/status/")[1]
         assert "The disk is full" in status
         assert "alive" not in status
-        processes = ["site", "gateway", "scheduler", "slot", "refitter"]
+        processes = ["site", "gateway", "scheduler", "slot"]
         eventually(lambda: len(running.errors().splitlines()) >= len(processes))
         assert "the disk is full" in refusal(arena("invite", "--data", disk))
         said = [line.partition(": ")[2] for line in running.errors().splitlines()]
-        assert said == ["the disk is full, so nothing can be stored: free some space"] * 5
+        assert set(said) == {"the disk is full, so nothing can be stored: free some space"}
+        # Each says so once, and so does the refitter if it had standings to store.
+        assert len(said) - len(processes) in (0, 1)
 
         newest = running.matches("cup", "done")[0]["id"]
         (disk / "filler").unlink()

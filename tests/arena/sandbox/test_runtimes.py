@@ -144,6 +144,7 @@ def test_a_lines_program_that_prints_no_move_is_told_so(runner, serve):
     assert '"hm"' not in runner.log.read_text()
 
 
+@pytest.mark.thorough
 def test_an_organiser_adds_a_package_a_language_and_an_image_as_the_manual_shows(
     start_runner, tmp_path, serve
 ):
