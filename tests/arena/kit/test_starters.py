@@ -17,6 +17,7 @@ from arena.wire.client.channel import bearer
 from arena.wire.client.describe import BotUnavailableError, describe
 from tests.support.bots import Served, plan_for, referee
 from tests.support.games import EVERY_GAME
+from tests.support.marks import thorough
 from tests.support.programs import arena, refusal, require
 
 
@@ -50,7 +51,7 @@ def test_the_python_starter_plays_every_game(python_starter, serve, game):
     ("language", "needs", "build", "run"),
     [
         ("javascript", "npm", "npm install", "node server.js"),
-        ("cpp", "grpc_cpp_plugin", "make -j2 CXXFLAGS=-Werror", "build/bot"),
+        thorough("cpp", "grpc_cpp_plugin", "make -j2 CXXFLAGS=-Werror", "build/bot"),
     ],
     ids=["javascript", "cpp"],
 )

@@ -91,6 +91,7 @@ def seed_a_final_without_asking_the_roster(monkeypatch):
         monkeypatch.setattr(module, "barred_bots", lambda *_: set())
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("put_in", "form", "found"),
     [
