@@ -22,6 +22,19 @@ RUN pip wheel --no-deps --wheel-dir $ARENA_WHEEL_DIR . \
     && pip install --no-deps $ARENA_WHEEL_DIR/*.whl \
     && install -m 644 compose/Caddyfile /etc/caddy/Caddyfile
 
+# The organiser's games: folders or wheels under plugins/ or examples/, or git URLs. Their wheels
+# are handed to authors too.
+ARG ARENA_PLUGINS=""
+RUN set -e; case "$ARENA_PLUGINS" in *git+*) \
+        apt-get update -qq; apt-get install -y -qq --no-install-recommends git; rm -rf /var/lib/apt/lists/*;; esac; \
+    for plugin in $(echo "$ARENA_PLUGINS" | tr , ' '); do \
+        case "$plugin" in *://*) ;; *) plugin="./$plugin"; [ -e "$plugin" ] || { \
+            echo "ARENA_PLUGINS names $plugin, which is not there: put it under plugins/"; exit 1; };; esac; \
+        pip wheel --no-deps --wheel-dir /tmp/plugins "$plugin"; \
+    done; \
+    [ ! -d /tmp/plugins ] || { \
+        pip install --constraint constraints.txt /tmp/plugins/*.whl; mv /tmp/plugins/*.whl $ARENA_WHEEL_DIR; }
+
 USER arena
 WORKDIR /home/arena
 ENV ARENA_DATA=/data

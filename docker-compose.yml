@@ -67,7 +67,10 @@ services:
   # The first to run, and the one that builds the image which the others share.
   passwords:
     <<: *arena
-    build: .
+    build:
+      context: .
+      args:
+        ARENA_PLUGINS: ${ARENA_PLUGINS:-}
     command:
       - sh
       - -ec

@@ -7,7 +7,10 @@ services:
   worker:
     image: card-arena
     pull_policy: never
-    build: ..
+    build:
+      context: ..
+      args:
+        ARENA_PLUGINS: ${ARENA_PLUGINS:-}
     restart: unless-stopped
     entrypoint:
       - sh

@@ -16,6 +16,7 @@ pytest_plugins = [
     "tests.support.exams",
     "tests.support.gateways",
     "tests.support.leagues",
+    "tests.support.plugins",
     "tests.support.runners",
     "tests.support.services",
     "tests.support.uploads",

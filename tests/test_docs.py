@@ -12,8 +12,10 @@ from arena.folders.manifest import KEYS
 from arena.games import GAMES
 from arena.games.cassino import Cassino, variants
 from arena.games.game import Seating
+from arena.plugin.testing import check_game
 from arena.sdk import Decision
 from arena.v1 import bot_pb2
+from tests.releases.surface import PLUGIN_NAMES
 from tests.support.games import random_play
 from tests.support.manual import PAGES, ROOT, blocks, read
 from tests.support.programs import arena_json, require
@@ -91,7 +93,7 @@ def test_the_fragments_that_the_manual_shows_work_in_a_bot(tmp_path, monkeypatch
 
 
 def test_the_variant_that_the_manual_shows_is_the_one_that_is_played():
-    exec(first_block("docs/adding-a-game.md", "python"), dict(vars(variants)), shown := {})
+    exec(first_block("docs/built-in-games.md", "python"), dict(vars(variants)), shown := {})
     (variant,) = shown.values()
 
     def played(game):
@@ -99,6 +101,18 @@ def test_the_variant_that_the_manual_shows_is_the_one_that_is_played():
         return game.name, [move for _, move in steps], last.result()
 
     assert played(Cassino(variant)) == played(GAMES[variant.id])
+
+
+def test_the_game_and_the_house_rule_that_the_manual_shows_are_sound(plugins):
+    shown = blocks("docs/adding-a-game.md", "python")
+    assert shown[-1] in read("examples/house-rule/src/arena_hearts_cassino/__init__.py")
+    plugins.write(shown[0])
+    check_game("highest-card", games=4)
+
+
+def test_the_reference_for_designers_has_every_public_name():
+    text = read("docs/plugin-reference.md")
+    assert [name for _, name in PLUGIN_NAMES if not re.search(rf"`(self\.)?{name}\b", text)] == []
 
 
 def test_the_readme_lists_every_page():

@@ -24,14 +24,14 @@ Field = tuple[str, str | tuple[str, bytes]]
 
 class Account:
     def __init__(self, site: Site, token: str) -> None:
-        self._site, self._token = site, checked_token(token)
+        self.site, self._token = site, checked_token(token)
         self.facts = self.call("account")
 
     def call(self, route: str, body: object = None) -> Any:
-        return self._site.call(route, self._token, body)
+        return self.site.call(route, self._token, body)
 
     def send_file(self, route: str, fields: Sequence[Field]) -> Any:
-        return self._site.call(route, self._token, Form(*encode_multipart_formdata(fields)))
+        return self.site.call(route, self._token, Form(*encode_multipart_formdata(fields)))
 
     def bots_at(self, endpoint: str | None) -> list[Any]:
         """The oldest first, without the retired. With no endpoint, those that dial out."""

@@ -5,14 +5,16 @@ from typing import Any, NamedTuple
 
 from arena.cli.account import Account, called
 from arena.errors import InputError
+from arena.games import GAMES
 from arena.text import quoted, suggestion
-from arena.wire.client.describe import SIZE_NOT_PLAYED, plays_with
+from arena.wire.client.describe import SIZE_NOT_PLAYED, own_games, plays_with
 
 
 class Candidate(NamedTuple):
     name: str
     endpoint: str | None
     games: Collection[str]
+    """None at all means every game."""
     table_sizes: Collection[int]
 
 
@@ -47,7 +49,12 @@ def _leagues(account: Account, bot: Candidate, wanted: list[str], entered: set[s
     new = [slug for slug in wanted if slug not in entered]
     playable = {}
     for league in account.facts["open_leagues"]:
-        if league["game"] not in bot.games:
+        if league["slug"] in new and league["game"] not in GAMES:
+            raise InputError(
+                f"{league['slug']} plays {league['game']}, which is not installed here: "
+                f"{account.site.url}/write-a-bot/ says how to install its plug-in"
+            )
+        if league["game"] not in (bot.games or GAMES):
             continue
         if plays_with(league["players"], bot.table_sizes):
             playable[league["slug"]] = league
@@ -60,7 +67,11 @@ def _leagues(account: Account, bot: Candidate, wanted: list[str], entered: set[s
         if slug not in playable:
             cure = suggestion(slug, playable)
             raise InputError(f"{quoted(slug)} is not a league that this bot can enter: {cure}")
-    ladders = [slug for slug, league in playable.items() if league["format"] == "ladder"]
+    ladders = [
+        slug
+        for slug, league in playable.items()
+        if league["format"] == "ladder" and league["game"] in own_games(bot.games)
+    ]
     if not wanted and not ladders:
         raise InputError(f"no ladder is open: add --league with one of {', '.join(playable)}")
     return list(dict.fromkeys(wanted)) or ladders

@@ -15,7 +15,6 @@ from arena.cli.players import is_endpoint, reach
 from arena.cli.site import Site
 from arena.cli.stopping import wait_for_stop
 from arena.errors import InputError
-from arena.games import GAMES
 from arena.sdk.dialling import stay_connected
 from arena.sdk.draining import Draining
 from arena.sdk.forwarding import Forwarding
@@ -40,6 +39,7 @@ Name = Annotated[str, typer.Option(help="Its name on the site. By default, what 
 class _Local(NamedTuple):
     name: str
     games: Collection[str]
+    """Those that it lists."""
     table_sizes: Collection[int]
     service: Service | Forwarding
     main_thread: MainThread | None = None
@@ -125,12 +125,12 @@ def _open(player: str, matches: int = 1) -> _Local:
     if is_endpoint(player):
         route, description = reach(player, parse_endpoint(player))
         return _Local(
-            description.name, description.games, description.table_sizes, Forwarding(route)
+            description.name, description.listed_games, description.table_sizes, Forwarding(route)
         )
     build_player(player)
     service = open_player(player, main_thread := MainThread(), max_matches=matches)
     bot = service.description
-    return _Local(bot.name, bot.games or GAMES, bot.table_sizes, service, main_thread)
+    return _Local(bot.name, bot.games, bot.table_sizes, service, main_thread)
 
 
 def _name_of(local: _Local) -> str:

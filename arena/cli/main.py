@@ -19,6 +19,7 @@ _COMMANDS = {
     "logs": ["show", "verify"],
     "rate": ["rate"],
     "bot": ["bot"],
+    "game": ["game"],
 }
 """By module. One that is missing here works all the same."""
 
@@ -47,7 +48,7 @@ def build_app(command: str | None = None) -> typer.Typer:
     homes = [module for module, commands in _COMMANDS.items() if command in commands]
     for module in homes or _COMMANDS:
         commands = import_module(f"arena.cli.{module}").app
-        app.add_typer(commands, name="bot" if module == "bot" else None)
+        app.add_typer(commands, name=module if module in ("bot", "game") else None)
     # The operator's commands live above this package, so they cannot be imported by name.
     for plugin in () if homes else entry_points(group="card_arena.commands"):
         app.add_typer(plugin.load())

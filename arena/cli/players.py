@@ -11,11 +11,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from arena.cli.local import build_player, is_path
 from arena.cli.stopping import TIDYING
 from arena.errors import InputError
-from arena.games import GAMES
+from arena.games import unknown_game_cure
 from arena.match.record import Entrant
 from arena.match.seed import Seed
 from arena.processes.child import Child
-from arena.text import quoted, suggestion
+from arena.text import quoted
 from arena.wire.client.channel import Route
 from arena.wire.client.describe import Description, describe, plays_with
 from arena.wire.client.endpoint import Endpoint, parse_endpoint
@@ -109,7 +109,7 @@ def reach(
         raise InputError(f"{player} does not play {game_id}: add that to the games that it lists")
     unknown = description.unknown_game
     raise InputError(
-        f"{player} lists {quoted(unknown)}, which is not a game: {suggestion(unknown, GAMES)}"
+        f"{player} lists {quoted(unknown)}, which is not a game: {unknown_game_cure(unknown)}"
     )
 
 

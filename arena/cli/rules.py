@@ -18,6 +18,8 @@ app = typer.Typer()
 @app.command()
 def games(as_json: JsonFlag = False) -> None:
     """List the games and their table sizes."""
+    for failure in GAMES.failures:
+        typer.echo(f"arena: {failure}", err=True)
     sizes = {game: (table_sizes(game), table_sizes(game, teams=True)) for game in GAMES.values()}
     if as_json:
         rows = [

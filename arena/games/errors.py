@@ -15,6 +15,10 @@ class IllegalMoveError(InputError):
     """A well-formed move that the rules forbid here."""
 
 
+class RulesError(InputError):
+    """A plug-in's rules have done what no game may."""
+
+
 class Objection:
     """Why a move is illegal, not yet in words: a lister only asks whether there is one."""
 

@@ -7,7 +7,7 @@ are listed and judged by the view, so neither a list nor an error message can be
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from arena.games.cards import Cards
 
@@ -15,7 +15,15 @@ MoveT = TypeVar("MoveT")
 Move = Any
 """A move of whichever game is being played. Its `str()` is the game's notation."""
 
+Played = Sequence[tuple[int, MoveT]]
+"""Moves, each after the seat that made it."""
+
 T = TypeVar("T")
+
+MAX_MOVES = 256
+"""The most that a decision lists."""
+MAX_STEPS = 10_000
+"""In one game. Our longest is Crapaud's: 40 rounds of 20 turns for six seats, in two steps each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +71,8 @@ class Shuffle(Protocol):
 class View(Protocol[MoveT]):
     """All that one seat would know with a perfect memory. Its `str()` is a readable position."""
 
+    family: ClassVar[str]
+
     @property
     def seat(self) -> int: ...
 
@@ -77,6 +87,9 @@ class View(Protocol[MoveT]):
 
     def judge(self, move: MoveT) -> MoveT:
         """`move` as it should be recorded. Raises `IllegalMoveError`, saying why, if forbidden."""
+
+    def as_told(self, played: Played[MoveT]) -> Played[MoveT]:
+        """What this seat learns of these moves."""
 
 
 class State(Protocol[MoveT]):
@@ -109,7 +122,11 @@ class Game(Protocol[MoveT]):
 
     @property
     def family(self) -> str:
-        """Games of one family share their types of view and move."""
+        """Games of one family share their types of view and move, and the code for those."""
+
+    @property
+    def description(self) -> str:
+        """A plug-in's rules in Markdown. Ours have pages of their own."""
 
     @property
     def rules_version(self) -> int:

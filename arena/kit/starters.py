@@ -1,4 +1,4 @@
-"""Writing a new bot's project."""
+"""Writing a new project: a bot, or a game."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.folders.runtimes import ALIASES
+from arena.games import GAMES
 from arena.kit.files import STARTERS, proto_files
 from arena.text import quoted, suggestion
 
@@ -23,8 +24,37 @@ def write_starter(folder: Path, language: str) -> Path:
     if language not in LANGUAGES:
         cure = suggestion(language, LANGUAGES)
         raise InputError(f"there is no starter in {quoted(language)}: {cure}")
+    _write(folder, _files(language, _name_for(folder, _PLACEHOLDER)))
+    return folder / LANGUAGES[language]
+
+
+def write_game(folder: Path) -> tuple[str, Path]:
+    """A plug-in. Returns its game's id, and the file to edit."""
+    game_id = _name_for(folder, "my-game")[:30].rstrip("-")
+    game_id = game_id if game_id[0].isalpha() else f"game-{game_id}"
+    if game_id in GAMES:
+        raise InputError(f"there is a game {game_id} already: give the folder another name")
+    names = {
+        "my-game": game_id,
+        "my_game": game_id.replace("-", "_"),
+        "My game": game_id.replace("-", " ").capitalize(),
+    }
+
+    def renamed(text: str) -> str:
+        return re.sub("|".join(names), lambda found: names[found[0]], text)
+
+    template = STARTERS / "game"
+    sources = [file for kind in ("*.py", "*.toml", "*.md") for file in template.rglob(kind)]
+    files = {
+        renamed(file.relative_to(template).as_posix()): renamed(file.read_text("utf-8")).encode()
+        for file in sorted(sources)
+    }
+    _write(folder, files)
+    return game_id, folder / renamed("src/arena_my_game/__init__.py")
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
     try:
-        files = _files(language, _name_for(folder))
         if taken := next((name for name in files if (folder / name).exists()), None):
             raise InputError(f"{folder / taken} exists already: name a new folder")
         for name, content in files.items():
@@ -32,14 +62,13 @@ def write_starter(folder: Path, language: str) -> Path:
             (folder / name).write_bytes(content)
     except OSError as error:
         raise InputError(f"cannot write in {folder} ({error.strerror}): name another") from None
-    return folder / LANGUAGES[language]
 
 
-def _name_for(folder: Path) -> str:
+def _name_for(folder: Path, otherwise: str) -> str:
     """One that is safe in each language's strings, and as the tag of an image."""
     plain = unicodedata.normalize("NFKD", folder.resolve().name).encode("ascii", "ignore")
     words = re.findall(r"[a-z0-9]+", plain.decode().lower())
-    return "-".join(words)[:60].rstrip("-") or _PLACEHOLDER
+    return "-".join(words)[:60].rstrip("-") or otherwise
 
 
 def _files(language: str, name: str) -> dict[str, bytes]:

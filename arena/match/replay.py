@@ -39,7 +39,9 @@ def positions(log: Log, game_number: int) -> list[State[Move]]:
             if step.seat != states[-1].to_play:
                 raise InputError(_OUT_OF_TURN(game=game_number))
             states.append(states[-1].play(step.move, recorded))
-    except (LookupError, ValueError):
+    except InputError:
+        raise
+    except Exception:  # noqa: BLE001 - given a move that they never listed, rules may raise anything
         raise InputError(_UNFOLLOWABLE(game=game_number, step=len(states))) from None
     return states
 

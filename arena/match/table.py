@@ -5,7 +5,8 @@ from functools import cached_property
 from random import Random
 
 from arena.games.cards import Cards
-from arena.games.game import Move, State, View
+from arena.games.errors import RulesError
+from arena.games.game import MAX_STEPS, Move, State, View
 from arena.match.plan import Plan, deal_of
 from arena.match.player import PlayedMove, Question
 from arena.match.record import (
@@ -21,6 +22,8 @@ from arena.match.record import (
 
 StandIn = Callable[[View[Move], Sequence[Move], Random], Move]
 """Finishes the seats of a side that has forfeited, so that the other places are still earned."""
+
+_CURE = "arena game check shows what is wrong with the rules"
 
 
 class Table:
@@ -69,6 +72,8 @@ class Table:
             side = self._sides[seat]
             view = self._state.view(seat)
             legal = view.legal_moves()
+            if not legal.moves:
+                raise RulesError(f"the seat to play has no legal move: {_CURE}")
             if legal.automatic:
                 self._play(Step(seat, legal.moves[0], Chooser.RULES))
                 break
@@ -110,6 +115,8 @@ class Table:
         return GameRecord(tuple(self._shuffles), tuple(self._steps))
 
     def _play(self, step: Step) -> None:
+        if len(self._steps) == MAX_STEPS:
+            raise RulesError(f"a game has not ended in {MAX_STEPS:,} moves: {_CURE}")
         self._steps.append(step)
         self._played.append(PlayedMove(step.seat, step.move))
         self._state = self._state.play(step.move, self._shuffle)

@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 import certifi
 from docker.errors import ImageNotFound
 
-import arena
 from arena.errors import InputError
 from arena.folders.runtimes import RUNTIMES
 from arena.kit.files import STARTERS
 from arena.kit.starters import write_starter
 from arena.sandbox.engine import Engine, engine_failures
+from arena.sandbox.library import library
 from arena.text import clean_line, quoted, suggestion
 
 logger = logging.getLogger(__name__)
@@ -58,22 +58,15 @@ def _added(extras: Path) -> dict[str, Path]:
     return folders
 
 
-def _read(folder: Path, pattern: str = "*", under: str = "") -> Files:
+def _read(folder: Path, under: str = "") -> Files:
     try:
         return {
             under + file.relative_to(folder).as_posix(): file.read_bytes()
-            for file in sorted(folder.rglob(pattern))
+            for file in sorted(folder.rglob("*"))
             if file.is_file()
         }
     except OSError as error:
         raise InputError(f"cannot read {error.filename} ({error.strerror}): allow it") from None
-
-
-def _library() -> Files:
-    """As it is installed here, so that a clone, a wheel and an image all serve."""
-    files = _read(Path(arena.__file__).parent, "*.py", "arena/")
-    unused = ("arena/sandbox/", "arena/kit/")
-    return {name: data for name, data in files.items() if not name.startswith(unused)}
 
 
 def _javascript_starter() -> Files:
@@ -89,7 +82,7 @@ def _cpp_starter() -> Files:
 
 
 _FROM_US: dict[str, Callable[[], Files]] = {
-    "python": _library,
+    "python": library,
     "javascript": _javascript_starter,
     "cpp": _cpp_starter,
 }

@@ -9,7 +9,8 @@ from types import ModuleType
 from typing import Any
 
 from arena.errors import InputError
-from arena.games import GAMES, TABLE_SIZES, find_game
+from arena.games import find_game
+from arena.games.family import TABLE_SIZES
 from arena.sdk.bot_module import run_as_module
 from arena.sdk.label import watched
 from arena.sdk.missing_file import missing_file_cure
@@ -21,7 +22,8 @@ class Bot:
     decide: Callable[[Any], Any]
     name: str
     label: str
-    games: tuple[str, ...] = tuple(GAMES)
+    games: tuple[str, ...] = ()
+    """None at all means every game."""
     batched: bool = False
     """Whether `decide` takes a list of decisions, and gives a move for each."""
     table_sizes: tuple[int, ...] = ()
@@ -53,7 +55,7 @@ def load_bot(path: Path, *, name: str = "", label: str = "") -> Bot:
         decide=decide,
         name=str(getattr(module, "NAME", name or path.stem)),
         label=str(getattr(module, "LABEL", "")) or label or loading.label(path),
-        games=_games(path, getattr(module, "GAMES", list(GAMES))),
+        games=_games(path, module.GAMES) if hasattr(module, "GAMES") else (),
         batched=batched,
         table_sizes=table_sizes_from(
             getattr(module, "TABLE_SIZES", None), "TABLE_SIZES", f" in {path.name}"

@@ -47,7 +47,7 @@ class Decision:
 
     @cached_property
     def view(self) -> Any:
-        """What the seat knows: a `CassinoView` or a `CrapaudView`."""
+        """What the seat knows: a `CassinoView`, a `CrapaudView`, or a plug-in's zones."""
         return self._codec.decode_view(self._message)
 
     @cached_property

@@ -7,6 +7,7 @@ from abc import abstractmethod
 import grpc
 
 from arena.errors import InputError
+from arena.games import GAMES
 from arena.match.contestant import MAX_NOTE_BYTES
 from arena.sdk.answering import Answerer, Answers
 from arena.sdk.bot import Bot
@@ -78,7 +79,7 @@ class BotService(Service):
         description = bot_pb2.DescribeResponse(
             name=bot.name,
             label=bot.label,
-            games=bot.games,
+            games=bot.games or _every_game(),
             table_sizes=bot.table_sizes,
             max_matches=max_matches,
             claim_code=claim_code,
@@ -89,6 +90,11 @@ class BotService(Service):
 
     def _answers(self, request: bot_pb2.DecideRequest, context: grpc.ServicerContext) -> Answers:
         return self._answer(request, context.is_active)
+
+
+def _every_game() -> list[str]:
+    """Listing ours tells a site that we lack its plug-ins. Listing those would be to name them."""
+    return [] if GAMES.plugins else list(GAMES)
 
 
 def failed(decision: bot_pb2.Decision, error: str) -> bot_pb2.Answer:

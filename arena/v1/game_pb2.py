@@ -24,27 +24,28 @@ _sym_db = _symbol_database.Default()
 
 from arena.v1 import cassino_pb2 as arena_dot_v1_dot_cassino__pb2
 from arena.v1 import crapaud_pb2 as arena_dot_v1_dot_crapaud__pb2
+from arena.v1 import plugin_pb2 as arena_dot_v1_dot_plugin__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x61rena/v1/game.proto\x12\x08\x61rena.v1\x1a\x16\x61rena/v1/cassino.proto\x1a\x16\x61rena/v1/crapaud.proto\"d\n\x04View\x12(\n\x07\x63rapaud\x18\x01 \x01(\x0b\x32\x15.arena.v1.CrapaudViewH\x00\x12(\n\x07\x63\x61ssino\x18\x02 \x01(\x0b\x32\x15.arena.v1.CassinoViewH\x00\x42\x08\n\x06\x66\x61mily\"d\n\x04Move\x12(\n\x07\x63rapaud\x18\x01 \x01(\x0b\x32\x15.arena.v1.CrapaudMoveH\x00\x12(\n\x07\x63\x61ssino\x18\x02 \x01(\x0b\x32\x15.arena.v1.CassinoMoveH\x00\x42\x08\n\x06\x66\x61mily\"t\n\nGameResult\x12\x13\n\x0bgame_number\x18\x01 \x01(\r\x12\x10\n\x08\x65ntrants\x18\x02 \x03(\r\x12\x0e\n\x06scores\x18\x03 \x03(\x11\x12\x0e\n\x06places\x18\x04 \x03(\r\x12\x1f\n\x06\x66\x61ults\x18\x05 \x03(\x0b\x32\x0f.arena.v1.Fault\"\x8b\x01\n\x05\x46\x61ult\x12\x0c\n\x04side\x18\x01 \x01(\r\x12\x0c\n\x04step\x18\x02 \x01(\r\x12!\n\x04kind\x18\x03 \x01(\x0e\x32\x13.arena.v1.FaultKind\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0c\n\x04\x63ode\x18\x05 \x01(\t\x12%\n\x06params\x18\x06 \x03(\x0b\x32\x15.arena.v1.ReasonParam\"\x81\x01\n\x0bReasonParam\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04text\x18\x02 \x01(\tH\x00\x12\x11\n\x07integer\x18\x03 \x01(\x12H\x00\x12\x0e\n\x04real\x18\x04 \x01(\x01H\x00\x12(\n\x06\x63lause\x18\x05 \x01(\x0b\x32\x16.arena.v1.ReasonClauseH\x00\x42\x07\n\x05value\"C\n\x0cReasonClause\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12%\n\x06params\x18\x02 \x03(\x0b\x32\x15.arena.v1.ReasonParam*\xc3\x01\n\tFaultKind\x12\x1a\n\x16\x46\x41ULT_KIND_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x46\x41ULT_KIND_ILLEGAL_MOVE\x10\x01\x12\x18\n\x14\x46\x41ULT_KIND_NO_ANSWER\x10\x02\x12\x14\n\x10\x46\x41ULT_KIND_ERROR\x10\x03\x12\x16\n\x12\x46\x41ULT_KIND_TIMEOUT\x10\x04\x12\x1e\n\x1a\x46\x41ULT_KIND_CONNECTION_LOST\x10\x05\x12\x15\n\x11\x46\x41ULT_KIND_ABSENT\x10\x06\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x61rena/v1/game.proto\x12\x08\x61rena.v1\x1a\x16\x61rena/v1/cassino.proto\x1a\x16\x61rena/v1/crapaud.proto\x1a\x15\x61rena/v1/plugin.proto\"\x8c\x01\n\x04View\x12(\n\x07\x63rapaud\x18\x01 \x01(\x0b\x32\x15.arena.v1.CrapaudViewH\x00\x12(\n\x07\x63\x61ssino\x18\x02 \x01(\x0b\x32\x15.arena.v1.CassinoViewH\x00\x12&\n\x06plugin\x18\x03 \x01(\x0b\x32\x14.arena.v1.PluginViewH\x00\x42\x08\n\x06\x66\x61mily\"\x8c\x01\n\x04Move\x12(\n\x07\x63rapaud\x18\x01 \x01(\x0b\x32\x15.arena.v1.CrapaudMoveH\x00\x12(\n\x07\x63\x61ssino\x18\x02 \x01(\x0b\x32\x15.arena.v1.CassinoMoveH\x00\x12&\n\x06plugin\x18\x03 \x01(\x0b\x32\x14.arena.v1.PluginMoveH\x00\x42\x08\n\x06\x66\x61mily\"t\n\nGameResult\x12\x13\n\x0bgame_number\x18\x01 \x01(\r\x12\x10\n\x08\x65ntrants\x18\x02 \x03(\r\x12\x0e\n\x06scores\x18\x03 \x03(\x11\x12\x0e\n\x06places\x18\x04 \x03(\r\x12\x1f\n\x06\x66\x61ults\x18\x05 \x03(\x0b\x32\x0f.arena.v1.Fault\"\x8b\x01\n\x05\x46\x61ult\x12\x0c\n\x04side\x18\x01 \x01(\r\x12\x0c\n\x04step\x18\x02 \x01(\r\x12!\n\x04kind\x18\x03 \x01(\x0e\x32\x13.arena.v1.FaultKind\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12\x0c\n\x04\x63ode\x18\x05 \x01(\t\x12%\n\x06params\x18\x06 \x03(\x0b\x32\x15.arena.v1.ReasonParam\"\x81\x01\n\x0bReasonParam\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04text\x18\x02 \x01(\tH\x00\x12\x11\n\x07integer\x18\x03 \x01(\x12H\x00\x12\x0e\n\x04real\x18\x04 \x01(\x01H\x00\x12(\n\x06\x63lause\x18\x05 \x01(\x0b\x32\x16.arena.v1.ReasonClauseH\x00\x42\x07\n\x05value\"C\n\x0cReasonClause\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12%\n\x06params\x18\x02 \x03(\x0b\x32\x15.arena.v1.ReasonParam*\xc3\x01\n\tFaultKind\x12\x1a\n\x16\x46\x41ULT_KIND_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x46\x41ULT_KIND_ILLEGAL_MOVE\x10\x01\x12\x18\n\x14\x46\x41ULT_KIND_NO_ANSWER\x10\x02\x12\x14\n\x10\x46\x41ULT_KIND_ERROR\x10\x03\x12\x16\n\x12\x46\x41ULT_KIND_TIMEOUT\x10\x04\x12\x1e\n\x1a\x46\x41ULT_KIND_CONNECTION_LOST\x10\x05\x12\x15\n\x11\x46\x41ULT_KIND_ABSENT\x10\x06\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'arena.v1.game_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_FAULTKIND']._serialized_start=747
-  _globals['_FAULTKIND']._serialized_end=942
-  _globals['_VIEW']._serialized_start=81
-  _globals['_VIEW']._serialized_end=181
-  _globals['_MOVE']._serialized_start=183
-  _globals['_MOVE']._serialized_end=283
-  _globals['_GAMERESULT']._serialized_start=285
-  _globals['_GAMERESULT']._serialized_end=401
-  _globals['_FAULT']._serialized_start=404
-  _globals['_FAULT']._serialized_end=543
-  _globals['_REASONPARAM']._serialized_start=546
-  _globals['_REASONPARAM']._serialized_end=675
-  _globals['_REASONCLAUSE']._serialized_start=677
-  _globals['_REASONCLAUSE']._serialized_end=744
+  _globals['_FAULTKIND']._serialized_start=852
+  _globals['_FAULTKIND']._serialized_end=1047
+  _globals['_VIEW']._serialized_start=105
+  _globals['_VIEW']._serialized_end=245
+  _globals['_MOVE']._serialized_start=248
+  _globals['_MOVE']._serialized_end=388
+  _globals['_GAMERESULT']._serialized_start=390
+  _globals['_GAMERESULT']._serialized_end=506
+  _globals['_FAULT']._serialized_start=509
+  _globals['_FAULT']._serialized_end=648
+  _globals['_REASONPARAM']._serialized_start=651
+  _globals['_REASONPARAM']._serialized_end=780
+  _globals['_REASONCLAUSE']._serialized_start=782
+  _globals['_REASONCLAUSE']._serialized_end=849
 # @@protoc_insertion_point(module_scope)

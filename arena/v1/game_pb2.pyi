@@ -5,6 +5,7 @@ isort:skip_file
 
 from arena.v1 import cassino_pb2 as _cassino_pb2
 from arena.v1 import crapaud_pb2 as _crapaud_pb2
+from arena.v1 import plugin_pb2 as _plugin_pb2
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -73,6 +74,7 @@ class View(_message.Message):
 
     CRAPAUD_FIELD_NUMBER: _builtins.int
     CASSINO_FIELD_NUMBER: _builtins.int
+    PLUGIN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def crapaud(self) -> _crapaud_pb2.CrapaudView:
         """For `crapaud`."""
@@ -81,17 +83,22 @@ class View(_message.Message):
     def cassino(self) -> _cassino_pb2.CassinoView:
         """For the Cassino family."""
 
+    @_builtins.property
+    def plugin(self) -> _plugin_pb2.PluginView:
+        """For any other game."""
+
     def __init__(
         self,
         *,
         crapaud: _crapaud_pb2.CrapaudView | None = ...,
         cassino: _cassino_pb2.CassinoView | None = ...,
+        plugin: _plugin_pb2.PluginView | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cassino", b"cassino", "crapaud", b"crapaud", "family", b"family"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cassino", b"cassino", "crapaud", b"crapaud", "family", b"family", "plugin", b"plugin"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cassino", b"cassino", "crapaud", b"crapaud", "family", b"family"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cassino", b"cassino", "crapaud", b"crapaud", "family", b"family", "plugin", b"plugin"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_family: _TypeAlias = _typing.Literal["crapaud", "cassino"]  # noqa: Y015
+    _WhichOneofReturnType_family: _TypeAlias = _typing.Literal["crapaud", "cassino", "plugin"]  # noqa: Y015
     _WhichOneofArgType_family: _TypeAlias = _typing.Literal["family", b"family"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_family) -> _WhichOneofReturnType_family | None: ...
 
@@ -105,6 +112,7 @@ class Move(_message.Message):
 
     CRAPAUD_FIELD_NUMBER: _builtins.int
     CASSINO_FIELD_NUMBER: _builtins.int
+    PLUGIN_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def crapaud(self) -> _crapaud_pb2.CrapaudMove:
         """For `crapaud`."""
@@ -113,17 +121,22 @@ class Move(_message.Message):
     def cassino(self) -> _cassino_pb2.CassinoMove:
         """For the Cassino family."""
 
+    @_builtins.property
+    def plugin(self) -> _plugin_pb2.PluginMove:
+        """For any other game."""
+
     def __init__(
         self,
         *,
         crapaud: _crapaud_pb2.CrapaudMove | None = ...,
         cassino: _cassino_pb2.CassinoMove | None = ...,
+        plugin: _plugin_pb2.PluginMove | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cassino", b"cassino", "crapaud", b"crapaud", "family", b"family"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cassino", b"cassino", "crapaud", b"crapaud", "family", b"family", "plugin", b"plugin"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cassino", b"cassino", "crapaud", b"crapaud", "family", b"family"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cassino", b"cassino", "crapaud", b"crapaud", "family", b"family", "plugin", b"plugin"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_family: _TypeAlias = _typing.Literal["crapaud", "cassino"]  # noqa: Y015
+    _WhichOneofReturnType_family: _TypeAlias = _typing.Literal["crapaud", "cassino", "plugin"]  # noqa: Y015
     _WhichOneofArgType_family: _TypeAlias = _typing.Literal["family", b"family"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_family) -> _WhichOneofReturnType_family | None: ...
 

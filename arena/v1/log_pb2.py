@@ -27,29 +27,29 @@ from arena.v1 import game_pb2 as arena_dot_v1_dot_game__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x12\x61rena/v1/log.proto\x12\x08\x61rena.v1\x1a\x14\x61rena/v1/cards.proto\x1a\x13\x61rena/v1/game.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"K\n\x03Log\x12#\n\x06header\x18\x01 \x01(\x0b\x32\x13.arena.v1.LogHeader\x12\x1f\n\x04\x62ody\x18\x02 \x01(\x0b\x32\x11.arena.v1.LogBody\"\xc5\x02\n\tLogHeader\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x15\n\rrules_version\x18\x04 \x01(\r\x12\r\n\x05seats\x18\x05 \x01(\r\x12\r\n\x05teams\x18\x06 \x01(\x08\x12&\n\x08\x65ntrants\x18\x07 \x03(\x0b\x32\x14.arena.v1.LogEntrant\x12\x0c\n\x04seed\x18\x08 \x01(\x0c\x12\x11\n\tseed_hash\x18\t \x01(\t\x12+\n\x0ctime_control\x18\n \x01(\x0b\x32\x15.arena.v1.TimeControl\x12.\n\nstarted_at\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12%\n\x07results\x18\x0c \x03(\x0b\x32\x14.arena.v1.GameResult\"i\n\nLogEntrant\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x12\n\nversion_id\x18\x03 \x01(\x04\x12\x11\n\tdecisions\x18\x04 \x01(\r\x12\x17\n\x0ftime_charged_us\x18\x05 \x01(\x04\"x\n\x0bTimeControl\x12\x14\n\x0cmove_time_us\x18\x01 \x01(\x04\x12\x17\n\x0fnetwork_time_us\x18\x02 \x01(\x04\x12\x0f\n\x07\x62\x61nk_us\x18\x03 \x01(\x04\x12\x15\n\rmatch_time_us\x18\x04 \x01(\x04\x12\x12\n\ncarry_over\x18\x05 \x01(\x08\"+\n\x07LogBody\x12 \n\x05games\x18\x01 \x03(\x0b\x32\x11.arena.v1.LogGame\"S\n\x07LogGame\x12&\n\x08shuffles\x18\x01 \x03(\x0b\x32\x14.arena.v1.LogShuffle\x12 \n\x05steps\x18\x02 \x03(\x0b\x32\x11.arena.v1.LogStep\"M\n\nLogShuffle\x12\r\n\x05round\x18\x01 \x01(\r\x12\x11\n\treshuffle\x18\x02 \x01(\r\x12\x1d\n\x05\x63\x61rds\x18\x03 \x03(\x0e\x32\x0e.arena.v1.Card\"r\n\x07LogStep\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x1c\n\x04move\x18\x02 \x01(\x0b\x32\x0e.arena.v1.Move\x12\"\n\x07\x63hooser\x18\x03 \x01(\x0e\x32\x11.arena.v1.Chooser\x12\x17\n\x0ftime_charged_us\x18\x04 \x01(\x04*\\\n\x07\x43hooser\x12\x17\n\x13\x43HOOSER_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x43HOOSER_BOT\x10\x01\x12\x11\n\rCHOOSER_RULES\x10\x02\x12\x14\n\x10\x43HOOSER_STAND_IN\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x12\x61rena/v1/log.proto\x12\x08\x61rena.v1\x1a\x14\x61rena/v1/cards.proto\x1a\x13\x61rena/v1/game.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"K\n\x03Log\x12#\n\x06header\x18\x01 \x01(\x0b\x32\x13.arena.v1.LogHeader\x12\x1f\n\x04\x62ody\x18\x02 \x01(\x0b\x32\x11.arena.v1.LogBody\"\xd5\x02\n\tLogHeader\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x15\n\rrules_version\x18\x04 \x01(\r\x12\r\n\x05seats\x18\x05 \x01(\r\x12\r\n\x05teams\x18\x06 \x01(\x08\x12&\n\x08\x65ntrants\x18\x07 \x03(\x0b\x32\x14.arena.v1.LogEntrant\x12\x0c\n\x04seed\x18\x08 \x01(\x0c\x12\x11\n\tseed_hash\x18\t \x01(\t\x12+\n\x0ctime_control\x18\n \x01(\x0b\x32\x15.arena.v1.TimeControl\x12.\n\nstarted_at\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12%\n\x07results\x18\x0c \x03(\x0b\x32\x14.arena.v1.GameResult\x12\x0e\n\x06plugin\x18\r \x01(\t\"i\n\nLogEntrant\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x12\n\nversion_id\x18\x03 \x01(\x04\x12\x11\n\tdecisions\x18\x04 \x01(\r\x12\x17\n\x0ftime_charged_us\x18\x05 \x01(\x04\"x\n\x0bTimeControl\x12\x14\n\x0cmove_time_us\x18\x01 \x01(\x04\x12\x17\n\x0fnetwork_time_us\x18\x02 \x01(\x04\x12\x0f\n\x07\x62\x61nk_us\x18\x03 \x01(\x04\x12\x15\n\rmatch_time_us\x18\x04 \x01(\x04\x12\x12\n\ncarry_over\x18\x05 \x01(\x08\"+\n\x07LogBody\x12 \n\x05games\x18\x01 \x03(\x0b\x32\x11.arena.v1.LogGame\"S\n\x07LogGame\x12&\n\x08shuffles\x18\x01 \x03(\x0b\x32\x14.arena.v1.LogShuffle\x12 \n\x05steps\x18\x02 \x03(\x0b\x32\x11.arena.v1.LogStep\"M\n\nLogShuffle\x12\r\n\x05round\x18\x01 \x01(\r\x12\x11\n\treshuffle\x18\x02 \x01(\r\x12\x1d\n\x05\x63\x61rds\x18\x03 \x03(\x0e\x32\x0e.arena.v1.Card\"r\n\x07LogStep\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x1c\n\x04move\x18\x02 \x01(\x0b\x32\x0e.arena.v1.Move\x12\"\n\x07\x63hooser\x18\x03 \x01(\x0e\x32\x11.arena.v1.Chooser\x12\x17\n\x0ftime_charged_us\x18\x04 \x01(\x04*\\\n\x07\x43hooser\x12\x17\n\x13\x43HOOSER_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x43HOOSER_BOT\x10\x01\x12\x11\n\rCHOOSER_RULES\x10\x02\x12\x14\n\x10\x43HOOSER_STAND_IN\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'arena.v1.log_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CHOOSER']._serialized_start=1067
-  _globals['_CHOOSER']._serialized_end=1159
+  _globals['_CHOOSER']._serialized_start=1083
+  _globals['_CHOOSER']._serialized_end=1175
   _globals['_LOG']._serialized_start=108
   _globals['_LOG']._serialized_end=183
   _globals['_LOGHEADER']._serialized_start=186
-  _globals['_LOGHEADER']._serialized_end=511
-  _globals['_LOGENTRANT']._serialized_start=513
-  _globals['_LOGENTRANT']._serialized_end=618
-  _globals['_TIMECONTROL']._serialized_start=620
-  _globals['_TIMECONTROL']._serialized_end=740
-  _globals['_LOGBODY']._serialized_start=742
-  _globals['_LOGBODY']._serialized_end=785
-  _globals['_LOGGAME']._serialized_start=787
-  _globals['_LOGGAME']._serialized_end=870
-  _globals['_LOGSHUFFLE']._serialized_start=872
-  _globals['_LOGSHUFFLE']._serialized_end=949
-  _globals['_LOGSTEP']._serialized_start=951
-  _globals['_LOGSTEP']._serialized_end=1065
+  _globals['_LOGHEADER']._serialized_end=527
+  _globals['_LOGENTRANT']._serialized_start=529
+  _globals['_LOGENTRANT']._serialized_end=634
+  _globals['_TIMECONTROL']._serialized_start=636
+  _globals['_TIMECONTROL']._serialized_end=756
+  _globals['_LOGBODY']._serialized_start=758
+  _globals['_LOGBODY']._serialized_end=801
+  _globals['_LOGGAME']._serialized_start=803
+  _globals['_LOGGAME']._serialized_end=886
+  _globals['_LOGSHUFFLE']._serialized_start=888
+  _globals['_LOGSHUFFLE']._serialized_end=965
+  _globals['_LOGSTEP']._serialized_start=967
+  _globals['_LOGSTEP']._serialized_end=1081
 # @@protoc_insertion_point(module_scope)

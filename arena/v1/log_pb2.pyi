@@ -98,6 +98,7 @@ class LogHeader(_message.Message):
     TIME_CONTROL_FIELD_NUMBER: _builtins.int
     STARTED_AT_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
+    PLUGIN_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format. In 1, each game has a deal of its own. In 2, the games of a
     rotation share one, and each pass over the deals had a clock of its own.
@@ -116,6 +117,8 @@ class LogHeader(_message.Message):
     """The 32 bytes that fixed every deal and the order of the seats."""
     seed_hash: _builtins.str
     """The SHA-256 of the seed, in hexadecimal. In format 1 it was sent before the first move."""
+    plugin: _builtins.str
+    """If the game is a plug-in's, that package's name and version."""
     @_builtins.property
     def entrants(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogEntrant]:
         """One for each side. They change places from game to game."""
@@ -147,10 +150,11 @@ class LogHeader(_message.Message):
         time_control: Global___TimeControl | None = ...,
         started_at: _timestamp_pb2.Timestamp | None = ...,
         results: _abc.Iterable[_game_pb2.GameResult] | None = ...,
+        plugin: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["started_at", b"started_at", "time_control", b"time_control"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "format_version", b"format_version", "game", b"game", "match_id", b"match_id", "results", b"results", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "started_at", b"started_at", "teams", b"teams", "time_control", b"time_control"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "format_version", b"format_version", "game", b"game", "match_id", b"match_id", "plugin", b"plugin", "results", b"results", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed", "seed_hash", b"seed_hash", "started_at", b"started_at", "teams", b"teams", "time_control", b"time_control"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

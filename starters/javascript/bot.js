@@ -5,9 +5,12 @@ export const NAME = "my-bot";
 
 /** Returns the index of one of `decision.moves`. It may be async. */
 export function decide({ view, moves }) {
-  const merits = moves.map((move) =>
-    view.crapaud ? crapaudMerit(view.crapaud, move.crapaud) : cassinoMerit(move.cassino),
-  );
+  const merits = moves.map((move) => {
+    if (view.crapaud) return crapaudMerit(view.crapaud, move.crapaud);
+    if (view.cassino) return cassinoMerit(move.cassino);
+    // A plug-in's game: the move that names most cards. move.plugin.text has all of it.
+    return move.plugin.cards.length;
+  });
   return merits.indexOf(Math.max(...merits));
 }
 

@@ -5,10 +5,15 @@ from arena.sdk import CassinoMove, CassinoView, CrapaudMove, CrapaudView, Decisi
 NAME = "my-bot"
 
 
-def decide(decision: Decision) -> CassinoMove | CrapaudMove:
+def decide(decision: Decision) -> CassinoMove | CrapaudMove | str:
     """Return one of `decision.moves`. Try `print(decision)` to see what you know."""
-    merit = crapaud_merit if decision.game == "crapaud" else cassino_merit
-    return max(decision.moves, key=lambda move: merit(decision.view, move))
+    view, moves = decision.view, decision.moves
+    if isinstance(view, CrapaudView):
+        return max(moves, key=lambda move: crapaud_merit(view, move))
+    if isinstance(view, CassinoView):
+        return max(moves, key=lambda move: cassino_merit(view, move))
+    # A plug-in's game: the move that names most cards.
+    return max(moves, key=lambda move: len(move.cards))
 
 
 def cassino_merit(view: CassinoView, move: CassinoMove) -> int:

@@ -4,10 +4,11 @@ import re
 
 import typer
 
-from arena import sdk
+from arena import plugin, sdk
 from arena.bots import HOUSE_BOTS
 from arena.cli.main import build_app
 from arena.games import GAMES
+from arena.plugin import cassino, testing
 from arena.sdk import learn
 from tests.releases.shelf import SHELF, command_json
 from webui.api.root import api
@@ -16,6 +17,10 @@ from webui.leagues.models import League
 
 ROOT = SHELF.parents[1]
 SDK_NAMES = [(module.__name__, name) for module in (sdk, learn) for name in module.__all__]
+PLUGIN_NAMES = [
+    *((module.__name__, name) for module in (plugin, cassino, testing) for name in module.__all__),
+    *(("arena.plugin.Rules", name) for name in dir(plugin.Rules) if not name.startswith("_")),
+]
 LEAGUE_KEYS = {*LeagueSpec.model_fields, *ListedBot.model_fields}
 
 
@@ -24,7 +29,7 @@ def surface(serve, scratch):
         *_commands("arena", typer.main.get_command(build_app())),
         *_json_keys(serve, scratch),
         *_api(),
-        *(f"python {module}.{name}" for module, name in SDK_NAMES),
+        *(f"python {module}.{name}" for module, name in [*SDK_NAMES, *PLUGIN_NAMES]),
         *(f"setting {name}" for name in _settings()),
         *(f"league key {key}" for key in LEAGUE_KEYS),
         *(f"league format {word}" for word in League.Format.values),

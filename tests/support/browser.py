@@ -19,6 +19,23 @@ REPORT_BREACHES = """
 document.addEventListener("securitypolicyviolation", (breach) =>
     console.error(`${breach.effectiveDirective} refused ${breach.blockedURI}`));
 """
+# Gives the cards that it could not find. A click from Playwright costs more than the move does,
+# so the long games click from within the page.
+PLAY_BY_PICKING = """(offer) => {
+    const wanted = [...offer.picks];
+    const places = [...document.querySelectorAll("[data-pick]")];
+    for (const [place, names] of places.map((each) => [each, each.dataset.pick.split(" ")])) {
+        if (!names.every((name) => wanted.includes(name))) continue;
+        names.forEach((name) => wanted.splice(wanted.indexOf(name), 1));
+        place.click();
+    }
+    if (!offer.atOnce) document.querySelector(`[data-move="${offer.move}"]`).click();
+    return wanted;
+}"""
+SKIP_TO_THE_TURN = """() => {
+    document.querySelector(".play-wait:not([hidden]) button")?.click();
+    return document.querySelector(".play[data-step], .play-over");
+}"""
 
 
 @pytest.hookimpl(tryfirst=True)

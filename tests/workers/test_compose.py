@@ -384,3 +384,18 @@ def test_stopping_everything_in_mid_match_spends_no_attempt(compose, request):
     own("stop")
     own(*UP, "postgres")
     assert matches() == ["queued|0"]
+
+
+def test_one_setting_puts_plugins_into_the_image_with_their_wheels(engine):
+    project = Project("docker-compose.yml", ARENA_PLUGINS="examples/scopa, examples/house-rule")
+    build = json.loads(project("config", "--format", "json"))["services"]["passwords"]["build"]
+    setting = f"ARENA_PLUGINS={build['args']['ARENA_PLUGINS']}"
+    building = ["docker", "build", "-q", "--network", "host", "--build-arg", setting, ROOT]
+    image = subprocess.check_output(building, text=True).strip()
+    try:
+        listing = ["docker", "run", "--rm", image, "sh", "-c", "arena games; ls /wheel"]
+        listed = subprocess.check_output(listing, text=True)
+    finally:
+        subprocess.run(["docker", "rmi", image], capture_output=True)
+    for part in ("Scopa", "Hearts Cassino", "arena_scopa-0.1.0-py3-none-any.whl"):
+        assert part in listed

@@ -5,8 +5,9 @@ from django.views.decorators.cache import never_cache
 from arena.games import GAMES
 from webui.accounts.models import User
 from webui.addresses import site_url
-from webui.guide.books import RULEBOOKS
-from webui.guide.wheel import own_wheel
+from webui.guide.books import rulebook_of
+from webui.guide.plugins import plugin_page
+from webui.guide.wheel import wheels
 from webui.leagues.members.access import leagues_taking_entries, visible_leagues
 from webui.leagues.models import League
 from webui.leagues.uploads.runners import uploads_are_on
@@ -14,7 +15,7 @@ from webui.replay.words import common_words
 
 
 def games(request: HttpRequest) -> HttpResponse:
-    books = [(game, RULEBOOKS[game.id]) for game in GAMES.values()]
+    books = [(game, rulebook_of(game)) for game in GAMES.values()]
     return render(request, "guide/games.html", {"books": books, "words": common_words()})
 
 
@@ -23,10 +24,12 @@ def rules(request: HttpRequest, game_id: str) -> HttpResponse:
         raise Http404
     context = {
         "game": GAMES[game_id],
-        "book": RULEBOOKS[game_id],
+        "book": rulebook_of(GAMES[game_id]),
         "leagues": visible_leagues(request.user).unarchived().filter(game=game_id),
         "words": common_words(),
     }
+    if game_id in GAMES.plugins:
+        return render(request, "guide/plugin.html", context | plugin_page(GAMES[game_id]))
     return render(request, "guide/rules.html", context)
 
 
@@ -50,7 +53,7 @@ def write_a_bot(request: HttpRequest) -> HttpResponse:
 @never_cache
 def wheel(request: HttpRequest, name: str) -> FileResponse:
     """Under its real name, from which pip reads its version."""
-    file = own_wheel()
-    if file is None or file.name != name:
+    file = next((each for each in wheels() if each.name == name), None)
+    if file is None:
         raise Http404
     return FileResponse(file.open("rb"), as_attachment=True)

@@ -59,7 +59,7 @@ class LeagueForm(forms.Form):
     )
     game = forms.ChoiceField(
         label=pgettext_lazy("a set of rules", "Game"),
-        choices=[(game.id, _(game.name)) for game in GAMES.values()],
+        choices=lambda: [(game.id, _(game.name)) for game in GAMES.values()],
     )
     format = forms.ChoiceField(label=_("Format"), choices=League.Format.choices)
     players = _number(_("Players"), _("Seats at a table: 2, or 4 in teams."))

@@ -1,27 +1,16 @@
-"""A table as one seat sees it. An entry that is not listed here as public is left out."""
+"""Leaving out of a table, or a sentence, what one seat may not see."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from webui.replay.schema import Table
 
-_PUBLIC = {
-    "cassino": {
-        *("stock", "loose", "builds", "capture", "aside", "shuffledBack", "count"),
-        *("openPiles", "pile", "tally", "sweeps", "points", "pending"),
-    },
-    "crapaud": {
-        *("stock", "faceUp", "discards", "reshuffled", "passes", "pot"),
-        *("known", "lives", "role"),
-    },
-}
 _SECRET_CARD = re.compile(r"\{\w\w@(?P<holder>\d+)\}")
 
 
-def table_seen_by(seat: int, family: str, table: Table) -> Table:
-    seen: Table = {
-        key: value for key, value in table.items() if key.rstrip("0123456789") in _PUBLIC[family]
-    }
+def with_hands_hidden(seat: int, table: Table, public: Collection[str]) -> Table:
+    """Any other entry that is not listed as `public` is left out."""
+    seen: Table = {key: value for key, value in table.items() if key.rstrip("0123456789") in public}
     for holder in _seats(table):
         hand = str(table[f"hand{holder}"]).split()
         known = hand if holder == seat else str(table.get(f"known{holder}", "")).split()

@@ -6,11 +6,11 @@ from typing import Any, NotRequired, TypedDict
 from django.utils.translation import gettext as _
 
 from arena.match.record import Chooser
+from webui.play.families import Offer, host_for
 from webui.play.games import VisitorsGame
-from webui.play.offers import OFFERS, Offer
-from webui.play.redaction import sentence_heard_by, table_seen_by
-from webui.replay.family import Narrator, Scene
-from webui.replay.frames import NARRATORS, Reel
+from webui.play.redaction import sentence_heard_by
+from webui.replay.family import Narrator, Scene, narrator_for
+from webui.replay.frames import Reel
 from webui.replay.outcome import closing_sentence, outcome_of
 from webui.replay.schema import Frame, Outcome, Seat
 from webui.replay.words import common_words
@@ -34,17 +34,17 @@ class Turn(TypedDict):
 
 
 def turn_of(game: VisitorsGame) -> Turn:
-    family, question = game.plan.game.family, game.question()
-    narrator = NARRATORS[family]()
+    rules, question = game.plan.game, game.question()
+    narrator, host = narrator_for(rules), host_for(rules)
     reel = Reel(game.plan.seating.side_of)
     for step, mover, scene in _since_last_move(game, narrator)[-MAX_SCENES:]:
         say = sentence_heard_by(game.seat, scene.say)
-        table = table_seen_by(game.seat, family, scene.table)
+        table = host.table_seen_by(game.seat, scene.table)
         frame = reel.add(scene._replace(say=say, table=table), step)
         if mover is not None:
             frame["seat"] = mover
     turn = Turn(
-        family=family,
+        family=rules.family,
         seats=list(_seats(game)),
         words=common_words() | narrator.words(),
         seat=game.seat,
@@ -55,7 +55,7 @@ def turn_of(game: VisitorsGame) -> Turn:
     )
     if question:
         turn["step"], turn["complete"] = question.step, question.legal.complete
-        turn["offers"] = [OFFERS[family](question.view, move) for move in question.legal.moves]
+        turn["offers"] = [host.offer(question.view, move) for move in question.legal.moves]
     else:
         sides = [seat["name"] for seat in turn["seats"]]
         columns = narrator.breakdown(game.table.state)

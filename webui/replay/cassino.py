@@ -12,12 +12,13 @@ from arena.games.cassino.variant import Variant
 from webui.replay import cassino_guide, cassino_score, cassino_sentences
 from webui.replay.family import Scene
 from webui.replay.schema import Cluster, Column, Guide, Table
+from webui.replay.sentences import number
 
 BIG_CAPTURE = 4
 """Cards, the played one included."""
 
 
-class CassinoNarrator:
+class Narrator:
     _variant: Variant
 
     def __init__(self) -> None:
@@ -90,7 +91,7 @@ class CassinoNarrator:
             table[f"tally{side}"] = [len(pile), sum(c.suit == "S" for c in pile)]
             table[f"sweeps{side}"] = sum(sweep.side == side for sweep in state.sweeps)
             unit = ngettext("%(n)s pt", "%(n)s pts", abs(points))
-            table[f"points{side}"] = unit % {"n": cassino_score.number(points)}
+            table[f"points{side}"] = unit % {"n": number(points)}
             table[f"pending{side}"] = f"+{if_counted - points}" if if_counted != points else ""
         return table
 

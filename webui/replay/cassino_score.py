@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy
 
 from arena.games.cassino.scoring import Award, Majority
 from arena.games.cassino.state import State
 from webui.replay.schema import Cell, Column
+from webui.replay.sentences import number
 
 AWARD_TITLES = {
     "most cards": gettext_lazy("Most cards"),
@@ -23,11 +25,7 @@ AWARD_TITLES = {
 
 
 def title(award: Award) -> str:
-    return str(AWARD_TITLES.get(award.name, award.name))
-
-
-def number(points: int) -> str:
-    return str(points).replace("-", "−")
+    return str(AWARD_TITLES.get(award.name, capfirst(award.name)))
 
 
 def columns(game: State, rounds: Sequence[State]) -> list[Column]:

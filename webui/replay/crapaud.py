@@ -14,7 +14,7 @@ from webui.replay.schema import Cell, Column, Guide, Sentence, Table
 from webui.replay.sentences import card, listed, player, secret_card
 
 
-class CrapaudNarrator:
+class Narrator:
     def __init__(self) -> None:
         self._take = ""
         self._toads: list[int] = []

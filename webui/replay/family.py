@@ -1,9 +1,10 @@
 """What a family of games tells the viewer."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from arena.games.game import Move
+from arena.games.family import part_for
+from arena.games.game import Game, Move
 from webui.replay.schema import Column, Guide, Kind, Sentence, Table
 
 StateT = TypeVar("StateT", contravariant=True)
@@ -38,3 +39,8 @@ class Narrator(Protocol[StateT]):
 
     def words(self) -> dict[str, str]:
         """The labels of the family's layout, with `unit` and `nextHighlight`."""
+
+
+def narrator_for(game: Game[Move]) -> Narrator[Any]:
+    narrator: Narrator[Any] = part_for(__package__, game.family).Narrator()
+    return narrator

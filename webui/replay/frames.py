@@ -1,7 +1,6 @@
 """From one game of a log to the frames that the viewer draws."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -10,19 +9,12 @@ from arena.errors import InputError
 from arena.games.game import Move, State
 from arena.match.record import Chooser, Fault, GameResult, Header, Log, Step
 from arena.match.replay import positions
-from webui.replay.cassino import CassinoNarrator
-from webui.replay.crapaud import CrapaudNarrator
-from webui.replay.family import Narrator, Scene
+from webui.replay.family import Scene, narrator_for
 from webui.replay.faults import explained
 from webui.replay.outcome import closing_sentence, outcome_of
 from webui.replay.schema import Decision, Frame, Replay, Seat, Table
 from webui.replay.sentences import player
 from webui.replay.words import common_words
-
-NARRATORS: dict[str, Callable[[], Narrator[Any]]] = {
-    "cassino": CassinoNarrator,
-    "crapaud": CrapaudNarrator,
-}
 
 
 def replay_of(log: Log, game_number: int) -> Replay:
@@ -32,7 +24,7 @@ def replay_of(log: Log, game_number: int) -> Replay:
         raise InputError(f"there is no game {game_number}: choose from 1 to {len(log.games)}")
     result, steps = header.results[game_number - 1], log.games[game_number - 1].steps
     states = positions(log, game_number)
-    narrator = NARRATORS[header.game.family]()
+    narrator = narrator_for(header.game)
     reel = Reel(header.seating.side_of)
 
     reel.add(narrator.opening(states[0]), 0)

@@ -28,7 +28,19 @@ class Column(TypedDict):
     cells: list[Cell]
 
 
-Table = dict[str, str | int | list[int] | list[Cluster] | list[Column]]
+class Place(TypedDict):
+    """A zone or a counter of a plug-in's game."""
+
+    key: str
+    """Of its entry in the table."""
+    title: str
+    kind: str
+    """How its cards lie, or `counter`."""
+    seats: list[int]
+    """Whose it is; empty if it is nobody's."""
+
+
+Table = dict[str, str | int | list[int] | list[Cluster] | list[Column] | list[Place]]
 """All that a family's layout draws. Cards are in the rules' notation; `hand2` is seat 2's hand."""
 
 Kind = Literal["deal", "move", "clear", "round", "fault", "result"]

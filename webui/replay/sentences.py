@@ -23,6 +23,10 @@ def secret_card(hidden: Card, seat: int) -> str:
     return f"{{{hidden}@{seat}}}"
 
 
+def number(points: int) -> str:
+    return str(points).replace("-", "−")
+
+
 def listed(items: Iterable[str]) -> str:
     """`a`, `a and b`, `a, b and c`."""
     *others, last = items

@@ -15,7 +15,7 @@ def transcript(replay: Replay) -> Iterator[str]:
     for frame in replay["frames"]:
         if "chapter" in frame:
             yield from ("", frame["chapter"])
-        if not frame.get("midTurn"):
+        if not (frame.get("midTurn") or (frame.get("brief") and "kind" in frame)):
             step = "" if "kind" in frame else frame["step"]
             yield f"{step:>4}  {_plain(frame['say'], replay)} {frame.get('reason', '')}".rstrip()
     yield from ("", replay["outcome"]["unit"])

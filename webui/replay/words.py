@@ -3,7 +3,9 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-_SYMBOLS = dict(zip("CDHS", "♣♦♥♠", strict=True))
+from arena.games.game import Game, Move
+
+SYMBOLS = dict(zip("CDHS", "♣♦♥♠", strict=True))
 
 
 def common_words() -> dict[str, str]:
@@ -46,4 +48,10 @@ def common_words() -> dict[str, str]:
 def spelt(card: str, words: dict[str, str]) -> str:
     """`TD` as 10♦, and `KS` in French as R♠."""
     rank, suit = card[0], card[1]
-    return words.get(f"index{rank}", rank.replace("T", "10")) + _SYMBOLS[suit]
+    return words.get(f"index{rank}", rank.replace("T", "10")) + SYMBOLS[suit]
+
+
+def pitch_of(game: Game[Move]) -> str:
+    """The first paragraph of a plug-in's description."""
+    first = game.description.partition("\n\n")[0]
+    return "" if first.startswith("#") else " ".join(first.split())

@@ -8,6 +8,9 @@ from django.db.models import Count, Min, Q, QuerySet, Sum
 from django.db.models.functions import Length
 from django.utils import timezone
 
+from arena.games import GAMES
+from arena.games.missing import MissingGame
+from arena.messages import Message
 from webui.leagues.health import OVERLOAD_NOTED_EVERY
 from webui.leagues.models import Bot, Entry, Incident, League, Match, MatchLog, Service, Upload
 from webui.leagues.uploads.runners import uploads_are_on
@@ -27,7 +30,13 @@ class Queue:
     def oldest_wait(self) -> float:
         """In seconds. In a league that is paused, closed or archived, nothing waits for us."""
         league = self.league
-        if self.oldest is None or league.paused or league.has_closed or league.is_archived:
+        if (
+            self.oldest is None
+            or league.paused
+            or league.has_closed
+            or league.is_archived
+            or league.game_is_missing
+        ):
             return 0
         since = max(self.oldest, self.league.released_at or self.oldest)
         return max((timezone.now() - since).total_seconds(), 0)
@@ -72,6 +81,12 @@ def overloads() -> list[str]:
     since = timezone.now() - 2 * OVERLOAD_NOTED_EVERY
     recent = Incident.objects.filter(kind=Incident.Kind.OVERLOADED, at__gt=since)
     return sorted(set(recent.values_list("detail", flat=True)))
+
+
+def plugin_problems() -> list[Message]:
+    """Those that did not load, and those that a league in play is waiting for."""
+    waiting = League.objects.in_play().exclude(game__in=list(GAMES)).values_list("game", flat=True)
+    return [*GAMES.failures, *(MissingGame(game).cure for game in sorted(set(waiting)))]
 
 
 def paused_bots() -> QuerySet[Bot]:

@@ -50,6 +50,7 @@ def status(request: HttpRequest) -> HttpResponse:
         # With no room, a service that is alive cannot write that it is.
         "missing": [] if disk_is_full else survey.expected_kinds() - kinds,
         "runner_problems": runners.problems(),
+        "plugin_problems": survey.plugin_problems(),
         "uploads_are_off": Service.Kind.RUNNER not in survey.expected_kinds(),
         "pending_uploads": Upload.objects.pending().count(),
         "overloaded": survey.overloads(),

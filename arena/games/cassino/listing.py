@@ -14,9 +14,9 @@ from arena.games.cassino.plain import plain_moves
 from arena.games.cassino.position import Position
 from arena.games.cassino.values import PICTURES, ascending
 from arena.games.cassino.variant import Building
-from arena.games.game import LegalMoves
+from arena.games.game import MAX_MOVES, LegalMoves
 
-MAX_LISTED = 256
+MAX_LISTED = MAX_MOVES
 
 _PAIRS = {
     (card, mate): Move(TAKE, card, ((mate,),))

@@ -1,6 +1,5 @@
 """The games of the Cassino family, each written to read like its rules."""
 
-import copyreg
 from dataclasses import replace
 
 from arena.games.cards import parse_card
@@ -176,12 +175,3 @@ VARIANTS = {
     variant.id: variant
     for variant in (CASSINO, CLASSIC, ROYAL, SWAZI, SWEDISH, FINNISH, NORWEGIAN, KRYPKASINO)
 }
-
-
-def _with_id(game_id: str) -> Variant:
-    return VARIANTS[game_id]
-
-
-# Every view holds its variant, which has functions in it and is compared by identity. So when a bot
-# copies or pickles a view, only the id travels.
-copyreg.pickle(Variant, lambda variant: (_with_id, (variant.id,)))

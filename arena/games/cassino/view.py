@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 from arena.games.cards import Cards, spell
 from arena.games.cassino import judging, listing
 from arena.games.cassino.moves import Move
 from arena.games.cassino.position import Position
 from arena.games.cassino.scoring import Sweep
-from arena.games.game import LegalMoves
+from arena.games.game import LegalMoves, Played
 
 
 @dataclass(slots=True, unsafe_hash=True)
 class View(Position):
+    family: ClassVar[str] = "cassino"
+
     hand_sizes: tuple[int, ...]
     round: int
     lead: int
@@ -35,6 +38,9 @@ class View(Position):
 
     def judge(self, move: Move) -> Move:
         return judging.judge(self, move)
+
+    def as_told(self, played: Played[Move]) -> Played[Move]:
+        return played
 
     def __str__(self) -> str:
         stock = "last deal" if self.last_deal else f"{self.stock_size} cards in the stock"

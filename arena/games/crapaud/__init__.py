@@ -6,12 +6,14 @@ from arena.games.crapaud.moves import Move, parse_move
 from arena.games.crapaud.sampling import sample
 from arena.games.crapaud.state import State, start
 from arena.games.crapaud.view import View
+from arena.games.family import GameFamily
 from arena.games.game import Seating, Shuffle
 
 
 class Crapaud:
     id = family = "crapaud"
     name = "Crapaud"
+    description = ""
     rules_version = 1
     seatings = tuple(Seating(seats) for seats in range(2, 7))
 
@@ -23,3 +25,6 @@ class Crapaud:
 
     def parse_move(self, text: str) -> Move:
         return parse_move(text)
+
+
+FAMILY = GameFamily(Crapaud())

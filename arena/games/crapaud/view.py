@@ -1,6 +1,7 @@
 """What one seat knows in Crapaud, and what it may do."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from arena.games.cards import Card, Cards, spell, without
 from arena.games.crapaud import objections
@@ -8,7 +9,7 @@ from arena.games.crapaud.listing import legal_discards, legal_takes
 from arena.games.crapaud.moves import Move, Verb
 from arena.games.crapaud.toad import totals
 from arena.games.errors import illegal
-from arena.games.game import LegalMoves
+from arena.games.game import LegalMoves, Played
 from arena.messages import Message
 
 
@@ -31,6 +32,8 @@ class PlayerView:
 
 @dataclass(slots=True, unsafe_hash=True)
 class View:
+    family: ClassVar[str] = "crapaud"
+
     seat: int
     hand: Cards
     must_discard: bool
@@ -81,6 +84,9 @@ class View:
             Verb.TAKE_DISCARD: objections.NO_DISCARD(),
             Verb.DISCARD: objections.NOT_IN_HAND(cards=hand) if hand else objections.EMPTY_HAND(),
         }[move.verb]
+
+    def as_told(self, played: Played[Move]) -> Played[Move]:
+        return played
 
     def table_text(self) -> str:
         return spell(self.face_up)

@@ -7,6 +7,7 @@ from arena.games.cassino.view import View
 from arena.sdk.learn.features import Features, cards, one_of
 
 MOVE_SIZE = 125
+SMALLEST = 0
 VALUES = range(1, 17)
 
 

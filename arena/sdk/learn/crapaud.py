@@ -7,6 +7,7 @@ from arena.games.game import Seating
 from arena.sdk.learn.features import Features, cards, one_of
 
 MOVE_SIZE = 62
+SMALLEST = 0
 
 
 def view_features(view: View) -> Features:

@@ -7,13 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.games import find_game
-from arena.games.game import Game, Move, View
+from arena.games.family import part_for
+from arena.games.game import MAX_MOVES, Game, Move, View
 from arena.sdk.decision import Decision
-from arena.sdk.learn import cassino, crapaud
 from arena.sdk.learn.features import Features
 
-ACTIONS = 256
-"""The most moves that a decision lists."""
+ACTIONS = MAX_MOVES
 LARGEST = np.iinfo(np.int8).max
 
 
@@ -28,13 +27,16 @@ class Encoded(TypedDict):
 
 class _Encoding(Protocol):
     MOVE_SIZE: int
+    SMALLEST: int
 
     def view_features(self, view: Any) -> Features: ...
 
     def move_features(self, view: Any, move: Move) -> Features: ...
 
 
-_ENCODINGS: dict[str, _Encoding] = {"crapaud": crapaud, "cassino": cassino}
+def encoding_of(game: Game[Move]) -> _Encoding:
+    encoding: _Encoding = part_for(__package__, game.family)
+    return encoding
 
 
 def encode(decision: Decision) -> Encoded:
@@ -43,7 +45,7 @@ def encode(decision: Decision) -> Encoded:
 
 
 def encode_view(game: Game[Move], view: View[Move], moves: Sequence[Move]) -> Encoded:
-    encoding = _ENCODINGS[game.family]
+    encoding = encoding_of(game)
     rows = np.zeros((ACTIONS, encoding.MOVE_SIZE), np.int8)
     for action, move in enumerate(moves):
         rows[action] = _narrowed(encoding.move_features(view, move))
@@ -55,4 +57,4 @@ def encode_view(game: Game[Move], view: View[Move], moves: Sequence[Move]) -> En
 
 
 def _narrowed(features: Features) -> NDArray[np.int8]:
-    return np.minimum(features, LARGEST).astype(np.int8)
+    return np.clip(features, -LARGEST, LARGEST).astype(np.int8)

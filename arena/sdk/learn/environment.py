@@ -9,7 +9,7 @@ from pettingzoo import AECEnv
 
 from arena.games.game import Game, Move, Seating, share_beaten
 from arena.match.seed import Seed
-from arena.sdk.learn.encoding import ACTIONS, LARGEST, Encoded, encode_view
+from arena.sdk.learn.encoding import ACTIONS, LARGEST, Encoded, encode_view, encoding_of
 
 RENDER_MODES = ["ansi", "human"]
 
@@ -31,8 +31,8 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         self._game, self._seating = game, seating
         self._chance = Random()
         self.reset()
-        example = self.observe(self.agent_selection)
-        self.observation_spaces = {agent: _space_of(example) for agent in self.agents}
+        example, least = self.observe(self.agent_selection), encoding_of(game).SMALLEST
+        self.observation_spaces = {agent: _space_of(example, least) for agent in self.agents}
         self.action_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Discrete(ACTIONS) for agent in self.agents
         }
@@ -99,9 +99,9 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         self._accumulate_rewards()
 
 
-def _space_of(example: Encoded) -> spaces.Dict:
+def _space_of(example: Encoded, least: int) -> spaces.Dict:
     return spaces.Dict(
-        observation=spaces.Box(0, LARGEST, example["observation"].shape, np.int8),
+        observation=spaces.Box(least, LARGEST, example["observation"].shape, np.int8),
         action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8),
-        moves=spaces.Box(0, LARGEST, example["moves"].shape, np.int8),
+        moves=spaces.Box(least, LARGEST, example["moves"].shape, np.int8),
     )

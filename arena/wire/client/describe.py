@@ -53,6 +53,11 @@ _NOT_CONNECTED = Phrase(
 _GAME_NOT_PLAYED = Phrase(
     "game-not-played", "the bot does not play %(game)s: add that to the games that it lists"
 )
+_PLUGIN_NOT_PLAYED = Phrase(
+    "plugin-not-played",
+    "the bot does not play %(game)s: install that plug-in where it runs, and add the game to any "
+    "that it lists",
+)
 SIZE_NOT_PLAYED = Phrase(
     "table-size-not-played",
     "the bot does not play with %(seats)s seats: add that to the table sizes that it lists",
@@ -98,14 +103,25 @@ class Description:
     """The first id that it lists and we do not know. It may be misspelt, or newer than we are."""
 
     table_sizes: tuple[int, ...] = ()
+    listed_games: tuple[str, ...] = ()
+    """Those of `games` that it names."""
 
     def require_game(self, game_id: str) -> None:
         if game_id not in self.games:
-            raise BotUnavailableError(_GAME_NOT_PLAYED(game=game_id))
+            raise BotUnavailableError(game_not_played(game_id))
 
     def require_table_size(self, seats: int) -> None:
         if not plays_with(seats, self.table_sizes):
             raise BotUnavailableError(SIZE_NOT_PLAYED(seats=seats))
+
+
+def game_not_played(game_id: str) -> Message:
+    return (_PLUGIN_NOT_PLAYED if game_id in GAMES.plugins else _GAME_NOT_PLAYED)(game=game_id)
+
+
+def own_games(listed: Collection[str]) -> set[str]:
+    """Where a bot goes unless it is sent elsewhere: to a plug-in's game only if it names that."""
+    return set(listed) or set(GAMES) - set(GAMES.plugins)
 
 
 def plays_with(seats: int, table_sizes: Collection[int]) -> bool:
@@ -129,6 +145,7 @@ def describe(route: Route) -> Description:
         claim_code=clean_line(reply.claim_code, MAX_TEXT_BYTES),
         unknown_game=next((game for game in reply.games if game not in GAMES), ""),
         table_sizes=tuple(sorted(set(reply.table_sizes))[:MAX_TABLE_SIZES]),
+        listed_games=tuple(game for game in GAMES if game in reply.games),
     )
 
 

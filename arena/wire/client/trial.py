@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from itertools import islice
 from random import Random
 
 from arena.match.contestant import Blame, Chosen, Contestant
@@ -81,6 +82,6 @@ def _question(plan: Plan, number: int) -> Question:
     """Game n is asked about at its nth decision, so that the questions differ in kind."""
     table = Table(plan, number, stand_in=lambda view, moves, chance: moves[0])
     chance, decisions = Random(number), table.decisions()
-    for _ in range(number - 1):
-        table.play(chance.choice(next(decisions)[1].legal.moves), seconds=0)
-    return next(decisions)[1]
+    for _, question in islice(decisions, number):
+        table.play(chance.choice(question.legal.moves), seconds=0)
+    return question

@@ -1,6 +1,6 @@
 """Cassino's views and moves as messages."""
 
-from arena.games.cassino import VARIANTS
+from arena.games.cassino import variant_of
 from arena.games.cassino.builds import Build, NamedBuild
 from arena.games.cassino.moves import Move, Verb, new_move
 from arena.games.cassino.position import Turn
@@ -129,7 +129,7 @@ def pack_view(view: View) -> bytes:
 def decode_view(decision: bot_pb2.Decision) -> View:
     view = decision.view.cassino
     return View(
-        variant=VARIANTS[decision.game],
+        variant=variant_of(decision.game),
         seat=decision.seat,
         hand=decode_cards(view.hand),
         loose=decode_cards(view.loose),

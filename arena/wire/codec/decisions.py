@@ -42,7 +42,7 @@ def pack_question(plan: Plan, question: Question) -> bytes:
         _VIEW(codec.pack_view(question.view)),
         _COMPLETE[question.legal.complete],
     ]
-    for seat, move in question.recent:
+    for seat, move in question.view.as_told(question.recent):
         fields.append(_RECENT(_PLAYED_BY[seat] + _PLAYED(pack_move(move))))
     for move in question.legal.moves:
         fields.append(_MOVES(pack_move(move)))

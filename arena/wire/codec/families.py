@@ -4,9 +4,9 @@ from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from typing import Any, Protocol
 
+from arena.games.family import part_for
 from arena.games.game import Game, Move, View
 from arena.v1 import bot_pb2, game_pb2
-from arena.wire.codec import cassino, crapaud
 
 MAX_MOVE_BYTES = 1024
 """Several times the longest legal move, so that no bot can make us work long on one."""
@@ -32,11 +32,9 @@ class Codec(Hashable, Protocol):
     def decode_view(self, decision: bot_pb2.Decision) -> View[Move]: ...
 
 
-_CODECS: dict[str, Codec] = {"crapaud": crapaud, "cassino": cassino}
-
-
 def codec_for(game: Game[Move]) -> Codec:
-    return _CODECS[game.family]
+    codec: Codec = part_for(__package__, game.family)
+    return codec
 
 
 def decode_moves(codec: Codec, messages: Sequence[game_pb2.Move]) -> list[Move]:

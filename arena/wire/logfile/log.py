@@ -13,13 +13,15 @@ from google.protobuf.message import DecodeError
 from arena.errors import InputError
 from arena.games import GAMES
 from arena.games.errors import NotationError
-from arena.games.game import Seating
+from arena.games.family import SEATINGS
+from arena.games.game import MAX_STEPS, Seating
+from arena.games.missing import MissingGame
 from arena.match.clock import TimeControl
 from arena.match.plan import MAX_GAMES
 from arena.match.record import Chooser, Entrant, GameRecord, GameResult, Header, Log, Shuffled, Step
 from arena.match.seed import Seed
 from arena.messages import Phrase
-from arena.text import clean_line, quoted
+from arena.text import clean_line
 from arena.v1 import game_pb2, log_pb2
 from arena.wire.codec.cards import decode_cards, encode_cards
 from arena.wire.codec.families import MAX_MOVE_BYTES, Codec, codec_for
@@ -40,8 +42,6 @@ FORMAT_VERSION = 2
 FRESH_DEALS_FORMAT, SAME_DEALS_FORMAT = 1, 2
 SUFFIX = ".arenalog"
 MAX_GAME_BYTES = 2**19
-MAX_STEPS = 10_000
-"""In one game. The longest is Crapaud's: 40 rounds of 20 turns for six seats, in two steps each."""
 MAX_PART_BYTES = 2**14
 """One result, or all of the header but its results."""
 
@@ -54,9 +54,6 @@ _PRUNED = Phrase(
     "log-pruned", "the site has pruned this log's moves to save space: its results stand"
 )
 _NEWER = Phrase("log-too-new", "this log is in a newer format: upgrade Card Arena to read it")
-_UNKNOWN_GAME = Phrase(
-    "log-of-unknown-game", "this log is of an unknown game, %(game)s: upgrade Card Arena"
-)
 
 
 def encode_log(log: Log) -> bytes:
@@ -73,6 +70,9 @@ def decode_log(data: bytes) -> Log:
     header = _decode_header(header_bytes)
     if body is None:
         raise LogError(_PRUNED())
+    if isinstance(header.game, MissingGame):
+        raise LogError(header.game.cure)
+    _require(header.seating in header.game.seatings)
     games = _contents(body, log_pb2.LogBody.GAMES_FIELD_NUMBER, _MOST_FIELDS)
     _require(len(games) == len(header.results))
     _require(max(map(len, games)) <= MAX_GAME_BYTES, TOO_LARGE)
@@ -80,7 +80,7 @@ def decode_log(data: bytes) -> Log:
 
 
 def decode_header(data: bytes) -> Header:
-    """It also reads a log that has been pruned."""
+    """It also reads a log that has been pruned, or whose game is not installed."""
     return _decode_header(_header_and_body(data)[0])
 
 
@@ -203,6 +203,8 @@ def _encode_header(header: Header) -> log_pb2.LogHeader:
         results=[encode_result(result, coded=True) for result in header.results],
     )
     message.started_at.FromDatetime(header.started_at)
+    if (entry := GAMES.plugins.get(header.game.id)) and entry.dist:
+        message.plugin = f"{entry.dist.name} {entry.dist.version}"
     return message
 
 
@@ -219,15 +221,14 @@ def _decode_header(data: memoryview) -> Header:
     _require(message.format_version > 0, NOT_A_LOG)
     if message.format_version > FORMAT_VERSION:
         raise LogError(_NEWER())
-    if message.game not in GAMES:
-        raise LogError(_UNKNOWN_GAME(game=quoted(message.game)))
+    missing = MissingGame(clean_line(message.game, 100), clean_line(message.plugin, 100))
     seating = Seating(message.seats, message.teams)
-    _require(seating in GAMES[message.game].seatings and bool(results))
+    _require(seating in SEATINGS and bool(results))
     _require(len(message.entrants) == seating.sides)
     control = message.time_control
     return Header(
         match_id=clean_line(message.match_id, 100),
-        game=GAMES[message.game],
+        game=GAMES.get(message.game, missing),
         rules_version=message.rules_version,
         seating=seating,
         entrants=tuple(map(_decode_entrant, message.entrants)),

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from arena.games import GAMES
 from arena.games.cassino.goal import Goal
-from tests.support.browser import serious_findings
+from tests.support.browser import PLAY_BY_PICKING, SKIP_TO_THE_TURN, serious_findings
 from tests.support.games import in_a_browser
 from webui.play import limits
 from webui.play.games import VisitorsGame
@@ -13,24 +13,6 @@ from webui.play.models import Sitting
 
 # Their later rounds offer nothing new. Swedish Kasino and Krypkasino go from round to round.
 ONE_ROUND_WILL_DO = {"cassino-classic", "cassino-royal", "kasino-finnish", "kasino-norwegian"}
-
-# Gives the cards that it could not find. A click from Playwright costs more than the move does,
-# so the long games click from within the page.
-PLAY_BY_PICKING = """(offer) => {
-    const wanted = [...offer.picks];
-    const places = [...document.querySelectorAll("[data-pick]")];
-    for (const [place, names] of places.map((each) => [each, each.dataset.pick.split(" ")])) {
-        if (!names.every((name) => wanted.includes(name))) continue;
-        names.forEach((name) => wanted.splice(wanted.indexOf(name), 1));
-        place.click();
-    }
-    if (!offer.atOnce) document.querySelector(`[data-move="${offer.move}"]`).click();
-    return wanted;
-}"""
-SKIP_TO_THE_TURN = """() => {
-    document.querySelector(".play-wait:not([hidden]) button")?.click();
-    return document.querySelector(".play[data-step], .play-over");
-}"""
 
 
 @pytest.fixture

@@ -14,10 +14,10 @@ from tests.webui.replay.logs import hoarding
 from webui.guards.models import Tally
 from webui.leagues.models import Match
 from webui.play import limits
+from webui.play.families import host_for
 from webui.play.games import OPPONENTS, VisitorsGame
 from webui.play.models import Sitting
-from webui.play.redaction import table_seen_by
-from webui.replay.frames import NARRATORS
+from webui.replay.family import narrator_for
 
 pytestmark = pytest.mark.django_db
 
@@ -92,12 +92,12 @@ def test_a_card_drawn_from_the_stock_is_named_only_to_whoever_drew_it(client, mo
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_the_table_looks_the_same_however_the_hidden_cards_lie(game):
-    narrator, chance = NARRATORS[game.family](), Random(0)
+    narrator, chance = narrator_for(game), Random(0)
     for state, _ in islice(random_play(game, game.seatings[1], 1), 40):
         other = FAMILIES[game.family].redeal(state, 0, chance)
         whole = narrator.table(state)
-        seen = table_seen_by(0, game.family, whole)
-        assert seen == table_seen_by(0, game.family, narrator.table(other))
+        seen = host_for(game).table_seen_by(0, whole)
+        assert seen == host_for(game).table_seen_by(0, narrator.table(other))
         assert {key for key in whole if not key.startswith("totals")} <= set(seen)
 
 

@@ -1,18 +1,22 @@
 """Games, cards and the install line in a page."""
 
 import re
+from importlib.metadata import Distribution
+from pathlib import Path
 
 from django import template
 from django.urls import reverse
-from django.utils.html import escape, format_html
+from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
+from arena.games import GAMES
+from arena.games.catalogue import package_of
 from arena.games.game import Game, Move
 from webui.addresses import absolute
-from webui.guide.books import RULEBOOKS
+from webui.guide.books import rulebook_of
 from webui.guide.pictures import picture_of
-from webui.guide.wheel import own_wheel
+from webui.guide.wheel import git_source, plugin_packages, wheel_of
 from webui.replay.words import common_words, spelt
 
 register = template.Library()
@@ -26,7 +30,7 @@ def game_name(game: Game[Move]) -> str:
 
 @register.filter
 def pitch(game: Game[Move]) -> str:
-    return str(RULEBOOKS[game.id].pitch)
+    return str(rulebook_of(game).pitch)
 
 
 @register.filter
@@ -39,16 +43,32 @@ def chip(card: str) -> SafeString:
 
 @register.filter
 def with_cards(text: str) -> SafeString:
-    return mark_safe(re.sub(r"\{(\w[CDHS])\}", lambda found: chip(found[1]), escape(str(text))))
+    return mark_safe(
+        re.sub(r"\{(\w[CDHS])\}", lambda found: chip(found[1]), conditional_escape(text))
+    )
 
 
 @register.filter
-def most_seats(game: Game[Move]) -> int:
-    return max(seating.seats for seating in game.seatings)
+def table_sizes(game: Game[Move]) -> list[int]:
+    return sorted({seating.seats for seating in game.seatings})
 
 
 @register.inclusion_tag("guide/install.html", takes_context=True)
-def install_line(context: template.RequestContext) -> dict[str, str | None]:
-    wheel = own_wheel()
-    address = absolute(context.request, reverse("wheel", args=[wheel.name])) if wheel else None
-    return {"wheel": address}
+def install_line(context: template.RequestContext) -> dict[str, object]:
+    return {"wheel": _address(context, wheel_of()), "plugins": plugin_packages()}
+
+
+@register.inclusion_tag("guide/plugin_install.html", takes_context=True)
+def plugin_install_line(
+    context: template.RequestContext, package: Distribution
+) -> dict[str, object]:
+    ids = (game for game, entry in GAMES.plugins.items() if package_of(entry) == package.name)
+    return {
+        "games": [GAMES[game].name for game in ids],
+        "package": package.name,
+        "source": _address(context, wheel_of(package.name)) or git_source(package),
+    }
+
+
+def _address(context: template.RequestContext, wheel: Path | None) -> str | None:
+    return absolute(context.request, reverse("wheel", args=[wheel.name])) if wheel else None

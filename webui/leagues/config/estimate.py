@@ -5,13 +5,15 @@ from statistics import mean
 
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import intcomma
-from django.template.defaultfilters import floatformat
+from django.template.defaultfilters import capfirst, floatformat
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from arena.bots import greedy
-from arena.match.plan import whole_rotations
+from arena.errors import InputError
+from arena.match.plan import Plan, whole_rotations
 from arena.match.seed import Seed
+from arena.match.table import Table
 from arena.rating.formats import FORMATS
 from arena.rating.formats.gauntlet import marked_panels
 from arena.rating.formats.tournament import Tournament
@@ -23,6 +25,7 @@ from webui.leagues.members.access import managed_leagues
 from webui.leagues.members.groups import Groups
 from webui.leagues.models import Entry, League
 from webui.leagues.schedule.starting import shortage
+from webui.wording import translated
 
 SAMPLE_GAMES = 4
 QUICK_DECISION = 0.0005
@@ -33,7 +36,11 @@ WANTED_MARGIN = 5
 
 
 def estimate(league: League) -> str:
-    quickest, slowest = _match_seconds(league)
+    try:
+        quickest, slowest = _match_seconds(league)
+    except InputError as error:
+        # Its plug-in is missing, or cannot play a game out.
+        return f"{capfirst(translated(error.message))}."
 
     def span(matches_in_a_row: int) -> str:
         return _(
@@ -77,12 +84,11 @@ def marking_estimate(spec: LeagueSpec, by: User, wanted_margin: float) -> list[s
     games, needed = matches_against_one * league.games_per_match, games_for(wanted_margin)
     precision = _(
         "%(games)s games against each reference give a score within ±%(margin)s points, 19 times "
-        "out of 20. For ±%(wanted)s it takes %(needed)s games, or %(each)s in each match."
+        "out of 20. For ±%(wanted)s it takes %(each)s games in each match."
     ) % {
         "games": intcomma(games),
         "margin": floatformat(100 * margin_after(games), "-1"),
         "wanted": floatformat(100 * wanted_margin, "-1"),
-        "needed": intcomma(needed),
         "each": intcomma(whole_rotations(-(-needed // matches_against_one), league.seating)),
     }
     holder = managed_leagues(by).filter(slug=spec.roster_from or spec.slug).first()
@@ -142,10 +148,8 @@ def _match_seconds(league: League) -> tuple[float, float]:
 
 
 def _steps_of_a_game(league: League, number: int) -> int:
-    shuffle, chance = Seed.from_text("estimate").shuffle_for(number), Random(number)
-    state, steps = league.rules.start(league.seating, shuffle), 0
-    while state.to_play is not None:
-        view = state.view(state.to_play)
-        state = state.play(greedy.stand_in(view, view.legal_moves().moves, chance), shuffle)
-        steps += 1
-    return steps
+    plan = Plan(league.rules, league.seating, seed=Seed.from_text("estimate"))
+    table, chance = Table(plan, number, greedy.stand_in), Random(number)
+    for _entrant, question in table.decisions():
+        table.play(greedy.stand_in(question.view, question.legal.moves, chance), 0)
+    return len(table.record().steps)

@@ -47,7 +47,7 @@ def challenge(bot: Bot, league: League, opponents: Sequence[Bot]) -> Match:
     wanted = league.seating.sides - 1
     if len({opponent.pk for opponent in opponents} - {bot.pk}) != wanted or len(opponents) > wanted:
         raise InputError(_WRONG_TABLE(league=league.name, count=wanted))
-    if league.paused:
+    if league.paused or league.game_is_missing:
         raise InputError(_PAUSED(league=league.name))
     table = [bot, *opponents]
     with changing_leagues():

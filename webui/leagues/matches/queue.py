@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q, QuerySet, Window
 from django.db.models.functions import Now, RowNumber
 
+from arena.games import GAMES
 from webui.leagues.models import Match, Participation
 from webui.leagues.uploads import builds
 from webui.leagues.uploads.runners import cores
@@ -34,7 +35,7 @@ def waiting() -> QuerySet[Match]:
     is_open = Q(league__closes=None) | Q(league__closes__gt=Now())
     in_season = is_open | Q(rated=False) | Q(replaces__isnull=False)
     due = Q(not_before=None) | Q(not_before__lte=Now())
-    playing = Q(league__paused=False, league__archived_at=None)
+    playing = Q(league__paused=False, league__archived_at=None, league__game__in=list(GAMES))
     return Match.objects.filter(in_season, due, playing, state=Match.State.QUEUED)
 
 

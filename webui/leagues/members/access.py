@@ -12,6 +12,7 @@ from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, 
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from arena.games import GAMES
 from arena.messages import Phrase
 from webui.accounts.models import User, Visitor
 from webui.leagues.models import (
@@ -170,7 +171,8 @@ def leagues_taking_entries(user: User, at: datetime | None = None) -> LeagueQuer
     undated = Q(opens=None) & (Q(started_at=None) | Q(started_at__gt=at))
     in_time = Q(opens__gt=at) | undated | Q(pk__in=extended)
     admitting = _leagues_of(user, Q(access=League.Access.OPEN)).exclude(closes__lte=at)
-    return admitting.unarchived().filter((is_assignment & in_time) | (~is_assignment & unstarted))
+    playable = admitting.unarchived().filter(game__in=list(GAMES))
+    return playable.filter((is_assignment & in_time) | (~is_assignment & unstarted))
 
 
 def outsiders(league: League) -> QuerySet[User]:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from arena.games import GAMES
 from arena.games.game import Game, Move, Seating
+from arena.games.missing import MissingGame
 from arena.match.clock import TimeControl
 from arena.match.plan import Plan
 from webui.accounts.models import User
@@ -156,7 +157,12 @@ class League(models.Model):
 
     @property
     def rules(self) -> Game[Move]:
-        return GAMES[self.game]
+        return GAMES.get(self.game) or MissingGame(self.game)
+
+    @property
+    def game_is_missing(self) -> bool:
+        """Its plug-in has been removed. It plays nothing until that is back."""
+        return self.game not in GAMES
 
     @property
     def seating(self) -> Seating:
@@ -241,7 +247,7 @@ class League(models.Model):
 
     @property
     def takes_entries(self) -> bool:
-        if self.is_archived:
+        if self.is_archived or self.game_is_missing:
             return False
         if self.is_assignment and self.opens and not self.seed_from_id:
             return self.is_early
@@ -252,7 +258,7 @@ class League(models.Model):
     @property
     def waits_for_organiser(self) -> bool:
         waiting = self.state in (League.State.WAITING, League.State.BETWEEN_ROUNDS)
-        return waiting and not (self.is_early or self.is_archived)
+        return waiting and not (self.is_early or self.is_archived or self.game_is_missing)
 
     def new_plan(self) -> Plan:
         """With a fresh seed, a fresh id, and a deal for each game."""

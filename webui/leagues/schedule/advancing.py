@@ -39,7 +39,8 @@ def _what_is_due(league: League, fit: PairingFit | None, chance: Random) -> Even
         return None
     if league.has_closed:
         return close(league)
-    if (league.paused or league.is_early) and league.state != Phase.COUNTING:
+    must_wait = league.paused or league.is_early or league.game_is_missing
+    if must_wait and league.state != Phase.COUNTING:
         return None
     if league.state == Phase.WAITING and starts_by_itself(league):
         # With too few bots it goes on waiting for entries, and its page says so.

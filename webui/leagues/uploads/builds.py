@@ -13,7 +13,7 @@ from django.db.models.expressions import Combinable
 from django.db.models.functions import Now
 
 from arena.text import clean
-from arena.wire.client.describe import Description, plays_with
+from arena.wire.client.describe import Description, own_games, plays_with
 from webui.leagues.locks import changing_leagues, exclusive
 from webui.leagues.models import Bot, League, Upload
 from webui.leagues.uploads.runners import cores
@@ -75,7 +75,8 @@ def _leave_other_ladders(bot: Bot, said: Description) -> None:
     ladders = League.objects.in_play().filter(format=League.Format.LADDER)
     for entry in bot.entries.filter(league__in=ladders, rulings=None):
         league = entry.league
-        if league.game not in said.games or not plays_with(league.players, said.table_sizes):
+        plays_it = league.game in own_games(said.listed_games)
+        if not (plays_it and plays_with(league.players, said.table_sizes)):
             entry.delete()
             league.touch()
 

@@ -7,8 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.gzip import gzip_page
 
 from arena.errors import InputError
+from arena.games.missing import MissingGame
 from arena.match.record import Log
-from arena.wire.logfile.log import decode_header, decode_log
+from arena.wire.logfile.log import LogError, decode_header, decode_log
 from webui.accounts.models import Visitor
 from webui.leagues.matches.replays import at_the_same_table
 from webui.leagues.members.access import (
@@ -22,7 +23,9 @@ from webui.leagues.schedule.rulings import why_not_replay, why_not_void
 from webui.pages.summaries import game_summary, notable_games
 from webui.replay.download import decision_download
 from webui.replay.frames import replay_of
+from webui.replay.schema import Replay
 from webui.replay.transcript import transcript
+from webui.wording import translated
 
 ERRORS_SHOWN = 3
 PLAIN = "text/plain; charset=utf-8"
@@ -45,6 +48,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
         context |= {
             "log": log,
             "header": header,
+            "missing": header.game.cure if isinstance(header.game, MissingGame) else None,
             "seed": header.seed.secret.hex(),
             "games": games,
             "notable": list(notable_games(header, games)),
@@ -68,20 +72,22 @@ def _for_authors(request: HttpRequest, match: Match, number: int) -> dict[str, o
 
 
 def decision_file(request: HttpRequest, match_id: int, number: int, step: int) -> HttpResponse:
-    log = _moves_of(readable_match(request.user, match_id), number)
-    return decision_download(log, number, step) if log else _gone(PRUNED)
+    try:
+        log = _moves_of(readable_match(request.user, match_id), number)
+    except _NoReplayError as error:
+        return _gone(error)
+    return decision_download(log, number, step)
 
 
 @gzip_page
 def game_page(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     match = readable_match(request.user, match_id)
-    log = _moves_of(match, number)
-    if log is None:
-        return redirect(match)
     try:
-        replay = replay_of(log, number)
-    except InputError:
-        messages.warning(request, OUTDATED)
+        replay = _replay(match, number)
+    except _NoReplayError as error:
+        # The match's page gives the other reasons by itself.
+        if error.args[0] is OUTDATED:
+            messages.warning(request, OUTDATED)
         return redirect(match)
     context = {
         "match": match,
@@ -93,23 +99,38 @@ def game_page(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
 
 
 def game_transcript(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
-    log = _moves_of(readable_match(request.user, match_id), number)
-    if log is None:
-        return _gone(PRUNED)
     try:
-        replay = replay_of(log, number)
-    except InputError:
-        return _gone(OUTDATED)
+        replay = _replay(readable_match(request.user, match_id), number)
+    except _NoReplayError as error:
+        return _gone(error)
     return HttpResponse("".join(f"{line}\n" for line in transcript(replay)), PLAIN)
 
 
-def _moves_of(match: Match, number: int) -> Log | None:
-    """None if they have been pruned."""
+class _NoReplayError(Exception):
+    """With the reason, in the reader's language."""
+
+
+def _replay(match: Match, number: int) -> Replay:
+    log = _moves_of(match, number)
+    try:
+        return replay_of(log, number)
+    except InputError:
+        raise _NoReplayError(OUTDATED) from None
+
+
+def _moves_of(match: Match, number: int) -> Log:
     if not 1 <= number <= match.games:
         raise Http404
     stored = get_object_or_404(MatchLog, match=match)
-    return None if stored.pruned else decode_log(bytes(stored.data))
+    if stored.pruned:
+        raise _NoReplayError(PRUNED)
+    try:
+        return decode_log(bytes(stored.data))
+    except LogError as error:
+        raise _NoReplayError(
+            translated(error.message) if match.league.game_is_missing else OUTDATED
+        ) from None
 
 
-def _gone(reason: object) -> HttpResponse:
-    return HttpResponse(f"{reason}\n", PLAIN, status=410)
+def _gone(error: _NoReplayError) -> HttpResponse:
+    return HttpResponse(f"{error.args[0]}\n", PLAIN, status=410)

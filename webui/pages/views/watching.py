@@ -5,6 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 
+from arena.games import GAMES
 from webui.leagues.members.access import matches_to_show, standings_to_show, visible_league
 from webui.leagues.models import League
 from webui.pages.brackets import bracket_of, is_decided, rounds_in_view
@@ -16,7 +17,7 @@ from webui.typed_numbers import number_in
 @never_cache
 @gzip_page
 def showcase(request: HttpRequest, slug: str | None = None) -> HttpResponse:
-    matches = matches_to_show(request.user)
+    matches = matches_to_show(request.user).filter(league__game__in=list(GAMES))
     if slug is None:
         matches = matches.filter(league__in=League.objects.unarchived())
     else:

@@ -5,7 +5,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.utils.html import json_script
 from django.utils.safestring import SafeString
 
-from webui.replay.frames import NARRATORS
+from arena.games import GAMES
 
 register = template.Library()
 
@@ -24,4 +24,4 @@ def replay_script(replay: object) -> SafeString:
 @register.inclusion_tag("replay/styles.html")
 def replay_styles(*families: str) -> dict[str, object]:
     """For every family of games, unless some are named."""
-    return {"families": families or list(NARRATORS)}
+    return {"families": families or sorted({game.family for game in GAMES.values()})}

@@ -10,7 +10,10 @@ ENV PATH=/opt/python/bin:$PATH PYTHONUNBUFFERED=1 PYTHONHASHSEED=0 GRPC_VERBOSIT
 COPY requirements.txt /opt/
 RUN python -m venv /opt/python && pip install --quiet --requirement /opt/requirements.txt
 
-COPY arena /opt/python/lib/python3.11/site-packages/arena
+COPY plugins.txt /opt/
+RUN [ ! -s /opt/plugins.txt ] || pip install --quiet --requirement /opt/plugins.txt
+
+COPY site /opt/python/lib/python3.11/site-packages/
 RUN python -m compileall -q /opt/python/lib/python3.11/site-packages/arena
 
 COPY holds.py /opt/

@@ -4,7 +4,7 @@ import platform
 import sys
 from importlib.metadata import distributions
 
-_TOOLS = ("pip", "setuptools", "grpcio-health-checking", "grpcio-reflection")
+_TOOLS = ("card-arena", "pip", "setuptools", "grpcio-health-checking", "grpcio-reflection")
 
 packages = sorted(
     f"{each.name} {each.version}" for each in distributions() if each.name not in _TOOLS

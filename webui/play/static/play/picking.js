@@ -5,7 +5,7 @@ const cardsIn = (place) => [...place.querySelectorAll("[data-card]")].map((c) =>
 /** Where a layout puts things that can be picked, and what an offer calls each of them. */
 const PLACES = {
   "[data-chair='0'] .replay-hand > [data-card]": (card) => [`hand:${card.dataset.card}`],
-  ":is(.replay-spread, .replay-row) > [data-card]": (card) => [card.dataset.card],
+  ":is(.replay-spread, .replay-row, .replay-zone > *) > [data-card]": (card) => [card.dataset.card],
   ".replay-build": cardsIn,
   ".replay-stock .replay-stack": () => ["stock"],
   ":is(.replay-discards, .replay-seat) .replay-stack:has([data-card])": (pile) =>
@@ -79,8 +79,9 @@ export class Picker extends EventTarget {
     if (index < 0) return;
     if (!this.#picked.delete(index)) {
       const isInHand = (i) => this.#targets[i].names[0].startsWith("hand:");
-      // A move plays one card of the hand, so a second replaces the first.
-      if (isInHand(index)) [...this.#picked].filter(isInHand).forEach((i) => this.#picked.delete(i));
+      const held = [...this.#picked, index].filter(isInHand);
+      // Unless some move plays them together, a second card of the hand replaces the first.
+      if (!this.#fits(held.flatMap((i) => this.#targets[i].names))) held.forEach((i) => this.#picked.delete(i));
       this.#picked.add(index);
     }
     this.#changed();

@@ -37,9 +37,10 @@ export class Board {
         seat.classList.toggle("replay-acting", acting === number);
         this.#drawSeat(seat, number, scene, forfeited);
       });
-      this.#felt.querySelector(".replay-middle").replaceChildren(...this.#layout.middle(scene));
+      const middle = this.#felt.querySelector(".replay-middle");
+      middle.replaceChildren(...this.#layout.middle(scene));
       this.#layout.fit(this.#felt);
-      return this.#felt.querySelector(".replay-stock .replay-stack");
+      return middle.querySelector(".replay-stock .replay-stack") ?? this.#felt.querySelector(".replay-plate");
     }, motion);
   }
 

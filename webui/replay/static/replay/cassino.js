@@ -2,10 +2,8 @@
 
 import { cardsOf, suitIcon } from "./cards.js";
 import { element, labelled } from "./dom.js";
-import { fan, figure, spot, stack, stock } from "./furniture.js";
+import { fan, figure, shrinkToFit, spot, stack, stock } from "./furniture.js";
 import { nameOf } from "./sentence.js";
-
-const SMALLEST_SCALE = 0.3;
 
 function pileOf(cards, isOpen, label, pieces) {
   const pile = stack(cards.map((card) => pieces.card(card, isOpen)), label);
@@ -92,14 +90,9 @@ export function middle(scene) {
   ];
 }
 
-/** Shrinks a full table until it fits, so that the page never jumps. */
 export function fit(felt) {
   const spread = felt.querySelector(".replay-spread");
-  const room = spread.parentElement.clientHeight;
-  for (let scale = 1; scale >= SMALLEST_SCALE; scale *= 0.93) {
-    spread.style.setProperty("--scale", scale);
-    if (spread.offsetHeight <= room && spread.scrollWidth <= spread.clientWidth) break;
-  }
+  shrinkToFit(spread, spread.parentElement.clientHeight);
 }
 
 export function memory({ table, replay }) {

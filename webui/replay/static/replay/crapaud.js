@@ -2,10 +2,8 @@
 
 import { cardsOf, suitIcon } from "./cards.js";
 import { element, labelled, svg } from "./dom.js";
-import { fan, figure, spot, stack, stock } from "./furniture.js";
+import { fan, figure, spot, stack, stock, wrapCrowdedHands } from "./furniture.js";
 
-/** The part of a card's width that its corner needs. */
-const CORNER = 0.36;
 /** What a toad holds in each colour. */
 const TOAD = 10;
 
@@ -67,17 +65,7 @@ export function middle({ table, replay: { words, seats }, pieces }) {
   ];
 }
 
-/** A hand too long to show every corner goes into two rows. */
-export function fit(felt) {
-  const crowded = [...felt.querySelectorAll(".replay-hand")].filter((hand) => {
-    const width = hand.firstElementChild?.offsetWidth ?? 0;
-    return width * (1 + CORNER * (hand.children.length - 1)) > hand.parentElement.clientWidth;
-  });
-  for (const hand of crowded) {
-    hand.classList.add("replay-two-rows");
-    hand.style.setProperty("--overlaps", Math.ceil(hand.children.length / 2) - 1);
-  }
-}
+export const fit = wrapCrowdedHands;
 
 export function memory({ table, replay: { words } }) {
   return [

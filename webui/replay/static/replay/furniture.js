@@ -3,6 +3,10 @@
 import { faceDownCard } from "./cards.js";
 import { element, labelled } from "./dom.js";
 
+const SMALLEST_SCALE = 0.3;
+/** The part of a card's width that its corner needs. */
+const CORNER = 0.36;
+
 /** Cards that overlap as much as they must. */
 export function fan(className, cards) {
   const made = element("div", `replay-fan ${className}`, ...cards);
@@ -30,4 +34,24 @@ export function stock(size, words, label = words.stock) {
 
 export function figure(className, label, value, ...children) {
   return labelled(element("span", `replay-figure ${className}`, ...children), `${label}: ${value}`);
+}
+
+/** A hand too long to show every corner goes into two rows. */
+export function wrapCrowdedHands(felt) {
+  const crowded = [...felt.querySelectorAll(".replay-hand")].filter((hand) => {
+    const width = hand.firstElementChild?.offsetWidth ?? 0;
+    return width * (1 + CORNER * (hand.children.length - 1)) > hand.parentElement.clientWidth;
+  });
+  for (const hand of crowded) {
+    hand.classList.add("replay-two-rows");
+    hand.style.setProperty("--overlaps", Math.ceil(hand.children.length / 2) - 1);
+  }
+}
+
+/** Shrinks a full table until it fits, so that the page never jumps. */
+export function shrinkToFit(spread, height) {
+  for (let scale = 1; scale >= SMALLEST_SCALE; scale *= 0.93) {
+    spread.style.setProperty("--scale", scale);
+    if (spread.offsetHeight <= height && spread.scrollWidth <= spread.clientWidth) break;
+  }
 }

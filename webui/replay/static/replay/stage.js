@@ -3,9 +3,10 @@
 import { Board } from "./board.js";
 import * as cassino from "./cassino.js";
 import * as crapaud from "./crapaud.js";
+import * as plugin from "./plugin.js";
 import { sentence } from "./sentence.js";
 
-export const LAYOUTS = { cassino, crapaud };
+export const LAYOUTS = { cassino, crapaud, plugin };
 
 export const dataOf = (root) =>
   JSON.parse(root.querySelector("script[type='application/json']").textContent);
