@@ -11,8 +11,8 @@ from arena.sdk.service import BotService
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client.channel import HOUSE_BOT_HEADER, HOUSE_SEED_HEADER
 
-# They share one interpreter, so each match that `search` plays slows every other.
-MATCHES_AT_ONCE = dict.fromkeys(HOUSE_BOTS, 16) | {"search": 2}
+# They share one interpreter, so each match of a bot that thinks slows every other.
+MATCHES_AT_ONCE = dict.fromkeys(HOUSE_BOTS, 16) | {"search": 2, "expert": 2}
 
 
 class HouseService(bot_pb2_grpc.BotServiceServicer):

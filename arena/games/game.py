@@ -4,7 +4,7 @@ A `State` is the whole truth and never leaves the server. A `View` is what one s
 are listed and judged by the view, so neither a list nor an error message can betray a hidden card.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
@@ -17,6 +17,11 @@ Move = Any
 
 Played = Sequence[tuple[int, MoveT]]
 """Moves, each after the seat that made it."""
+
+Held = Mapping[int, Cards]
+"""Cards that some seats are taken to hold."""
+NOTHING_HELD: Held = {}
+Sources = dict[str, list[int]]
 
 T = TypeVar("T")
 
@@ -137,8 +142,14 @@ class Game(Protocol[MoveT]):
 
     def start(self, seating: Seating, shuffle: Shuffle) -> State[MoveT]: ...
 
-    def sample(self, view: Any, chance: Random) -> State[MoveT]:
-        """A state that would give `view` to the seat to play, with the hidden cards guessed."""
+    def sample(self, view: Any, chance: Random, held: Held = NOTHING_HELD) -> State[MoveT]:
+        """A state that would give `view` to the seat to play, with the hidden cards guessed.
+
+        If the cards that are `held` cannot be there, it raises `ValueError`, or gives another view.
+        """
+
+    def points_by_source(self, states: Sequence[Any], moves: Sequence[MoveT]) -> Sources:
+        """Where each side's score came from, in the game that went through `states`."""
 
     def parse_move(self, text: str) -> MoveT:
         """The inverse of `str(move)`. Raises `NotationError`."""

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, NoReturn
 
 from arena.errors import InputError
-from arena.games.game import Seating, Shuffle
+from arena.games.game import NOTHING_HELD, Held, Seating, Shuffle
 from arena.messages import Message, Phrase
 from arena.text import quoted
 
@@ -41,7 +41,10 @@ class MissingGame:
     def start(self, seating: Seating, shuffle: Shuffle) -> NoReturn:
         raise InputError(self.cure)
 
-    def sample(self, view: Any, chance: Random) -> NoReturn:
+    def points_by_source(self, states: Any, moves: Any) -> NoReturn:
+        raise InputError(self.cure)
+
+    def sample(self, view: Any, chance: Random, held: Held = NOTHING_HELD) -> NoReturn:
         raise InputError(self.cure)
 
     def parse_move(self, text: str) -> NoReturn:

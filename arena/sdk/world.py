@@ -1,22 +1,55 @@
 """A game with every card in sight, to be played forward."""
 
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arena.games.cards import Cards
 from arena.games.game import Move, Seating, State, View
+from arena.match.seed import Seed
+
+if TYPE_CHECKING:
+    from arena.sdk.decision import Decision
+
+REMEMBERED = 24
+"""How many moves a world keeps, for the `recent` of its decisions."""
+
+
+class Setting(NamedTuple):
+    """What stays the same as a world is played forward."""
+
+    game: str
+    seating: Seating
+    luck: Random | Seed
+
+    def shuffle(self, cards: Cards, round_number: int, reshuffle: int) -> Cards:
+        if isinstance(self.luck, Seed):
+            return self.luck.shuffle_for(1)(cards, round_number, reshuffle)
+        return tuple(self.luck.sample(cards, len(cards)))
 
 
 class World:
-    """One way that the hidden cards could lie. It never changes: `play` gives a new one."""
+    """One way that the hidden cards could lie. It never changes: `play` gives a new one.
 
-    __slots__ = ("_chance", "_seating", "_state", "_views")
+    Two are equal if they hold the same position, however each came to it.
+    """
 
-    def __init__(self, state: State[Move], seating: Seating, chance: Random) -> None:
+    __slots__ = ("_played", "_setting", "_state", "_step", "_views")
+
+    def __init__(
+        self, state: State[Move], setting: Setting, step: int = 1, played: tuple[Any, ...] = ()
+    ) -> None:
         self._state = state
-        self._seating = seating
-        self._chance = chance
+        self._setting = setting
+        self._step = step
+        self._played = played
+        """The last seat to move, its move, and then the same for the moves before."""
         self._views: dict[int, View[Move]] = {}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, World) and self._state == other._state
+
+    def __hash__(self) -> int:
+        return hash(self._state)
 
     @property
     def to_play(self) -> int | None:
@@ -36,7 +69,23 @@ class World:
 
     def play(self, move: Move) -> "World":
         """The world after `move`, which for the sake of speed is trusted to be legal."""
-        return World(self._state.play(move, self._shuffle), self._seating, self._chance)
+        state, setting = self._state, self._setting
+        played = (state.to_play, move) + self._played[: 2 * REMEMBERED - 2]  # noqa: RUF005 - quicker
+        return World(state.play(move, setting.shuffle), setting, self._step + 1, played)
+
+    def decision(self, seconds: float = 0.2) -> "Decision":
+        """What the seat to play would be asked, for any bot's `decide`."""
+        from arena.sdk.decision import Decision  # It samples worlds, so it imports us.
+
+        if (seat := self.to_play) is None:
+            raise ValueError("the game is over, so nobody has a decision to make")
+        recent = []
+        for mover, move in zip(self._played[::2], self._played[1::2], strict=True):
+            if mover == seat:
+                break
+            recent.append((mover, move))
+        game, seating, _ = self._setting
+        return Decision.of(game, seating, self.view(seat), recent[::-1], self._step, seconds)
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -49,7 +98,5 @@ class World:
         return self._by_seat(self._state.result().places)
 
     def _by_seat(self, by_side: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(by_side[self._seating.side_of(seat)] for seat in range(self._seating.seats))
-
-    def _shuffle(self, cards: Cards, round_number: int, reshuffle: int) -> Cards:
-        return tuple(self._chance.sample(cards, len(cards)))
+        seating = self._setting.seating
+        return tuple(by_side[seating.side_of(seat)] for seat in range(seating.seats))

@@ -1,6 +1,7 @@
 """Cassino: capture cards from the table by matching them and adding them up."""
 
 import copyreg
+from collections.abc import Sequence
 from random import Random
 
 from arena.games import find_game
@@ -12,7 +13,7 @@ from arena.games.cassino.variant import Variant
 from arena.games.cassino.variants import VARIANTS
 from arena.games.cassino.view import View
 from arena.games.family import GameFamily
-from arena.games.game import Seating, Shuffle
+from arena.games.game import NOTHING_HELD, Held, Seating, Shuffle, Sources
 
 __all__ = ["FAMILY", "VARIANTS", "Cassino", "variant_of"]
 
@@ -35,8 +36,20 @@ class Cassino:
     def start(self, seating: Seating, shuffle: Shuffle) -> State:
         return start(self.variant, seating, shuffle)
 
-    def sample(self, view: View, chance: Random) -> State:
-        return sample(view, chance)
+    def sample(self, view: View, chance: Random, held: Held = NOTHING_HELD) -> State:
+        return sample(view, chance, held)
+
+    def points_by_source(self, states: Sequence[State], moves: Sequence[Move]) -> Sources:
+        before = zip(states, moves, strict=False)
+        laid = (state.lay(state.to_play or 0, move) for state, move in before)
+        counted = [each.end_deal() for each in laid if each.to_play is None and not each.stock]
+        return {
+            award.name: [
+                sum(self.variant.goal.points(award, each)[side] for each in counted)
+                for side in range(states[0].seating.sides)
+            ]
+            for award in self.variant.awards
+        }
 
     def parse_move(self, text: str) -> Move:
         return parse_move(text)

@@ -6,17 +6,18 @@ from random import Random
 from arena.games.cards import Card, Cards, in_order, without
 from arena.games.cassino.state import State
 from arena.games.cassino.view import View
+from arena.games.game import Held
 
 
-def sample(view: View, chance: Random) -> State:
+def sample(view: View, chance: Random, held: Held) -> State:
     built = (build.cards for build in view.builds)
-    seen = chain(view.hand, view.loose, view.set_aside, *view.piles, *built)
+    seen = chain(view.hand, view.loose, view.set_aside, *view.piles, *built, *held.values())
     unseen = without(view.variant.cards, *seen)
     in_stock = [card for card in _shuffled_back_since_the_deal(view) if card in unseen]
     free = list(without(unseen, *in_stock))
     chance.shuffle(free)
     hands = [
-        list(view.hand) if seat == view.seat else _draw_guards(view, seat, free)
+        list(view.hand) if seat == view.seat else _with_guards(view, seat, held.get(seat, ()), free)
         for seat in range(view.seating.seats)
     ]
     # Drawing the guards has left the front of the pack short of their values.
@@ -45,13 +46,17 @@ def sample(view: View, chance: Random) -> State:
     )
 
 
-def _draw_guards(view: View, seat: int, free: list[Card]) -> list[Card]:
+def _with_guards(view: View, seat: int, held: Cards, free: list[Card]) -> list[Card]:
     """The owner of a build must hold a card that takes it."""
-    guards = []
+    hand, values = list(held), view.variant.values.in_hand
     for value in {build.value for build in view.builds if build.owner == seat}:
-        guards.append(next(card for card in free if value in view.variant.values.in_hand[card]))
-        free.remove(guards[-1])
-    return guards
+        if not any(value in values[card] for card in held):
+            guard = next((card for card in free if value in values[card]), None)
+            if guard is None:
+                raise ValueError("no card is left to guard a build")
+            hand.append(guard)
+            free.remove(guard)
+    return hand
 
 
 def _shuffled_back_since_the_deal(view: View) -> Cards:

@@ -1,12 +1,12 @@
 """A plug-in's game from the first deal to the last score."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, NamedTuple
 
 from arena.games.cards import Card, Cards
-from arena.games.game import Result, Seating, Shuffle, places_by
+from arena.games.game import NOTHING_HELD, Held, Result, Seating, Shuffle, places_by
 from arena.games.plugin.moves import Move
 from arena.games.plugin.rules import Rules
 from arena.games.plugin.snapshot import Snapshot, frozen, is_seen
@@ -25,7 +25,7 @@ class Announcement(NamedTuple):
 class State(Snapshot):
     shuffles: int = 0
     """How many there have been in this round."""
-    announcements: tuple[Announcement, ...] = ()
+    announcements: tuple[Announcement, ...] = field(default=(), compare=False)
     """Those made on the way here from the position before."""
 
     def view(self, seat: int) -> View:
@@ -78,7 +78,11 @@ def start(rules: type[Rules], seating: Seating, shuffle: Shuffle) -> State:
     return dealer.state_of(position)
 
 
-def sample(view: View, chance: Random) -> State:
-    position = view.thawed()
+def sample(view: View, chance: Random, held: Held = NOTHING_HELD) -> State:
+    zones = dict(view.zones())
+    for seat, cards in held.items():
+        if slot := replace(view, seat=seat).hand_slot():
+            zones[slot] = (*cards, *zones[slot][len(cards) :])
+    position = replace(view, _cards=tuple(zones.values())).thawed()
     position.guess(chance)
     return State(*frozen(position))

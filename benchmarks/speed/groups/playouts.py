@@ -7,7 +7,7 @@ from statistics import median
 
 from arena.games import GAMES
 from arena.games.game import Seating
-from arena.sdk import World
+from arena.sdk.world import Setting, World
 from benchmarks.speed.peers import peer
 from benchmarks.speed.row import Row
 
@@ -32,11 +32,10 @@ def rows() -> Iterator[Row]:
 
 def playouts(game: str, seconds: float) -> float:
     """Decisions for each second of CPU. Every deal is new, and every move is listed."""
-    chance, seating = Random(), Seating(2)
+    setting = Setting(game, Seating(2), chance := Random())
     decisions, started = 0, time.process_time()
     while (elapsed := time.process_time() - started) < seconds:
-        state = GAMES[game].start(seating, lambda pack, *_: tuple(chance.sample(pack, len(pack))))
-        world = World(state, seating, chance)
+        world = World(GAMES[game].start(setting.seating, setting.shuffle), setting)
         while moves := world.moves:
             world = world.play(chance.choice(moves))
             decisions += 1

@@ -145,7 +145,7 @@ def test_the_form_keeps_the_weights_and_says_what_a_precision_takes(assignment):
     }
     said = teacher.post("/new-league/", form, headers={"HX-Request": "true"}).text
     assert "400 games against each reference give a score within ±4.9 points" in said
-    assert "it takes 2,401 games, or 1,202 in each match" in said
+    assert "it takes 1,202 games in each match" in said
     assert re.search(r"Marking 2 entries takes about [\d.]+ core-hours", said)
     assert League.objects.count() == 1
     teacher.post("/new-league/", form)

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, Wi
 from arena.bots import HOUSE_BOTS
 from arena.errors import InputError
 from arena.games import GAMES, find_seating
+from arena.games.missing import MissingGame
 from arena.match.clock import TimeControl
 from arena.match.plan import DEFAULT_GAMES, whole_rotations
 from arena.text import clean, clean_line, name_key, quoted, suggestion
@@ -168,6 +169,8 @@ class LeagueSpec(pydantic.BaseModel, extra="forbid"):
 
     @classmethod
     def of(cls, league: League) -> Self:
+        if league.game_is_missing:
+            raise InputError(MissingGame(league.game).cure)
         listed = league.entries.filter(bot__listed_in=league).exclude(state=Entry.State.RETIRED)
         bots = [
             ListedBot(

@@ -42,7 +42,10 @@ def new_league(request: HttpRequest) -> HttpResponse:
 
 
 def edit_league(request: HttpRequest, slug: str) -> HttpResponse:
-    return _settings_page(request, organised_league(request.user, slug))
+    league = organised_league(request.user, slug)
+    with reporting(request):
+        return _settings_page(request, league)
+    return redirect("organise", slug)
 
 
 def _settings_page(
