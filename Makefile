@@ -33,7 +33,7 @@ check: $(VENV)/installed-dev ## Lint, check types and layers, and fail on a brok
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows --package arena
-	$(BIN)/mypy examples/*/src/* starters/game/src/*
+	$(BIN)/mypy examples/*.py examples/*/src/* starters/game/src/*
 	$(BIN)/lint-imports
 	$(BIN)/buf lint
 	$(BIN)/buf format --diff --exit-code

@@ -11,6 +11,8 @@ _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 # Control characters, lone surrogates and the marks that reorder what follows them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 
+_CUT = "[...]"
+
 _NEAREST = Phrase("did-you-mean", 'did you mean "%(word)s"?')
 _CHOICES = Phrase("choose-from", "choose from %(words)s")
 
@@ -19,6 +21,13 @@ def clean(text: str, max_bytes: int) -> str:
     """`text` made safe for a database and a terminal, and cut to `max_bytes` of UTF-8."""
     printable = _UNPRINTABLE.sub("", _COLOUR_CODE.sub("", text[: 2 * max_bytes]))
     return printable.encode()[:max_bytes].decode(errors="ignore")
+
+
+def cut(text: str, max_bytes: int) -> str:
+    """As `clean`, with a mark at the end if anything was cut off."""
+    kept = clean(text, max_bytes + len(_CUT))
+    is_whole = len(kept.encode()) <= max_bytes and len(text) <= 2 * max_bytes
+    return kept if is_whole else clean(kept, max_bytes - len(_CUT)) + _CUT
 
 
 def clean_line(text: str, max_bytes: int) -> str:

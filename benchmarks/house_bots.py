@@ -3,7 +3,7 @@
 python benchmarks/house_bots.py search greedy [GAME...] [--games 1000]
 
 Every game has a fresh deal, seats alternate, and every move is judged. It is seeded, so the scores
-depend on the machine only where the clock cuts the thinking of `search` short.
+depend on the machine only where the clock cuts a bot's thinking short.
 """
 
 import random
@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from arena.bots import HOUSE_BOTS, greedy
+from arena.bots import HOUSE_BOTS, greedy, house_bot_plays
 from arena.games import GAMES, find_game
 from arena.games.game import Seating
 from arena.match.plan import Plan
@@ -44,7 +44,8 @@ def main(
     ids: Annotated[list[str] | None, typer.Argument(help="By default, every game.")] = None,
     games: Annotated[int, typer.Option(min=2)] = 1000,
 ) -> None:
-    for game in map(find_game, ids or GAMES):
+    both_play = (g for g in GAMES if house_bot_plays(bot, g) and house_bot_plays(opponent, g))
+    for game in map(find_game, ids or both_play):
         plan = Plan(game, Seating(2), games, seed=Seed.from_text("house bots"))
         times: list[float] = []
         scores = [play(plan, number, (bot, opponent), times) for number in plan.game_numbers]

@@ -14,7 +14,7 @@ from arena.wire.client.trial import run_trial
 from webui.leagues import remarks
 from webui.leagues.bots.presence import trial_plans
 from webui.leagues.health import note_incident_once
-from webui.leagues.models import Bot, Incident, League, Upload
+from webui.leagues.models import Bot, Incident, Upload
 from webui.leagues.uploads.builds import BuildLease, claim_build
 from webui.leagues.uploads.runners import has_one_here
 from webui.leagues.uploads.storage import code_of
@@ -88,7 +88,7 @@ def _put_on_trial(started: ReservedBot, bot: Bot) -> Description:
     """In each game of its leagues that it says it plays. There must be one."""
     if (said := started.description) is None:
         raise BotUnavailableError(remarks.UPLOAD_FAILED(fault=started.failure or ""))
-    leagues = list(League.objects.in_play().filter(entries__bot=bot))
+    leagues = list(bot.current_leagues())
     plans = trial_plans(leagues, said)
     for league in () if plans else leagues:
         said.require_game(league.game)

@@ -63,6 +63,7 @@ def run_embedded_slot(slug: str | None) -> None:
 def run_embedded_refitter(slug: str | None) -> None:
     """Refits have a process of their own, so that they never wait for a long match to end."""
     from workers.refits import refit
+    from workers.reviews import watch_reviews
 
     running: list[Future[object]] = []
 
@@ -72,6 +73,7 @@ def run_embedded_refitter(slug: str | None) -> None:
             running.append(threads.submit(refit.apply, job))
 
     watch_runner()
+    watch_reviews()
     with ThreadPoolExecutor(REFITS_AT_ONCE) as threads:
         _repeat(start_refits)
 
@@ -79,12 +81,23 @@ def run_embedded_refitter(slug: str | None) -> None:
 def run_celery_refitter() -> None:
     """It calls no bot, so threads will do."""
     from workers.refits import refit
+    from workers.reviews import watch_reviews
 
     # Here, because gRPC must not be used in the process from which the slots are forked.
     watch_runner()
+    watch_reviews()
     signals.task_prerun.connect(lambda **_: close_old_connections(), weak=False)
     pool = ["--pool=threads", f"--concurrency={REFITS_AT_ONCE}", "--without-heartbeat"]
     refit.app.worker_main(["--quiet", "worker", f"--queues={REFITS}", *pool, *_SOLITARY])
+
+
+def run_reviewer() -> None:
+    from workers.reviews import review_all, take_only_spare_time
+
+    take_only_spare_time()
+    _stop_on_signals()
+    # After an outage, the lease lapses and another reviewer is started.
+    in_passing(review_all)
 
 
 def run_celery_worker() -> None:
@@ -149,13 +162,17 @@ def _leagues(slug: str | None) -> QuerySet[League]:
     return League.objects.filter(slug=slug) if slug else League.objects.all()
 
 
+def _stop_on_signals() -> None:
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: stopping.set())
+
+
 def _repeat(step: Callable[[], bool | None]) -> None:
     """Until SIGTERM or Ctrl-C, and through any outage of the database.
 
     There is a pause after each step, unless it says that it found work.
     """
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: stopping.set())
+    _stop_on_signals()
     while not stopping.is_set():
         try:
             if not step():

@@ -46,6 +46,11 @@ class Child:
             self.finish(deadline=0)
             self._start()
 
+    def has_ended(self) -> bool:
+        if self._process.poll() is not None:
+            self.ask_to_stop()
+        return self._process.returncode is not None
+
     def ask_to_stop(self) -> None:
         assert self._process.stdin is not None
         self._process.stdin.close()

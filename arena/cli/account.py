@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from urllib.parse import quote
 
 import typer
@@ -32,6 +32,9 @@ class Account:
 
     def send_file(self, route: str, fields: Sequence[Field]) -> Any:
         return self.site.call(route, self._token, Form(*encode_multipart_formdata(fields)))
+
+    def download(self, route: str, file: IO[bytes]) -> None:
+        self.site.call(route, self._token, into=file)
 
     def bots_at(self, endpoint: str | None) -> list[Any]:
         """The oldest first, without the retired. With no endpoint, those that dial out."""

@@ -25,7 +25,6 @@ from arena.games.errors import IllegalMoveError
 from arena.games.game import LegalMoves
 from arena.match.contestant import MAX_NOTE_BYTES, chosen_move
 from arena.match.player import Question
-from arena.match.replay import plan_of, question_at
 from arena.match.seed import Seed
 from arena.sdk.answering import Turn
 from arena.sdk.decision import Decision
@@ -34,7 +33,7 @@ from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client.channel import MAX_MESSAGE_BYTES, Route
 from arena.wire.client.endpoint import parse_endpoint
 from arena.wire.client.remote import FINISH_TIMEOUT
-from arena.wire.codec.decision_file import decode_decision_file, encode_decision_file
+from arena.wire.codec.decision_file import decision_file_of, decode_decision_file, move_played
 from arena.wire.codec.decisions import decode_answer
 from arena.wire.logfile.log import read_log
 
@@ -55,13 +54,15 @@ def ask(
     ] = False,
 ) -> None:
     """Put one decision to a bot. A Python file runs in this process, so debuggers work."""
-    request = _read(file, game, step)
+    request, played = _read(file, game, step)
     shown = Decision(request.decisions[0], request.match_id, 0)
     with _asker(player, shown, debug) as asker:
         say(f"{shown}\n{counted(len(shown.moves), 'move')} listed\n")
         asked_at = time.perf_counter()
         answer = decode_answer(find_game(shown.game), asker(request))
         milliseconds = 1000 * (time.perf_counter() - asked_at)
+    if played:
+        say(f"Played in the match: {played}")
     if answer.note:
         say(f"Note: {clean(answer.note, MAX_NOTE_BYTES)}")
     question = Question(shown.game_number, shown.step, shown.view, (), LegalMoves((*shown.moves,)))
@@ -75,14 +76,15 @@ def ask(
     say(f"Move: {move}\nTime: {milliseconds:.1f} ms of {request.time_allowed_ms}")
 
 
-def _read(file: Path, game: int, step: int | None) -> bot_pb2.DecideRequest:
+def _read(file: Path, game: int, step: int | None) -> tuple[bot_pb2.DecideRequest, str]:
+    """With the move that was played there, if that is known."""
     if step is not None:
-        log, _ = read_log(file)
-        data = encode_decision_file(plan_of(log.header), question_at(log, game, step))
-        return decode_decision_file(data)
+        data = decision_file_of(read_log(file)[0], game, step)
+        return decode_decision_file(data), move_played(data)
     try:
         with file.open("rb") as opened:
-            return decode_decision_file(opened.read(MAX_MESSAGE_BYTES))
+            data = opened.read(MAX_MESSAGE_BYTES)
+        return decode_decision_file(data), move_played(data)
     except OSError as error:
         raise InputError(f"cannot read {file} ({error.strerror}): check the path") from None
     except InputError as error:

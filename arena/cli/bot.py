@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import ask, check, joining, upload
+from arena.cli import ask, check, joining, own_games, upload
 from arena.cli.local import build_player, open_player
 from arena.cli.output import log_to_terminal, say
 from arena.cli.stopping import wait_for_stop
@@ -21,6 +21,7 @@ app.add_typer(joining.app)
 app.add_typer(upload.app)
 app.add_typer(check.app)
 app.add_typer(ask.app)
+app.add_typer(own_games.app)
 
 
 @app.command()

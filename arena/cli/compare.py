@@ -3,33 +3,33 @@
 import asyncio
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import aclosing
-from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arena.bots import greedy
+from arena.cli.log_option import check_writable, save
 from arena.cli.options import GameId, MoveTime
 from arena.cli.output import JsonFlag, print_json, say, status_line
 from arena.cli.players import is_endpoint, started
 from arena.games import find_game, find_seating
 from arena.match.clock import TimeControl
-from arena.match.plan import Plan, whole_rotations
+from arena.match.plan import Plan
+from arena.match.record import Log
 from arena.match.seed import Seed
 from arena.match.tally import tally
 from arena.rating.sequential import BOUND, DEFAULT_MARGIN, SequentialTest, Verdict
 from arena.text import counted
-from arena.wire.client.mirror import Lane, Mirrored, play_in_lanes
+from arena.wire.client.mirror import Lane, joined, play_in_lanes, scores, stretches
 
 app = typer.Typer()
 
 DEALS_IN_A_MATCH = 16
 REASONS_SHOWN = 3
-
-Forfeits = Counter[tuple[str, str]]
-"""By NEW or OLD, and the reason."""
+MAX_GAMES_LOGGED = 2000
 
 
 @app.command()
@@ -51,40 +51,37 @@ def compare(
         typer.Option(min=1, max=256, help="Matches at once: one a core, or 1 with an endpoint."),
     ] = None,
     seed: Annotated[str | None, typer.Option(help="Any text, to repeat the deals.")] = None,
+    log: Annotated[
+        Path | None, typer.Option(help=f"Save the first {MAX_GAMES_LOGGED:,} games in this file.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Play mirrored deals until it is clear whether NEW is stronger than OLD."""
     rules = find_game(game)
     usual_size = 4 if teams else 2
     seating = find_seating(rules, usual_size if players is None else players, teams=teams)
-    sides = seating.sides
-    plan = Plan(
-        rules,
-        seating,
-        whole_rotations(DEALS_IN_A_MATCH, seating),
-        TimeControl(move_time / 1000),
-        Seed.fresh() if seed is None else Seed.from_text(seed),
-    )
+    sides, chosen = seating.sides, Seed.fresh() if seed is None else Seed.from_text(seed)
+    plan = Plan(rules, seating, max_games, TimeControl(move_time / 1000), chosen, same_deals=True)
     jobs = jobs or (1 if is_endpoint(old) or is_endpoint(new) else _cores())
-    forfeits: Forfeits = Counter()
-    with (
-        status_line("Starting the bots") as show,
-        started([new, *[old] * (sides - 1)] * jobs, rules.id, plan.seed, seating.seats) as bots,
-    ):
-        lanes = [bots[first : first + sides] for first in range(0, len(bots), sides)]
-        test = asyncio.run(_run(plan, lanes, margin, -(-max_games // sides), forfeits, show))
-    games = test.blocks * sides
-    if as_json:
-        estimate = {key: round(value, 1) for key, value in test.estimate._asdict().items()}
-        print_json(
-            {"verdict": test.verdict, "games": games, **estimate, "forfeits": forfeits.total()}
-        )
-    else:
-        say(f"{_conclusion(test, old, new)}\n{_evidence(test, sides)}")
-    for (who, reason), count in forfeits.most_common(REASONS_SHOWN):
-        typer.echo(f"{who} forfeited {counted(count, 'game')}: it {reason}", err=True)
-    if forfeits:
-        typer.echo("Forfeits count as losses. To see why: arena bot check PLAYER", err=True)
+    if log:
+        check_writable(log, [old, new])
+    comparison, was_stopped = Comparison(plan, margin, keeps_logs=bool(log)), False
+    try:
+        with (
+            status_line("Starting the bots") as show,
+            started([new, *[old] * (sides - 1)] * jobs, rules.id, chosen, seating.seats) as bots,
+        ):
+            lanes = [bots[first : first + sides] for first in range(0, len(bots), sides)]
+            asyncio.run(comparison.run(lanes, show))
+    except KeyboardInterrupt:
+        if not comparison.games:
+            raise
+        was_stopped = True
+    if log:
+        save(log, joined(comparison.logs, min(comparison.games, comparison.most_logged)))
+    _report(comparison, old, new, was_stopped=was_stopped, as_json=as_json)
+    if was_stopped:
+        raise typer.Abort
 
 
 def _cores() -> int:
@@ -92,39 +89,62 @@ def _cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
-async def _run(
-    plan: Plan,
-    lanes: Sequence[Lane],
-    margin: float,
-    max_deals: int,
-    forfeits: Forfeits,
-    show: Callable[[str], None],
-) -> SequentialTest:
-    sides = plan.seating.sides
-    # A deal's score moves by half a point against one rival in one of its games.
-    test = SequentialTest.start(2 * sides * (sides - 1), margin)
-    show("Playing the first deals")
-    async with aclosing(play_in_lanes(_plans(plan, max_deals), lanes, greedy.stand_in)) as played:
-        async for mirrored in played:
-            test = test.after(mirrored.scores[: max_deals - test.blocks])
-            forfeits.update(_forfeits(mirrored))
-            if test.verdict is not Verdict.INCONCLUSIVE:
-                break
-            show(f"{_evidence(test, sides)} Evidence {test.llr:+.2f} of ±{BOUND:.2f}.")
-    return test
+class Comparison:
+    """All that is known so far, so that Ctrl-C loses none of it."""
+
+    def __init__(self, plan: Plan, margin: float, *, keeps_logs: bool) -> None:
+        self._plan, self._sides = plan, plan.seating.sides
+        # A deal's score moves by half a point against one rival in one of its games.
+        self.test = SequentialTest.start(2 * self._sides * (self._sides - 1), margin)
+        self.forfeits = Counter[tuple[str, str]]()
+        """By NEW or OLD, and the reason."""
+        self.logs: list[Log] = []
+        self.most_logged = MAX_GAMES_LOGGED // self._sides * self._sides * keeps_logs
+
+    @property
+    def games(self) -> int:
+        return self.test.blocks * self._sides
+
+    @property
+    def evidence(self) -> str:
+        elo, low, high = map(round, self.test.estimate)
+        return f"{elo:+} Elo ({low:+} to {high:+}) after {counted(self.games, 'game')}."
+
+    async def run(self, lanes: Sequence[Lane], show: Callable[[str], None]) -> None:
+        show("Playing the first deals")
+        plans = stretches(self._plan, DEALS_IN_A_MATCH)
+        async with aclosing(play_in_lanes(plans, lanes, greedy.stand_in)) as played:
+            async for log in played:
+                self._count(log)
+                if self.test.verdict is not Verdict.INCONCLUSIVE:
+                    break
+                show(f"{self.evidence} Evidence {self.test.llr:+.2f} of ±{BOUND:.2f}.")
+
+    def _count(self, log: Log) -> None:
+        if self.games < self.most_logged:
+            self.logs.append(log)
+        self.test = self.test.after(scores(log.header))
+        for entrant, own in enumerate(tally(log.header)):
+            self.forfeits.update(
+                ("OLD" if entrant else "NEW", why) for why in own.faults.elements()
+            )
 
 
-def _plans(plan: Plan, max_deals: int) -> Iterator[Plan]:
-    for dealt in range(0, max_deals, plan.games):
-        seed = Seed(plan.seed.derive(f"compare/{dealt}").to_bytes(32))
-        yield replace(plan, seed=seed, games=min(plan.games, max_deals - dealt))
-
-
-def _forfeits(mirrored: Mirrored) -> Iterator[tuple[str, str]]:
-    for tested, match in enumerate(mirrored.matches):
-        for entrant, own in enumerate(tally(match.log.header)):
-            for reason in own.faults.elements():
-                yield "NEW" if entrant == tested else "OLD", reason
+def _report(
+    comparison: Comparison, old: str, new: str, *, was_stopped: bool, as_json: bool
+) -> None:
+    test, forfeits = comparison.test, comparison.forfeits
+    if as_json:
+        estimate = {key: round(value, 1) for key, value in test.estimate._asdict().items()}
+        counts = {"games": comparison.games, **estimate, "forfeits": forfeits.total()}
+        print_json({"verdict": test.verdict, **counts})
+    else:
+        say("Stopped before a verdict." if was_stopped else _conclusion(test, old, new))
+        say(comparison.evidence)
+    for (who, reason), count in forfeits.most_common(REASONS_SHOWN):
+        typer.echo(f"{who} forfeited {counted(count, 'game')}: it {reason}", err=True)
+    if forfeits:
+        typer.echo("Forfeits count as losses. To see why: arena bot check PLAYER", err=True)
 
 
 def _conclusion(test: SequentialTest, old: str, new: str) -> str:
@@ -133,8 +153,3 @@ def _conclusion(test: SequentialTest, old: str, new: str) -> str:
         Verdict.NOT_BETTER: f"{new} is not better than {old} by {test.margin:g} Elo.",
         Verdict.INCONCLUSIVE: "The comparison is inconclusive: raise --max-games or --margin.",
     }[test.verdict]
-
-
-def _evidence(test: SequentialTest, sides: int) -> str:
-    elo, low, high = map(round, test.estimate)
-    return f"{elo:+} Elo ({low:+} to {high:+}) after {counted(test.blocks * sides, 'game')}."

@@ -2,8 +2,10 @@
 
 import logging
 import shlex
+import threading
+import time
 from collections.abc import Collection
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, NoReturn
 
 import typer
 
@@ -24,10 +26,14 @@ from arena.text import clean_line, quoted
 from arena.v1.gateway_pb2 import Welcome
 from arena.wire.client.describe import MAX_MATCHES
 from arena.wire.client.endpoint import parse_endpoint
+from arena.wire.client.trial import YOUR_BOT
 
 logger = logging.getLogger(__name__)
 
 app = typer.Typer()
+
+RESTING_AFTER = 20.0
+"""Seconds."""
 
 Player = Annotated[str, typer.Argument(help="A bot's file or folder, a house bot or an endpoint.")]
 SiteUrl = Annotated[
@@ -113,12 +119,35 @@ def connect(
         logger.warning("The gateway has no TLS: others on this network could read the bot's token.")
 
     def announce(welcome: Welcome) -> None:
-        logger.info("%s", clean_line(f"Connected as {welcome.name}: {site.url}{welcome.page}", 600))
+        version = f", version {welcome.version}" if welcome.version else ""
+        greeting = f"Connected as {welcome.name}{version}: {site.url}{welcome.page}"
+        logger.info("%s", clean_line(greeting, 600))
+
+    def dial() -> NoReturn:
+        try:
+            stay_connected(bot, token, site.gateway, announce)
+        except InputError as error:
+            advice = str(error).replace(f" {YOUR_BOT} ", f" {_argument(player)} ")
+            leaving = ". To play on without that game, leave its league on the bot's page"
+            raise InputError(advice + leaving * ("trial" in advice)) from None
 
     bot = Draining(local.service)
-    wait_for_stop(
-        bot, lambda: stay_connected(bot, token, site.gateway, announce), local.main_thread
-    )
+    threading.Thread(target=_say_when_resting, args=[bot], daemon=True).start()
+    wait_for_stop(bot, dial, local.main_thread)
+
+
+def _say_when_resting(bot: Draining) -> NoReturn:
+    """Once in each spell without a match."""
+    said_after = None
+    while True:
+        time.sleep(1)
+        since = bot.last_played
+        if since != said_after and not bot.matches and time.monotonic() > since + RESTING_AFTER:
+            said_after = since
+            logger.info(
+                "Resting: it has had no match for a while. A ladder plays a version only until its "
+                "rating is settled. The bot's page says if anything else keeps it from playing."
+            )
 
 
 def _open(player: str, matches: int = 1) -> _Local:

@@ -17,6 +17,7 @@ _COMMANDS = {
     "compare": ["compare"],
     "rules": ["games", "moves"],
     "logs": ["show", "verify"],
+    "review": ["review"],
     "rate": ["rate"],
     "bot": ["bot"],
     "game": ["game"],

@@ -2,7 +2,9 @@
 
 import json
 import logging
+import re
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
@@ -14,6 +16,8 @@ from rich.table import Table
 from rich.text import Text
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+SILENCE = 10.0
+"""Seconds."""
 
 
 def log_to_terminal() -> None:
@@ -40,11 +44,17 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     cells = list(rows)
     table = Table(box=None, pad_edge=False)
     for column, heading in enumerate(headings):
-        numeric = all(isinstance(row[column], int | float) for row in cells)
-        table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
+        numeric = all(_is_a_number(row[column]) for row in cells)
+        table.add_column(
+            Text(_encodable(heading)), justify="right" if numeric else "left", overflow="fold"
+        )
     for row in cells:
         table.add_row(*(Text(_encodable(str(cell))) for cell in row))
     Console().print(table)
+
+
+def _is_a_number(cell: object) -> bool:
+    return isinstance(cell, int | float) or bool(re.fullmatch(r"-?\d+(\.\d+|%)", str(cell)))
 
 
 @contextmanager
@@ -58,8 +68,19 @@ def progress_bar(description: str, total: int) -> Iterator[Callable[[int], None]
 
 @contextmanager
 def status_line(text: str) -> Iterator[Callable[[str], None]]:
-    """For work with no known end: yields a function that changes the text. On a terminal only."""
-    console = Console(stderr=True)
+    """For work with no known end: yields a function that changes the text.
+
+    Where there is no terminal to draw on, it prints a line now and then.
+    """
+    console, due = Console(stderr=True), time.monotonic() + SILENCE
+
+    def show(news: str) -> None:
+        nonlocal due
+        line.update(task, description=news)
+        if not console.is_terminal and time.monotonic() > due:
+            typer.echo(news, err=True)
+            due = time.monotonic() + SILENCE
+
     columns = SpinnerColumn("line"), TextColumn("{task.description}", markup=False)
     with Progress(
         *columns,
@@ -69,4 +90,4 @@ def status_line(text: str) -> Iterator[Callable[[str], None]]:
         disable=not console.is_terminal,
     ) as line:
         task = line.add_task(text, total=None)
-        yield lambda news: line.update(task, description=news)
+        yield show

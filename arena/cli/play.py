@@ -1,32 +1,27 @@
 """`arena play`: a local match, by the referee that leagues use."""
 
 import asyncio
-import os
-import textwrap
+import math
 import time
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arena.bots import greedy
-from arena.cli.options import GameId
-from arena.cli.output import JsonFlag, print_json, print_table, progress_bar
+from arena.cli.log_option import check_writable, save
+from arena.cli.options import GameId, MoveTime
+from arena.cli.output import JsonFlag, progress_bar
+from arena.cli.play_report import report
 from arena.cli.players import started
 from arena.errors import InputError
 from arena.games import find_game, find_seating
+from arena.match.clock import TimeControl
 from arena.match.plan import DEFAULT_GAMES, MAX_GAMES, Plan
-from arena.match.referee import PlayedMatch
 from arena.match.seed import Seed
-from arena.match.tally import Tally, tally
-from arena.text import counted
 from arena.wire.client.remote import play_remotely
-from arena.wire.logfile.log import encode_log
 
 app = typer.Typer()
-
-REASONS_SHOWN = 3
 
 
 @app.command()
@@ -44,6 +39,16 @@ def play(
     teams: Annotated[bool, typer.Option("--teams", help="Each PLAYER fills two seats.")] = False,
     seed: Annotated[str | None, typer.Option(help="Any text, to repeat a match.")] = None,
     log: Annotated[Path | None, typer.Option(help="Save the match's log in this file.")] = None,
+    move_time: MoveTime = 200,
+    bank: Annotated[
+        float, typer.Option(min=0, max=3600, metavar="SECONDS", help="For overruns, in the match.")
+    ] = TimeControl.bank,
+    match_time: Annotated[
+        float,
+        typer.Option(
+            min=1, max=86_400, metavar="SECONDS", help="After this, a bot's move time is a tenth."
+        ),
+    ] = TimeControl.match_time,
     as_json: JsonFlag = False,
 ) -> None:
     """Play a match on this machine."""
@@ -51,9 +56,14 @@ def play(
     if teams and len(players) != 2:
         raise InputError(f"--teams takes one PLAYER for each side: give 2, not {len(players)}")
     seating = find_seating(rules, len(players) * (2 if teams else 1), teams=teams)
-    plan = Plan(rules, seating, games, seed=Seed.fresh() if seed is None else Seed.from_text(seed))
+    if math.isnan(bank + match_time):
+        raise InputError("--bank and --match-time take a number of seconds: give one")
+    clock = TimeControl(move_time / 1000, bank=bank, match_time=match_time)
+    plan = Plan(
+        rules, seating, games, clock, Seed.fresh() if seed is None else Seed.from_text(seed)
+    )
     if log:
-        _check_writable(log, players)
+        check_writable(log, players)
     with (
         started(players, rules.id, plan.seed, seating.seats) as bots,
         progress_bar("Playing", len(plan.game_numbers)) as show_progress,
@@ -62,63 +72,5 @@ def play(
         match = asyncio.run(play_remotely(plan, bots, greedy.stand_in, show_progress))
         seconds = time.perf_counter() - start
     if log:
-        _save(log, encode_log(match.log))
-    _report(match, seconds, as_json=as_json)
-
-
-def _check_writable(log: Path, players: Sequence[str]) -> None:
-    """Before the match, which may be long."""
-    if log.is_dir() or not os.access(log if log.exists() else log.parent, os.W_OK):
-        raise InputError(f"cannot write {log}: give --log a file in a folder that exists")
-    if log.suffix == ".py" or str(log) in players:
-        raise InputError(f"--log would overwrite the bot {log}: give it a file such as a.arenalog")
-
-
-def _save(path: Path, data: bytes) -> None:
-    try:
-        path.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"cannot write {path} ({error.strerror}): choose another file") from None
-
-
-def _report(match: PlayedMatch, seconds: float, *, as_json: bool) -> None:
-    header = match.log.header
-    tallies = tally(header)
-    rows = [
-        {
-            "name": entrant.name,
-            "wins": own.wins,
-            "draws": own.draws,
-            "losses": own.losses,
-            "forfeits": own.forfeits,
-        }
-        for entrant, own in zip(header.entrants, tallies, strict=True)
-    ]
-    games, decisions = len(header.results), sum(entrant.decisions for entrant in header.entrants)
-    if as_json:
-        print_json({"players": rows, "games": games, "decisions": decisions, "seconds": seconds})
-    else:
-        print_table([key.title() for key in rows[0]], ([*row.values()] for row in rows))
-        typer.echo(f"{games:,} games, {counted(decisions, 'decision')}, {seconds:.2f} s")
-    for entrant, own in enumerate(tallies):
-        for line in _forfeits(match, entrant, own):
-            typer.echo(line, err=True)
-
-
-def _forfeits(match: PlayedMatch, entrant: int, own: Tally) -> Iterator[str]:
-    header = match.log.header
-    name = header.entrants[entrant].name
-    examples = {
-        fault.reason: f"game {result.number}, step {fault.step}"
-        for result in reversed(header.results)
-        for fault in result.faults
-        if result.entrants[fault.side] == entrant
-    }
-    shown = own.faults.most_common(REASONS_SHOWN)
-    for reason, count in shown:
-        yield f"{name} forfeited {counted(count, 'game')}: it {reason} (see {examples[reason]})"
-    if rest := own.forfeits - sum(count for _, count in shown):
-        yield f"{name} forfeited {rest:,} more: with --log, arena show lists them all"
-    if error := next((note for note in match.notes[entrant] if note.is_error), None):
-        yield f"Its first error, in game {error.game_number} at step {error.step}:"
-        yield textwrap.indent(error.text, "  ")
+        save(log, match.log)
+    report(match, seconds, as_json=as_json)

@@ -2,21 +2,21 @@
 
 import io
 import json
+import shutil
 from http import HTTPStatus
 from http.client import HTTPException
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 from arena.errors import InputError
 from arena.text import clean_line, quoted
-from arena.wire.client.endpoint import Endpoint, parse_endpoint
+from arena.wire.client.endpoint import THIS_MACHINE, Endpoint, parse_endpoint
 
 READ_TIMEOUT = 5
 WRITE_TIMEOUT = 120
 """The site tries an endpoint in each game before it answers."""
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 class WrongTokenError(InputError):
@@ -50,7 +50,7 @@ class Site:
         if not usable or parts.username:
             raise InputError("--site is not a site's address: write it like https://example.org")
         self.url = f"{parts.scheme}://{parts.netloc}"
-        proxies = ProxyHandler({} if parts.hostname in _THIS_MACHINE else None)
+        proxies = ProxyHandler({} if parts.hostname in THIS_MACHINE else None)
         self._opener = build_opener(proxies, _NoRedirects)
 
     def gateway(self) -> Endpoint:
@@ -59,8 +59,10 @@ class Site:
             raise self._not_an_arena()
         return parse_endpoint(str(reply["endpoint"]))
 
-    def call(self, route: str, token: str = "", body: object = None) -> Any:
-        """A GET, or with a body a POST."""
+    def call(
+        self, route: str, token: str = "", body: object = None, into: IO[bytes] | None = None
+    ) -> Any:
+        """A GET, or with a body a POST. The answer is JSON, unless it is a file to go `into`."""
         request = Request(f"{self.url}/api/v1/{route}")
         if token:
             request.add_header("Authorization", f"Bearer {token}")
@@ -73,9 +75,9 @@ class Site:
             request.data = json.dumps(body).encode()
             request.add_header("Content-Type", "application/json")
         try:
-            timeout = READ_TIMEOUT if body is None else WRITE_TIMEOUT
+            timeout = READ_TIMEOUT if body is None and into is None else WRITE_TIMEOUT
             with self._opener.open(request, timeout=timeout) as response:
-                return json.load(response)
+                return shutil.copyfileobj(response, into) if into else json.load(response)
         except HTTPError as error:
             raise self._refusal(error) from None
         except (OSError, HTTPException) as error:

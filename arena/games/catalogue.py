@@ -1,13 +1,11 @@
 """The games that are installed. A package that fails to load is named, and stops no other."""
 
-import traceback
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
-from pathlib import Path
 from typing import NamedTuple
 
-from arena.games.errors import RulesError
+from arena.games.errors import RulesError, described
 from arena.games.family import GameFamily
 from arena.games.game import Game, Move
 from arena.messages import Message, Phrase
@@ -17,7 +15,7 @@ GROUP = "card_arena.games"
 OUR_PACKAGE = "card-arena"
 
 _NOT_LOADED = Phrase(
-    "plugin-not-loaded", "the plug-in %(package)s did not load (%(cause)s): mend it, or remove it"
+    "plugin-not-loaded", "the plug-in %(package)s did not load, so mend it or remove it. %(cause)s"
 )
 
 
@@ -55,7 +53,8 @@ class Catalogue(Mapping[str, Game[Move]]):
             try:
                 games = _games_of(entry, taken=found.games)
             except (Exception, SystemExit) as error:  # noqa: BLE001 - a plug-in may raise anything
-                found.failures.append(_NOT_LOADED(package=package_of(entry), cause=_cause(error)))
+                cause = clean_line(described(error), 400)
+                found.failures.append(_NOT_LOADED(package=package_of(entry), cause=cause))
                 continue
             found.games.update(games)
             if package_of(entry) != OUR_PACKAGE:
@@ -80,12 +79,3 @@ def _games_of(entry: EntryPoint, taken: Mapping[str, object]) -> dict[str, Game[
     if twice := [each for each in ids if each in taken or ids.count(each) > 1]:
         raise RulesError(f"another game has the id {twice[0]}")
     return dict(zip(ids, family.games, strict=True))
-
-
-def _cause(error: BaseException) -> str:
-    if isinstance(error, RulesError):
-        return clean_line(str(error), 300)
-    last = traceback.extract_tb(error.__traceback__)[-1]
-    in_its_code = not (last.filename.startswith("<") or "importlib" in last.filename)
-    place = f", in {Path(last.filename).name}, line {last.lineno}" * in_its_code
-    return clean_line(f"{type(error).__name__}: {error}", 300) + place

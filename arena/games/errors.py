@@ -1,5 +1,8 @@
 """What cannot be read, and what can be read but not played."""
 
+import traceback
+from pathlib import Path
+
 from arena.errors import InputError
 from arena.messages import Message, Phrase, Value
 
@@ -17,6 +20,20 @@ class IllegalMoveError(InputError):
 
 class RulesError(InputError):
     """A plug-in's rules have done what no game may."""
+
+
+def described(error: BaseException) -> str:
+    """An error in a plug-in, with the last line of its own code that led there."""
+    not_its_own = Path(__file__).parents[1], Path(traceback.__file__).parent
+    places = [
+        f" ({file.name}, line {frame.lineno}, in {frame.name})"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if (file := Path(frame.filename)).is_absolute()
+        and not file.is_relative_to(not_its_own[0])
+        and (not file.is_relative_to(not_its_own[1]) or "site-packages" in file.parts)
+    ]
+    what = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    return what + "".join(places[-1:])
 
 
 class Objection:

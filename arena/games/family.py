@@ -38,7 +38,7 @@ def _check(game: Game[Move]) -> None:
         raise RulesError(f'{game.id} has no name: give it one, such as name = "My game"')
     if not game.seatings or not all(seating in SEATINGS for seating in game.seatings):
         raise RulesError(
-            f"the seatings of {game.id} must be among Seating(2) to Seating(6), and "
+            f"the seatings of {game.id} must be a list, from among Seating(2) to Seating(6), and "
             "Seating(4, teams=True)"
         )
 

@@ -11,11 +11,13 @@ from arena.match.clock import Clock, TimeControl
 from arena.match.player import Answer, Call, CallFailedError, ConnectionLostError, Player, Question
 from arena.match.record import Entrant, FaultKind, Note
 from arena.match.stopwatch import Stopwatch
-from arena.text import clean
+from arena.text import cut
 
 RETRY_PAUSE = 0.1
 MAX_NOTE_BYTES = 1024
 MAX_NOTES_BYTES = 64 * 1024
+_ERROR_NOT_KEPT = "[Not kept: the bot's different errors in this match have passed 64 KiB.]"
+_NOTES_NOT_KEPT = "[No more are kept: the bot's notes in this match have passed 64 KiB.]"
 
 
 @dataclass(slots=True)
@@ -56,6 +58,7 @@ class Contestant:
         self._disconnected = False
         # Errors have room of their own, so that a talkative bot still learns why it lost.
         self._room = {False: MAX_NOTES_BYTES, True: MAX_NOTES_BYTES}
+        self._errors: set[str] = set()
 
     @property
     def entrant(self) -> Entrant:
@@ -156,8 +159,16 @@ class Contestant:
         return Chosen(move, seconds)
 
     def _keep(self, question: Question, text: str, *, is_error: bool) -> None:
-        if text and (text := clean(text, min(MAX_NOTE_BYTES, self._room[is_error]))):
+        """An error that has come before takes no room. What finds none is said to be missing."""
+        text = cut(text, MAX_NOTE_BYTES)
+        if text and not (is_error and text in self._errors):
+            had_room = self._room[is_error] >= 0
             self._room[is_error] -= len(text.encode())
+            if self._room[is_error] < 0:
+                text = _ERROR_NOT_KEPT if is_error else _NOTES_NOT_KEPT * had_room
+            elif is_error:
+                self._errors.add(text)
+        if text:
             self.notes.append(Note(question.game_number, question.step, text, is_error))
 
 

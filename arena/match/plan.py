@@ -31,10 +31,12 @@ class Plan:
     match_id: str = field(default_factory=lambda: str(uuid.uuid4()))
     same_deals: bool = False
     """Whether each deal is played from each seat in turn. No bot may then be able to remember."""
+    first_game: int = 1
+    """Beyond 1, it is one stretch of a longer match, and starts a rotation."""
 
     @property
     def game_numbers(self) -> range:
-        return range(1, whole_rotations(self.games, self.seating) + 1)
+        return range(self.first_game, self.first_game + whole_rotations(self.games, self.seating))
 
     @property
     def passes(self) -> list[range]:

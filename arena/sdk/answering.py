@@ -17,7 +17,7 @@ from arena.sdk.bot import Bot
 from arena.sdk.decision import Decision
 from arena.sdk.main_thread import MainThread
 from arena.sdk.missing_file import missing_file_cure
-from arena.text import clean, counted
+from arena.text import clean, counted, cut
 from arena.v1 import bot_pb2
 from arena.wire.codec.families import codec_for
 
@@ -124,7 +124,7 @@ class Turn:
         return self._errors(_short_traceback(error, missing_file_cure(error, self._folder)))
 
     def _errors(self, text: str) -> Answers:
-        return [_reply(decision, error=clean(text, MAX_NOTE_BYTES)) for decision in self._decisions]
+        return [_reply(decision, error=cut(text, MAX_NOTE_BYTES)) for decision in self._decisions]
 
 
 def _answer(decision: Decision, listed: list[object], choice: object) -> bot_pb2.Answer:
@@ -149,7 +149,7 @@ def _answer(decision: Decision, listed: list[object], choice: object) -> bot_pb2
 def _reply(decision: Decision, **choice: Any) -> bot_pb2.Answer:
     answer = bot_pb2.Answer(game_number=decision.game_number, step=decision.step, **choice)
     if note := str(decision.note):
-        answer.note = clean(note, MAX_NOTE_BYTES)
+        answer.note = cut(note, MAX_NOTE_BYTES)
     return answer
 
 
@@ -157,5 +157,8 @@ def _short_traceback(error: BaseException, cure: str) -> str:
     """Without our own frame. If it is too long the end is kept, where the cause is."""
     frames = error.__traceback__.tb_next if error.__traceback__ else None
     *calls, last = traceback.format_exception(type(error), error, frames)
-    text = clean("".join(calls)[-MAX_NOTE_BYTES:], 4 * MAX_NOTE_BYTES) + clean(last, 400)
-    return (text.rstrip() + clean(cure, 400)).encode()[-MAX_NOTE_BYTES:].decode(errors="ignore")
+    text = clean("".join(calls)[-MAX_NOTE_BYTES:], 4 * MAX_NOTE_BYTES) + cut(last, 400)
+    whole = (text.rstrip() + clean(cure, 400)).encode()
+    if len(whole) <= MAX_NOTE_BYTES:
+        return whole.decode()
+    return "[...]" + whole[len("[...]") - MAX_NOTE_BYTES :].decode(errors="ignore")

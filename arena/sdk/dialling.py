@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import NoReturn, cast
+from urllib.request import getproxies, proxy_bypass
 
 import grpc
 
@@ -16,8 +17,8 @@ from arena.text import clean_line
 from arena.v1 import bot_pb2_grpc, gateway_pb2_grpc
 from arena.v1.gateway_pb2 import DialRequest, DialResponse, Failure, Welcome
 from arena.wire.client.channel import Route, bearer
-from arena.wire.client.endpoint import Endpoint, EndpointError
-from arena.wire.client.vetting import ANYWHERE, vet
+from arena.wire.client.endpoint import THIS_MACHINE, Endpoint, EndpointError
+from arena.wire.client.vetting import ANYWHERE, VettedEndpoint, vet
 
 logger = logging.getLogger(__name__)
 
@@ -49,18 +50,35 @@ def stay_connected(
     while True:
         stream = _Stream(service, on_welcome)
         with suppress(EndpointError):
-            stream.attend(Route(vet(gateway, ANYWHERE), (bearer(token),)))
+            stream.attend(_route_to(gateway, token))
         if stream.was_welcomed:
             logger.warning("The connection is lost. Dialling again.")
             pause = FIRST_PAUSE
         else:
             if pause < LONGEST_PAUSE <= 2 * pause:
-                logger.warning("The gateway at %s does not answer. Still trying.", gateway)
+                way = " through your proxy" if proxy_for(gateway) else ""
+                logger.warning("The gateway at %s does not answer%s. Still trying.", gateway, way)
             pause = min(2 * pause, LONGEST_PAUSE)
             # A site that has restarted may have moved it.
             with suppress(InputError):
                 gateway = find_gateway()
         time.sleep(random.SystemRandom().uniform(pause / 2, pause))
+
+
+def _route_to(gateway: Endpoint, token: str) -> Route:
+    """Behind a proxy, this machine may not even be able to look the gateway's name up."""
+    if proxy := proxy_for(gateway):
+        return Route(VettedEndpoint(gateway, ()), (bearer(token),), proxy=proxy)
+    return Route(vet(gateway, ANYWHERE), (bearer(token),))
+
+
+def proxy_for(gateway: Endpoint) -> str:
+    """The one that the site's API is reached through, if any."""
+    proxies = getproxies()
+    proxy = proxies.get("https") or proxies.get("http") or ""
+    if not proxy or gateway.host in THIS_MACHINE or proxy_bypass(gateway.host):
+        return ""
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 class _Stream:

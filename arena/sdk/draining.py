@@ -23,6 +23,7 @@ class Draining(bot_pb2_grpc.BotServiceServicer):
         self._service = service
         self._lock = threading.Lock()
         self._draining = False
+        self.last_played = time.monotonic()
         self._described_at: deque[float] = deque(maxlen=describe.MAX_MATCHES)
         self._given_up_at: dict[str, float] = {}
         """For each running match, since its `Finish` may never come."""
@@ -59,6 +60,7 @@ class Draining(bot_pb2_grpc.BotServiceServicer):
     ) -> bot_pb2.DecideResponse:
         with self._lock:
             self._forget_stale()
+            self.last_played = time.monotonic()
             if request.match_id not in self._given_up_at and self._described_at:
                 self._described_at.popleft()
             earlier = self._given_up_at.get(request.match_id, 0.0)

@@ -12,7 +12,7 @@ from arena.match.contestant import MAX_NOTE_BYTES
 from arena.sdk.answering import Answerer, Answers
 from arena.sdk.bot import Bot
 from arena.sdk.main_thread import MainThread
-from arena.text import clean
+from arena.text import clean, cut
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client.channel import bearer
 
@@ -99,7 +99,7 @@ def _every_game() -> list[str]:
 
 def failed(decision: bot_pb2.Decision, error: str) -> bot_pb2.Answer:
     return bot_pb2.Answer(
-        game_number=decision.game_number, step=decision.step, error=clean(error, MAX_NOTE_BYTES)
+        game_number=decision.game_number, step=decision.step, error=cut(error, MAX_NOTE_BYTES)
     )
 
 

@@ -357,3 +357,25 @@ class LogStep(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___LogStep: _TypeAlias = LogStep  # noqa: Y015
+
+@_typing.final
+class DecisionFileExtras(_message.Message):
+    """What a decision's file holds besides its `DecideRequest`. The file can be read as either."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYED_FIELD_NUMBER: _builtins.int
+    played: _builtins.str
+    """The move that was made there, in notation. Empty if the bot forfeited instead."""
+    def __init__(
+        self,
+        *,
+        played: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["played", b"played"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DecisionFileExtras: _TypeAlias = DecisionFileExtras  # noqa: Y015

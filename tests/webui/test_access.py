@@ -128,6 +128,9 @@ PAGES = [
         (f"POST /{BOT}/{verb}/", OWNER)
         for verb in ("endpoint", "version", "secret", "limit", "invite", "leave", "retire")
     ),
+    *((f"POST /{BOT}/{verb}/", OWNER) for verb in ("invite/cancel", "owners/remove")),
+    (f"POST /{BOT}/leave-league/", OWNER, {"league": "cup"}),
+    (f"POST /{MATCH}/review/", OWNER),
 ]
 API = [
     *((f"GET {route}", ANYBODY) for route in ("docs", "openapi.json", "leagues", "gateway")),
@@ -183,6 +186,10 @@ API = [
     *((f"GET bots/{{uploaded}}/uploads{route}", OWNER) for route in ("", "/1", "/1/code.zip")),
     ("POST bots/{uploaded}/uploads/1/choose", OWNER),
     (f"GET {MATCH}/output", WATCHERS),
+    *((f"{verb} {MATCH}/review", OWNER) for verb in ("GET", "POST")),
+    (f"GET {BOT}/logs.zip", OWNER),
+    *((f"POST {BOT}/{verb}", OWNER) for verb in ("invitation/cancel", "entries/cup/leave")),
+    (f"POST {BOT}/owners/remove", OWNER, {"username": "nobody"}),
     (f"PATCH {BOT}", OWNER, {"matches_per_day": 5}),
     (f"POST {BOT}/entries", OWNER, {"league": "cup"}),
     (f"POST {BOT}/challenges", OWNER, {"league": "cup", "opponent_ids": []}),

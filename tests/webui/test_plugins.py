@@ -96,7 +96,7 @@ def test_without_it_the_results_stand_and_the_replays_say_what_to_install(
         page = client.get(path, follow=True)
         assert page.status_code in (200, 204), path
         links = re.findall(
-            r'(?:href|hx-get)="(/(?:leagues|bots|matches)/[^"#]*)',
+            r'href="(/(?:leagues|bots|matches)/[^"#]*)',
             page.getvalue().decode(errors="ignore"),
         )
         queue += set(links) - seen

@@ -40,6 +40,12 @@ class SignUpForm(auth.UserCreationForm):  # type: ignore[type-arg]
         if not settings.EMAIL_URL:
             del self.fields["email"]
 
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        if User.objects.called(name).exists():
+            raise self.instance.unique_error_message(User, ["username"])
+        return name
+
     def unsaved_account(self) -> User:
         """This hashes the password, which is slow. In a transaction it would hold up all others."""
         user: User = self.save(commit=False)

@@ -1,6 +1,8 @@
 """People, and the links that let them in."""
 
 import secrets
+import unicodedata
+from typing import Any
 
 from django.contrib.auth.models import AbstractUser, AnonymousUser
 from django.contrib.auth.models import UserManager as BaseUserManager
@@ -12,13 +14,29 @@ def new_claim_code() -> str:
     return secrets.token_hex(8)
 
 
+def username_key(name: str) -> str:
+    """SQLite knows the case of ASCII letters alone."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         """Phones capitalise the first letter, so signing in ignores case."""
-        return self.get(username__iexact=username)
+        if user := self.called(username or "").first():
+            return user
+        raise User.DoesNotExist
+
+    def called(self, name: str) -> models.QuerySet["User"]:
+        """Of two accounts that release 0.1.0 let differ only in case, the exact one comes first."""
+        alike = self.filter(
+            models.Q(username_key=username_key(name)) | models.Q(username__iexact=name)
+        )
+        return alike.order_by(models.F("username_key").asc(nulls_first=True))
 
 
 class User(AbstractUser):
+    username_key = models.CharField(max_length=450, unique=True, null=True, editable=False)  # noqa: DJ001
+    """None if an older account has it."""
     is_organiser = models.BooleanField(default=False)
     claim_code = models.CharField(max_length=32, unique=True, default=new_claim_code)
     """An endpoint belongs to the account whose code it returns from `Describe`."""
@@ -27,6 +45,11 @@ class User(AbstractUser):
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_user_per_name")]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self.pk is None or self.username_key:
+            self.username_key = username_key(self.username)
+        super().save(*args, **kwargs)
 
 
 Visitor = User | AnonymousUser

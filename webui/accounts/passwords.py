@@ -42,14 +42,20 @@ def _require_mail() -> None:
         raise Http404
 
 
+class _ChangePasswordView(auth.PasswordChangeView):
+    form_class = ChangePasswordForm
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("account")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, _("Your password is changed."))
+        return super().form_valid(form)
+
+
 def change_password(request: HttpRequest) -> HttpResponseBase:
     if not settings.PASSWORDS_ARE_ON:
         raise Http404
-    return auth.PasswordChangeView.as_view(
-        form_class=ChangePasswordForm,
-        template_name="accounts/password.html",
-        success_url=reverse_lazy("account"),
-    )(request)
+    return _ChangePasswordView.as_view()(request)
 
 
 def ask_by_mail(request: HttpRequest) -> HttpResponse:

@@ -29,7 +29,7 @@ _outbox = ThreadPoolExecutor(1, "mail")
 
 def account_named(username: str) -> User:
     name = clean_line(unicodedata.normalize("NFKC", username), 200)
-    user = User.objects.filter(username__iexact=name, is_active=True).first()
+    user = User.objects.called(name).filter(is_active=True).first()
     if user is None:
         raise InputError(_NO_SUCH_ACCOUNT(name=quoted(name)))
     return user

@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena.errors import InputError
+from webui import shown_once
 from webui.accounts import tokens
 from webui.accounts.admission import admit, next_page
 from webui.accounts.forms import ApiTokenForm, SignUpForm
@@ -59,21 +60,21 @@ def become_organiser(request: HttpRequest, token: str) -> HttpResponse:
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request.user)
-    form, new_token = ApiTokenForm(request.POST or None), None
+    form = ApiTokenForm(request.POST or None)
     if form.is_valid():
         try:
-            new_token = tokens.create_api_token(user, form.cleaned_data["name"])
-            form = ApiTokenForm()
+            token = tokens.create_api_token(user, form.cleaned_data["name"])
+            return shown_once.redirect_with(request, token)
         except InputError as error:
             messages.error(request, translated(error.message))
     context = {
         "form": form,
-        "new_token": new_token,
+        "new_token": shown_once.carried(request),
         "bots": user.bots.order_by("retired", "pk"),
         "mail": bool(settings.EMAIL_URL),
         "is_linked": user.identities.filter(issuer__startswith=settings.OIDC_ISSUER).exists(),
     }
-    return render(request, "accounts/account.html", context)
+    return shown_once.forgetting(request, render(request, "accounts/account.html", context))
 
 
 @require_POST

@@ -47,7 +47,8 @@ class BotOut(BaseModel):
     dials_out: bool
     uploaded: bool
     entries: list[EntryOut]
-    endpoint: str | None = Field(description="For owners and organisers.")
+    endpoint: str | None = Field(description="For owners and organisers. Null if it has none.")
+    owners: list[str] | None = Field(description="For owners and organisers.")
     matches_per_day: int | None = Field(description="For owners and organisers.")
 
 
@@ -79,6 +80,10 @@ class InLeague(BaseModel):
 
 class Challenge(InLeague):
     opponent_ids: list[int] = Field(max_length=5)
+
+
+class CoOwner(BaseModel):
+    username: str
 
 
 class SecretOut(BaseModel):
@@ -126,7 +131,8 @@ def _bot(request: HttpRequest, bot_id: int) -> BotOut:
             )
             for entry, obstacle in obstacles.items()
         ],
-        endpoint=bot.endpoint if insider else None,
+        endpoint=bot.endpoint or None if insider else None,
+        owners=[owner.username for owner in bot.owners.all()] if insider else None,
         matches_per_day=bot.matches_per_day if insider else None,
     )
 
@@ -185,6 +191,13 @@ def enter_league(request: HttpRequest, id: int, body: InLeague) -> BotOut:
     return _bot(request, id)
 
 
+@router.post("bots/{int:id}/entries/{slug:slug}/leave", response=BotOut)
+def leave_league(request: HttpRequest, id: int, slug: str) -> BotOut:
+    """A ladder, or a tournament that has not started. Its results stand, and it may enter again."""
+    owning.leave_league(owned_bot(request.user, id), visible_league(request.user, slug))
+    return _bot(request, id)
+
+
 @router.post("bots/{int:id}/versions", response=BotOut)
 def start_new_version(request: HttpRequest, id: int) -> BotOut:
     owning.declare_version(owned_bot(request.user, id))
@@ -219,6 +232,18 @@ def retire_bot(request: HttpRequest, id: int) -> BotOut:
 def invite_co_owner(request: HttpRequest, id: int) -> LinkOut:
     token = owning.invite_co_owner(owned_bot(request.user, id))
     return LinkOut(link=absolute(request, reverse("co-own", args=[token])))
+
+
+@router.post("bots/{int:id}/invitation/cancel", response={204: None})
+def cancel_invitation(request: HttpRequest, id: int) -> None:
+    owning.cancel_invitation(owned_bot(request.user, id))
+
+
+@router.post("bots/{int:id}/owners/remove", response=BotOut)
+def remove_co_owner(request: HttpRequest, id: int, body: CoOwner) -> BotOut:
+    """A bot that dials out gets a new token."""
+    owning.remove_co_owner(owned_bot(request.user, id), signed_in(request.user), body.username)
+    return _bot(request, id)
 
 
 @router.post("bots/{int:id}/leave", response={204: None})

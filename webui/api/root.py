@@ -19,6 +19,7 @@ from webui.api import (
     rulings,
     submissions,
     uploads,
+    workbench,
 )
 from webui.guards.meters import TooFastError
 from webui.wording import error_json
@@ -49,6 +50,7 @@ for module in (
     rights,
     lifecycle,
     people,
+    workbench,
 ):
     api.add_router("", module.router)
 

@@ -28,12 +28,17 @@ _DOWNLOADS = Phrase("too-many-downloads", "you have downloaded whole leagues too
 _EXPORTS = Phrase("too-many-exports", "other downloads are being prepared")
 _CHALLENGES = Phrase("too-many-challenges", "this bot has made too many challenges")
 _GAME_REQUESTS = Phrase("too-many-game-requests", "that is faster than anybody plays")
+_THOUGHTS = Phrase(
+    "too-many-thoughts", "the house bots have been asked to think too often from here"
+)
+_REVIEWS = Phrase("too-many-reviews", "you have asked for too many reviews")
 
 # For each address.
 SIGN_INS = Rate("sign-ins", 300, 10 * MINUTE, _SIGN_INS())
 SIGN_UPS = Rate("sign-ups", settings.SIGN_UPS_PER_HOUR, HOUR, _SIGN_UPS())
 RESETS = Rate("resets", 30, HOUR, _RESETS())
 GAMES = Rate("games", 120, HOUR, _GAMES())
+THOUGHTS = Rate("thoughts", 400, MINUTE, _THOUGHTS())
 
 # For each mailbox, whether or not an account has it.
 MAILS = Rate("mails", 3, HOUR, _MAILS())
@@ -44,6 +49,7 @@ SUBMISSIONS = Rate("submissions", 30, 10 * MINUTE, _SUBMISSIONS())
 TRIALS = ConcurrencyLimit(most=6, each=1, cause=_TRIALS())
 UPLOADS = Rate("uploads", 30, HOUR, _UPLOADS())
 UPLOADS_AT_ONCE = ConcurrencyLimit(most=100, each=2, cause=_UPLOADS_AT_ONCE())
+REVIEWS = Rate("reviews", 10, HOUR, _REVIEWS())
 CLASS_ZIPS = ConcurrencyLimit(most=2, each=1, cause=_CLASS_ZIPS())
 
 # For each account, or else each address.

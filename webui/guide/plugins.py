@@ -6,7 +6,7 @@ from arena.games import GAMES
 from arena.games.cassino import Cassino
 from arena.games.game import Game, Move
 from arena.games.plugin import PluginGame
-from arena.games.plugin.zones import Field, Lying, Zone
+from arena.games.plugin.zones import Counter, Field, Lying, Zone
 from webui.replay import cassino_guide
 from webui.replay.words import pitch_of
 
@@ -23,6 +23,8 @@ def plugin_page(game: Game[Move]) -> dict[str, object]:
 
 def _described(field: Field) -> tuple[str, str]:
     whose = {None: _("the table"), "seat": _("each seat"), "side": _("each side")}[field.each]
+    if isinstance(field, Counter) and field.secret:
+        return _("a counter, which only its owner reads"), whose
     if not isinstance(field, Zone):
         return _("a counter, which everybody reads"), whose
     return {

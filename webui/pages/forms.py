@@ -77,7 +77,7 @@ class ChallengeForm(forms.Form):
     def __init__(self, bot: Bot, league: League, data: QueryDict | None) -> None:
         super().__init__(data)
         playing = Bot.objects.filter(entries__league=league, entries__state=Entry.State.ACTIVE)
-        opponents = playing.exclude(pk=bot.pk).order_by("name")
+        opponents = playing.filter(paused_at=None).exclude(pk=bot.pk).order_by("name")
         if league.is_sealed:
             opponents = opponents.filter(is_secret=False)
         for number in range(1, league.seating.sides):

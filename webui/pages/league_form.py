@@ -128,7 +128,7 @@ class LeagueForm(forms.Form):
         widget=forms.Textarea({"rows": 4, "placeholder": "Greedy = greedy\nHeron = heron:50051"}),
         help_text=format_lazy(
             _(
-                "One to a line: a name, =, and a house bot (random, greedy, search) or an "
+                "One to a line: a name, =, and a house bot (random, greedy, search, expert) or an "
                 "endpoint. In a gauntlet, end a line with {reference}, and with {secret} if "
                 "nobody may challenge that bot before the release. With {weights}, a score of "
                 "0.45 against it earns 30 points."

@@ -58,6 +58,7 @@ match = [
     path("games/<int:number>/decisions/<int:step>/", matches.decision_file, name="decision"),
     path("games/<int:number>/", matches.game_page, name="game"),
     path("games/<int:number>/transcript/", matches.game_transcript, name="transcript"),
+    path("review/", matches.review_match, name="review"),
     path("void/", rulings.void, name="void"),
     path("replay/", rulings.replay, name="replay"),
 ]
@@ -75,6 +76,9 @@ bot = [
     path("enter/", owner.enter, name="enter"),
     path("challenge/<slug:slug>/", owner.challenge, name="challenge"),
     path("invite/", owner.invite_co_owner, name="invite-co-owner"),
+    path("invite/cancel/", owner.cancel_invitation, name="cancel-co-owner-link"),
+    path("owners/remove/", owner.remove_co_owner, name="remove-co-owner"),
+    path("leave-league/", owner.leave_league, name="leave-league"),
     path("leave/", owner.leave, name="leave"),
     path("retire/", owner.retire, name="retire"),
 ]

@@ -3,15 +3,13 @@
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
+from arena.bots import house_bot_plays
 from arena.games.game import Game, Move, Seating
-from webui.play.games import OPPONENT_CHOICES
+from webui.play.games import OPPONENTS
 
 
 class TableForm(forms.Form):
-    opponent = forms.ChoiceField(label=gettext_lazy("Against"), choices=OPPONENT_CHOICES)
-
     def __init__(self, game: Game[Move], data: QueryDict | None = None) -> None:
         super().__init__(data)
         seatings = {f"{s.seats}{'-teams' * s.teams}": s for s in game.seatings}
@@ -20,7 +18,8 @@ class TableForm(forms.Form):
             choices=[(key, _described(seating)) for key, seating in seatings.items()],
             coerce=seatings.__getitem__,
         )
-        self.order_fields(["table"])
+        opponents = [each for each in OPPONENTS.items() if house_bot_plays(each[0], game.id)]
+        self.fields["opponent"] = forms.ChoiceField(label=_("Against"), choices=opponents)
 
 
 def _described(seating: Seating) -> str:

@@ -1,32 +1,31 @@
 """Playing a visitor's game at the referee's own table."""
 
-from collections.abc import Sequence
 from random import Random
 
 from django.utils.translation import gettext_lazy
 
 from arena.bots import greedy
 from arena.errors import InputError
+from arena.experiments.players import chooser
 from arena.games import GAMES
-from arena.games.game import Game, Move, Seating, View
+from arena.games.game import Game, Move, Seating
 from arena.match.plan import Plan
 from arena.match.player import Question
 from arena.match.seed import Seed
-from arena.match.table import StandIn, Table
+from arena.match.table import Table
 from arena.messages import Phrase
 from webui.play import limits
 from webui.play.models import Sitting
 
-
-def _at_random(view: View[Move], moves: Sequence[Move], chance: Random) -> Move:
-    return chance.choice(moves)
-
-
-OPPONENTS: dict[str, StandIn] = {"greedy": greedy.stand_in, "random": _at_random}
-OPPONENT_CHOICES = {
+OPPONENTS = {
     "greedy": gettext_lazy("Greedy, which grabs the best it can see"),
     "random": gettext_lazy("Random, which plays anything legal"),
+    "search": gettext_lazy("Search, which looks a few moves ahead"),
+    "expert": gettext_lazy("Expert, which counts cards"),
 }
+THINKERS = ("search", "expert")
+MOST_THOUGHTS = 24
+"""In one request. Once the visitor is out, greedy finishes a long game."""
 _STALE = Phrase("stale-move", "the game has moved on since this page was drawn: reload it")
 
 
@@ -63,10 +62,12 @@ class VisitorsGame:
         raise StaleMoveError(_STALE())
 
     def let_bots_play(self) -> None:
-        choose = OPPONENTS[self.sitting.opponent]
+        name, first = self.sitting.opponent, len(self.sitting.moves)
         while (question := self.question()) and question.view.seat != self.seat:
+            if name in THINKERS and len(self.sitting.moves) - first >= MOST_THOUGHTS:
+                name = "greedy"
             chance = Random(self.plan.seed.derive(f"opponent/{question.step}"))
-            self._play(choose(question.view, question.legal.moves, chance))
+            self._play(chooser(name, self.plan.game)(self.plan, question, chance))
 
     def _play(self, move: Move) -> None:
         self.table.play(move, 0)
@@ -88,10 +89,10 @@ def sit_down(address: str, game: Game[Move], seating: Seating, opponent: str) ->
     return sitting
 
 
-def resume(token: str) -> VisitorsGame | None:
+def resume(token: str, address: str) -> VisitorsGame | None:
     """None if the game has been forgotten, or its rules have been corrected since."""
     sitting = Sitting.objects.filter(pk=token, game__in=GAMES).first()
     if sitting is None or sitting.rules_version != GAMES[sitting.game].rules_version:
         return None
-    limits.count_request(sitting)
+    limits.count_request(sitting, address if sitting.opponent in THINKERS else None)
     return VisitorsGame(sitting)

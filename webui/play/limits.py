@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from webui.guards.limits import GAME_REQUESTS, GAMES
+from webui.guards.limits import GAME_REQUESTS, GAMES, THOUGHTS
 from webui.play.models import Sitting
 
 MAX_SITTINGS = 2000
@@ -19,6 +19,8 @@ def make_room(address: str) -> None:
     Sitting.objects.filter(pk__in=surplus).delete()
 
 
-def count_request(sitting: Sitting) -> None:
+def count_request(sitting: Sitting, thinking_for: str | None) -> None:
+    if thinking_for is not None:
+        THOUGHTS.count(thinking_for)
     GAME_REQUESTS.count(sitting.pk)
     Sitting.objects.filter(pk=sitting.pk).update(used_at=timezone.now())

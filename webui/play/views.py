@@ -30,7 +30,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def sitting(request: HttpRequest, token: str) -> HttpResponse:
-    game = resume(token)
+    game = resume(token, address_of(request))
     if game is None:
         return render(request, "play/forgotten.html", status=404)
     context = {"sitting": game.sitting, "game": game.plan.game, "replay": turn_of(game)}
@@ -40,7 +40,7 @@ def sitting(request: HttpRequest, token: str) -> HttpResponse:
 @require_POST
 def move(request: HttpRequest, token: str) -> HttpResponse:
     try:
-        game = resume(token)
+        game = resume(token, address_of(request))
         if game is None:
             raise Http404
         game.move(number_in(request.POST, "step"), request.POST.get("move", ""))

@@ -80,7 +80,7 @@ def open_account(claims: Claims) -> User:
 def _free_username(name: str) -> str:
     stem = re.sub(r"[^\w.+-]", "", User.normalize_username(name).partition("@")[0])[:40] or "user"
     names = (f"{stem}{number}" if number > 1 else stem for number in count(1))
-    return next(name for name in names if not User.objects.filter(username__iexact=name).exists())
+    return next(name for name in names if not User.objects.called(name).exists())
 
 
 def link(user: User, claims: Claims) -> None:

@@ -37,7 +37,8 @@ def outcome_of(
 
 
 def _feats(side: int, columns: Sequence[Column]) -> dict[str, str]:
-    figures = ((column["title"], column["cells"][side]["text"]) for column in columns)
+    parts = (column for column in columns if not column.get("isRound"))
+    figures = ((column["title"], column["cells"][side]["text"]) for column in parts)
     return {title: figure for title, figure in figures if figure != "–"}
 
 

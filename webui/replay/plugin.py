@@ -27,6 +27,8 @@ class Narrator:
     def __init__(self) -> None:
         self._scores: list[tuple[int, ...]] = []
         """As each round was dealt."""
+        self._arrivals: list[str] = []
+        """The zones that hold cards, in the order in which they got them, as in a trick."""
 
     def opening(self, state: State) -> Scene:
         self._game = PluginGame(state.rules)
@@ -70,7 +72,7 @@ class Narrator:
     def _deal(self, state: State) -> Scene:
         parts = {"number": state.round, "player": player(state.to_play or 0)}
         told = [_announced(each) for each in state.announcements if each.table.round == state.round]
-        say = " ".join([_("Round %(number)d is dealt. %(player)s leads.") % parts, *told])
+        say = " ".join([_("Round %(number)d is dealt. %(player)s starts.") % parts, *told])
         return Scene("deal", say, self.table(state), _("Round %(number)d") % parts)
 
     def table(self, state: Snapshot) -> Table:
@@ -82,8 +84,11 @@ class Narrator:
         for counter, value in state.counters():
             if counter.field.shown:
                 places.append(_place(state, counter, "counter"))
-                table[f"@{counter}"] = _figure(value)
-        return table
+                is_a_flag = isinstance(counter.field.start, bool)
+                table[f"@{counter}"] = _figure("✓" * bool(value) if is_a_flag else value)
+        filled = [f"@{zone}" for zone, cards in state.zones() if cards]
+        self._arrivals = [key for key in dict.fromkeys(self._arrivals + filled) if key in filled]
+        return table | {"arrivals": " ".join(self._arrivals)}
 
     def breakdown(self, last: State) -> list[Column]:
         if not 1 < len(self._scores) <= MOST_COLUMNS:
@@ -91,6 +96,7 @@ class Narrator:
         return [
             Column(
                 title=_("Round %(number)d") % {"number": count},
+                isRound=True,
                 cells=[Cell(text=_figure((b - a) or None)) for a, b in zip(*pair, strict=True)],
             )
             for count, pair in enumerate(pairwise([*self._scores, last.scores]), start=1)
@@ -128,7 +134,7 @@ def _announced(said: Announcement) -> Sentence:
 
 def _place(state: Snapshot, slot: Slot[Any], kind: str) -> Place:
     seats = range(state.seating.seats) if slot.field.each else ()
-    owners = [seat for seat in seats if slot.field.owner_for(seat, state.seating) == slot.owner]
+    owners = [seat for seat in seats if slot.is_of(seat, state.seating)]
     return Place(key=f"@{slot}", title=slot.title, kind=kind, seats=owners)
 
 

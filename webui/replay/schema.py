@@ -26,6 +26,7 @@ class Column(TypedDict):
 
     title: str
     cells: list[Cell]
+    isRound: NotRequired[bool]
 
 
 class Place(TypedDict):
@@ -127,6 +128,12 @@ class Note(TypedDict):
     isError: bool
 
 
+class Mistake(TypedDict):
+    step: int
+    better: str
+    loss: float
+
+
 class Replay(TypedDict):
     family: str
     game: str
@@ -140,3 +147,5 @@ class Replay(TypedDict):
     """The address of a decision's file, less its step."""
     notes: NotRequired[list[Note]]
     """Those of the visitor's own bots."""
+    mistakes: NotRequired[list[Mistake]]
+    """Theirs too, if the match has been reviewed."""

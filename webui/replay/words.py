@@ -29,6 +29,7 @@ def common_words() -> dict[str, str]:
         "nextDecision": _("Its next decision"),
         "downloadDecision": _("Download this decision"),
         "ownersOnly": _("Only its owners see these."),
+        "mistake": _("A mistake: {better} was better, by {loss} of the chances of winning."),
         "cardName": _("{rank} of {suit}"),
         "suitC": _("clubs"),
         "suitD": _("diamonds"),

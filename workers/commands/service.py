@@ -151,3 +151,13 @@ def refitter() -> None:
     from workers.services import run_celery_refitter
 
     run_celery_refitter()
+
+
+@app.command(hidden=True)
+def reviewer() -> None:
+    """The child that a worker starts while reviews are waiting."""
+    set_up_django()
+
+    from workers.services import run_reviewer
+
+    run_reviewer()

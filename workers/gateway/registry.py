@@ -22,7 +22,7 @@ from arena.wire.client.describe import BotUnavailableError, GatewayDownError, No
 from arena.wire.client.remote import RemoteBot
 from arena.wire.client.trial import run_trial_async
 from webui.leagues.bots import dial_out
-from webui.leagues.bots.presence import contact, note_contact, trial_plans
+from webui.leagues.bots.presence import contact, note_contact, trial_plans, version_for
 from webui.leagues.models import Bot, Service
 from workers.environment import first_line
 from workers.gateway.connection import Connection
@@ -33,6 +33,10 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _REPLACED = grpc.StatusCode.ABORTED, "the bot has connected from somewhere else: run only one copy"
+_WRONG_TOKEN = "the token is wrong or replaced, or its bot is retired: copy it from the bot's page"
+_OWNER_LEFT = (
+    "an owner has left this bot, so it has a new token: connect again, with that if need be"
+)
 
 
 class DatabaseDownError(Exception):
@@ -59,6 +63,12 @@ class Registry:
                     return bot
             raise
 
+    async def why_refused(self, token: str) -> str:
+        with suppress(DatabaseDownError):
+            if await self._query(lambda: dial_out.has_lost_an_owner(token)):
+                return _OWNER_LEFT
+        return _WRONG_TOKEN
+
     def connect(self, bot: Bot) -> Connection:
         """The newer one wins: after a laptop's sleep, the older is dead and does not know it."""
         if older := self.connections.get(bot.pk):
@@ -83,9 +93,9 @@ class Registry:
         else:
             connection.is_registered = True
             self._welcomed[bot.pk] = bot
-            connection.send(
-                DialResponse(welcome=Welcome(name=bot.name, page=bot.get_absolute_url()))
-            )
+            page, version = bot.get_absolute_url(), await self._version_of(bot)
+            welcome = Welcome(name=bot.name, page=page, version=version)
+            connection.send(DialResponse(welcome=welcome))
 
     async def _register(self, bot: Bot) -> None:
         """The connection carries calls meanwhile, however long the database is away."""
@@ -104,6 +114,14 @@ class Registry:
             for plan in trial_plans(leagues, reached.description):
                 await run_trial_async(player, plan)
             await self._query(lambda: note_contact(bot, reached))
+
+    async def _version_of(self, bot: Bot) -> int:
+        """It may have come back with new code. 0 if that cannot be told now."""
+        bot.gateway = self.address
+        with suppress(DatabaseDownError, BotUnavailableError):
+            reached = await asyncio.to_thread(contact, bot, ())
+            return await self._query(lambda: version_for(bot, reached.description))
+        return 0
 
     async def keep_in_step(self) -> None:
         """Bots get a whole lease, of a working gateway and database, in which to come back."""

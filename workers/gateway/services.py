@@ -22,7 +22,6 @@ Context = grpc.aio.ServicerContext[Any, Any]
 Status = grpc.StatusCode
 
 _FAILURES = {status.value[0]: status for status in Status if status is not Status.OK}
-_WRONG_TOKEN = "the token is wrong or replaced, or its bot is retired: copy it from the bot's page"
 
 
 class ForBots(gateway_pb2_grpc.GatewayServiceServicer):
@@ -37,7 +36,8 @@ class ForBots(gateway_pb2_grpc.GatewayServiceServicer):
         except DatabaseDownError:
             await context.abort(Status.UNAVAILABLE, "the site's database is down")
         if bot is None:
-            await context.abort(Status.UNAUTHENTICATED, _WRONG_TOKEN)
+            reason = await self._registry.why_refused(_bearer(context))
+            await context.abort(Status.UNAUTHENTICATED, reason)
         connection = self._registry.connect(bot)
         listening = asyncio.create_task(connection.listen(request_iterator))
         admitting = asyncio.create_task(self._registry.admit(bot, connection))

@@ -7,30 +7,31 @@ forced win there if there is one.
 """
 
 import math
+import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import chain
 from random import Random
 
 from arena.sdk import PACK, Card, CassinoMove, CassinoView, Decision, World, merit, parse_cards
 
 GAMES = ["cassino"]
 
-STEPS = 3000
+STEPS = 2000
 """How many moves it weighs for one decision, in all its playouts together."""
 CANDIDATES = 4
 """How many of the best-looking moves are tried. Halfway through, only two are kept."""
 HORIZON = 7
 """Moves in a playout. Beyond these, the luck of the cards drowns the move that was tried."""
-HEAD_START = 10
+HEAD_START = 6
 """How many playouts a first impression is worth."""
-DOUBT = 6
-"""How many guesses in a row it may throw away, for not fitting the rival's last move."""
+TRUST = 0.9
+"""The share of its guesses in which a rival who trailed had nothing to take with."""
 POSITIONS = 3000
 """The most that it looks at, to solve the last deal."""
 
+HAND_SIZE = 4
 POINTS = dict.fromkeys(parse_cards("AC AD AH AS 2S"), 1) | dict.fromkeys(parse_cards("TD"), 2)
 SPADES = frozenset(card for card in PACK if card.suit == "S")
 
@@ -38,12 +39,15 @@ SPADES = frozenset(card for card in PACK if card.suit == "S")
 def decide(decision: Decision) -> CassinoMove:
     # On a crowded machine it thinks less rather than be late.
     reserve = decision.time_left / 4
-    return choose(decision, None, has_time=lambda: decision.time_left > reserve)
+    return choose(
+        decision, Random(random.getrandbits(64)), has_time=lambda: decision.time_left > reserve
+    )
 
 
-def choose(decision: Decision, chance: Random | None, has_time: Callable[[], bool]) -> CassinoMove:
+def choose(decision: Decision, chance: Random, has_time: Callable[[], bool]) -> CassinoMove:
     view: CassinoView = decision.view
-    impression = Impression(view)
+    lacks = passed_over(view, decision.recent)
+    impression = Impression(view, lacks)
     moves: list[CassinoMove] = sorted(decision.moves, key=impression, reverse=True)
     if view.last_deal and decision.seats == 2:
         return LastDeal(view.seat, has_time).best(decision.sample(chance), moves)
@@ -53,12 +57,12 @@ def choose(decision: Decision, chance: Random | None, has_time: Callable[[], boo
         kinds.setdefault((move.verb, move.card, move.value), move)
     moves = list(kinds.values())[:CANDIDATES]
     totals = {move: HEAD_START * impression(move) for move in moves}
-    worlds, steps = likely_worlds(decision, chance), 0
+    worlds, steps = likely_worlds(decision, lacks, chance), 0
     while len(moves) > 1 and steps < STEPS and has_time():
         # Every move is tried in the same world, so that luck favours none of them.
         world = next(worlds)
         for move in moves:
-            end, weighed = play_on(world.play(move))
+            end, weighed = play_on(world.play(move), view.seat, lacks)
             totals[move] += lead(end.view(view.seat))
             steps += weighed
         moves.sort(key=lambda move: -totals[move])
@@ -69,11 +73,12 @@ def choose(decision: Decision, chance: Random | None, has_time: Callable[[], boo
 class Impression:
     """About how many points a move gains. The weights were fitted to greedy playouts."""
 
-    def __init__(self, view: CassinoView) -> None:
-        self._view = view
-        seen = chain(view.hand, view.loose, *view.piles, *(build.cards for build in view.builds))
-        self._unseen = Counter(card.rank for card in set(PACK).difference(seen))
-        self._rivals_hand = view.hand_sizes[(view.seat + 1) % len(view.hand_sizes)] or 4
+    def __init__(self, view: CassinoView, lacks: set[int]) -> None:
+        """The next player is thought to hold no rank that it `lacks`."""
+        self._view, self._sums = view, sums_of(view.loose)
+        self._unseen = Counter([card.rank for card in unseen(view) if card.rank not in lacks])
+        self._in_all = self._unseen.total() or 1
+        self._rivals_hand = view.hand_sizes[(view.seat + 1) % len(view.hand_sizes)] or HAND_SIZE
 
     def __call__(self, move: CassinoMove) -> float:
         card = move.card
@@ -88,12 +93,12 @@ class Impression:
         if move.verb == "take":
             can_wait = self._rival_lacks([card.rank]) if kept else 0
             return stake * (1.4 - 0.7 * can_wait) - 0.35 * height - 0.5
-        sums = {card.rank + total for total in sums_of(self._view.loose)}
+        sums = {card.rank + total for total in self._sums}
         danger = 1 - self._rival_lacks({card.rank, *(total for total in sums if total <= 10)})
         return 0.4 * (card.rank in kept) - 0.55 * stake - 0.8 * height - 1.2 * danger
 
     def _rival_lacks(self, ranks: Iterable[int]) -> float:
-        share = sum(self._unseen[rank] for rank in ranks) / (self._unseen.total() or 1)
+        share = sum(self._unseen[rank] for rank in ranks) / self._in_all
         return (1 - share) ** self._rivals_hand
 
 
@@ -110,35 +115,55 @@ def sums_of(cards: Iterable[Card]) -> set[int]:
     return sums
 
 
-def likely_worlds(decision: Decision, chance: Random | None) -> Iterator[World]:
-    view: CassinoView = decision.view
-    rival, passed_over = 0, set[int]()
-    for seat, move in decision.recent[-1:]:
-        if move.verb == "trail" and view.hand_sizes[seat] < 4:
-            before = [card for card in view.loose if card != move.card]
-            rival, passed_over = seat, sums_of(before) | {card.rank for card in before}
+def passed_over(view: CassinoView, recent: Sequence[tuple[int, CassinoMove]]) -> set[int]:
+    """The ranks that the only rival would have taken with, had it held one, when it trailed."""
+    if len(view.hand_sizes) > 2 or not recent:
+        return set()
+    rival, move = recent[-1]
+    if move.verb != "trail" or view.hand_sizes[rival] == HAND_SIZE:
+        return set()
+    before = [card for card in view.loose if card != move.card]
+    return sums_of(before) | {card.rank for card in before} | {each.value for each in view.builds}
+
+
+def unseen(view: CassinoView) -> set[Card]:
+    built = (build.cards for build in view.builds)
+    return set(PACK).difference(view.hand, view.loose, *view.piles, *built)
+
+
+def likely_worlds(decision: Decision, lacks: set[int], chance: Random) -> Iterator[World]:
+    rival = 1 - decision.seat
+    likely = sorted(card for card in unseen(decision.view) if card.rank not in lacks)
+    size = decision.view.hand_sizes[rival] if lacks else 0
     while True:
-        for _ in range(DOUBT):
-            world = decision.sample(chance)
-            if not any(card.rank in passed_over for card in world.view(rival).hand):
-                break
-        yield world
+        trusts_it = 0 < size <= len(likely) and chance.random() < TRUST
+        yield decision.sample(
+            chance, hands={rival: chance.sample(likely, size)} if trusts_it else {}
+        )
 
 
-def play_on(world: World) -> tuple[World, int]:
-    """Greedily, to the horizon. Also says how many moves were weighed."""
-    weighed = 1
+def play_on(world: World, seat: int, lacks: set[int]) -> tuple[World, int]:
+    """To the horizon, against greedy rivals. Also says how many moves were weighed."""
+    weighed, recent = 1, list[tuple[int, CassinoMove]]()
     for _ in range(HORIZON):
-        if world.to_play is None:
+        if (mover := world.to_play) is None:
             break
-        moves = world.moves
-        world = world.play(max(moves, key=partial(merit, world.view(world.to_play))))
+        moves, view = world.moves, world.view(mover)
+        if len(view.hand) == HAND_SIZE:
+            lacks = set()
+        if mover == seat:
+            lacks = lacks | passed_over(view, recent)
+        move = max(moves, key=Impression(view, lacks) if mover == seat else partial(merit, view))
+        world, recent = world.play(move), [(mover, move)]
         weighed += len(moves)
     return world, weighed
 
 
 def lead(view: CassinoView) -> float:
-    """The points by which the seat's side can expect to beat its best rival."""
+    """The points by which the seat's side can expect to beat its best rival.
+
+    Late in the game, only a lead that is still in doubt is worth adding to.
+    """
     own = view.seat % len(view.piles)
 
     def ahead(counts: list[int]) -> int:
@@ -152,7 +177,9 @@ def lead(view: CassinoView) -> float:
     points = [sum(POINTS[card] for card in POINTS if card in pile) for pile in view.piles]
     cards = [len(pile) for pile in view.piles]
     spades = [len(SPADES.intersection(pile)) for pile in view.piles]
-    return ahead(points) + 3 * majority(cards, 52, swing=2.2) + majority(spades, 13, swing=1.4)
+    total = ahead(points) + 3 * majority(cards, 52, swing=2.2) + majority(spades, 13, swing=1.4)
+    doubt = 1 + math.sqrt(52 - sum(cards))
+    return doubt * math.tanh(total / doubt)
 
 
 class LastDeal:
@@ -162,13 +189,21 @@ class LastDeal:
 
     def best(self, world: World, moves: list[CassinoMove]) -> CassinoMove:
         """The best result that can be forced. Among equals, the best against a greedy rival."""
-        moves = sorted(moves, key=lambda move: -lead(play_on(world.play(move))[0].view(self._seat)))
+        moves = sorted(moves, key=lambda move: -self._against_greed(world.play(move)))
         best, chosen = -2, moves[0]
         with suppress(TimeoutError):
             for move in moves:
                 if best < 1 and (forced := self._result(world.play(move))) > best:
                     best, chosen = forced, move
         return chosen
+
+    def _against_greed(self, world: World) -> int:
+        """Our lead at the end, with our best play."""
+        if world.to_play is None:
+            return world.scores[self._seat] - world.scores[1 - self._seat]
+        moves = sorted(world.moves, key=partial(merit, world.view(world.to_play)), reverse=True)
+        tried = moves[: CANDIDATES + 2 if world.to_play == self._seat else 1]
+        return max(self._against_greed(world.play(move)) for move in tried)
 
     def _result(self, world: World) -> int:
         """1 for a win, 0 for a draw and -1 for a loss, with best play on both sides."""

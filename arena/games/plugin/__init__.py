@@ -1,7 +1,7 @@
 """The games of plug-ins: a designer's `Rules`, made into the `Game` that the platform plays."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 
 from arena.games.game import NOTHING_HELD, Held, Seating, Shuffle, Sources
@@ -19,7 +19,7 @@ class PluginGame:
         self.id = getattr(rules, "id", "")
         self.name = getattr(rules, "name", "")
         self.rules_version = rules.rules_version
-        self.seatings = tuple(rules.seatings)
+        self.seatings = tuple(rules.seatings) if isinstance(rules.seatings, Iterable) else ()
         self.description = inspect.cleandoc(rules.__doc__ or "")
 
     def start(self, seating: Seating, shuffle: Shuffle) -> State:

@@ -28,6 +28,9 @@ class Slot(NamedTuple, Generic[F]):
     def title(self) -> str:
         return self.name.replace("_", " ").capitalize()
 
+    def is_of(self, seat: int, seating: Seating) -> bool:
+        return self.owner == self.field.owner_for(seat, seating)
+
     def __str__(self) -> str:
         return self.name if self.owner is None else f"{self.name}[{self.owner}]"
 
@@ -44,7 +47,7 @@ def slots(rules: type[Rules], seating: Seating, kind: type[F]) -> tuple[Slot[F],
 
 def is_seen(slot: Slot[Zone], seat: int, seating: Seating) -> bool:
     if slot.field.lying is Lying.HAND:
-        return slot.owner == slot.field.owner_for(seat, seating)
+        return slot.is_of(seat, seating)
     return slot.field.lying is not Lying.FACE_DOWN
 
 

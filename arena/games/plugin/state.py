@@ -34,7 +34,11 @@ class State(Snapshot):
             for slot, held in self.zones()
         )
         public = self.rules, self.seating, self.to_play, self.round, self.scores
-        return View(*public, cards, self._values, seat)
+        values = tuple(
+            None if slot.field.secret and not slot.is_of(seat, self.seating) else value
+            for slot, value in self.counters()
+        )
+        return View(*public, cards, values, seat)
 
     def moves(self) -> list[Move]:
         return [] if self.to_play is None else list(self.view(self.to_play).legal_moves().moves)

@@ -48,8 +48,10 @@ class View(Snapshot):
         return next((cards for slot, cards in self.zones() if slot == own), ())
 
     def table_text(self) -> str:
-        spread = (cards for slot, cards in self.zones() if slot.field.lying is Lying.FACE_UP)
-        return spell(card for cards in spread for card in cards)
+        spread = {slot: cards for slot, cards in self.zones() if slot.field.lying is Lying.FACE_UP}
+        if len(spread) == 1:
+            return spell(*spread.values())
+        return "; ".join(f"{slot} {spell(cards)}" for slot, cards in spread.items() if cards)
 
     def legal_moves(self) -> LegalMoves[Move]:
         return self._legal

@@ -1,4 +1,4 @@
-"""What a position is made of: zones, where cards lie, and counters, which everybody can read.
+"""What a position is made of: zones, where cards lie, and counters.
 
 As with `dataclasses.field`, each function is typed as the value that a position will hold.
 """
@@ -70,6 +70,17 @@ class Zone(Field):
 class Counter(Field):
     start: Value
     shown: bool
+    secret: bool
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.start, Value):
+            raise RulesError(
+                f"a counter cannot start as {self.start!r}: give a number, a text or None, and for "
+                'a list of those add each="seat"'
+            )
+        if self.secret and not self.each:
+            raise RulesError('a secret counter needs an owner: add each="seat"')
 
 
 def hand(each: Each = "seat") -> list[list[Card]]:
@@ -107,9 +118,13 @@ def face_down(each: Each | None = None) -> Any:
 @overload
 def counter(start: T, *, shown: bool = True) -> T: ...
 @overload
-def counter(start: T, *, each: Each, shown: bool = True) -> list[T]: ...
+def counter(start: T, *, each: Each, shown: bool = True, secret: bool = False) -> list[T]: ...
 @overload
-def counter(start: None, *, each: Each | None = None, shown: bool = True) -> Any: ...
-def counter(start: Value, *, each: Each | None = None, shown: bool = True) -> Any:
-    """A whole number, a short text or None. Bots are sent it, `shown` on the table or not."""
-    return Counter(each, start, shown)
+def counter(
+    start: None, *, each: Each | None = None, shown: bool = True, secret: bool = False
+) -> Any: ...
+def counter(
+    start: Value, *, each: Each | None = None, shown: bool = True, secret: bool = False
+) -> Any:
+    """A number, a short text or None. Every bot is sent it, unless it is its owner's `secret`."""
+    return Counter(each, start, shown and not secret, secret)

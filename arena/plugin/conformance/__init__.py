@@ -20,6 +20,7 @@ _FOUNDATIONS: dict[str, Check] = {
 _CHECKS: dict[str, Check] = {
     **_FOUNDATIONS,
     "listed moves are legal, and their notation reads back": promises.moves_read_back,
+    "every move has one merit": promises.merits_repeat,
     "no view depends on a hidden card": secrecy.views_ignore_hidden_cards,
     "no move names a card that stays hidden": secrecy.moves_name_no_hidden_card,
     "a view crosses the wire unchanged": promises.views_cross_the_wire,

@@ -1,17 +1,14 @@
 """Playing a game out for the suite to look at, and saying where a promise broke."""
 
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from random import Random
 from textwrap import indent
 
-import arena
 from arena.bots import greedy
-from arena.errors import InputError
 from arena.games.cards import Cards
+from arena.games.errors import described
 from arena.games.game import MAX_MOVES, MAX_STEPS, Game, Move, Seating, State, View
 from arena.match.seed import Seed
 
@@ -59,6 +56,7 @@ class Run:
     """The last of each step that had any, with its round and its number in that."""
     at: int = 0
     """The position that is being looked at."""
+    weighing: Move = None
 
     def shuffle(self, cards: Cards, round_number: int, reshuffle: int) -> Cards:
         return SEED.shuffle_for(self.number)(cards, round_number, reshuffle)
@@ -95,18 +93,9 @@ def running(run: Run, promise: str) -> Iterator[None]:
         raise
     except Exception as error:  # noqa: BLE001 - a designer's code may raise anything
         pending = f', playing "{run.moves[-1]}"' if len(run.moves) == len(run.states) > 0 else ""
-        raise run.breach(promise, _described(error) + pending, run.at) from None
-
-
-def _described(error: Exception) -> str:
-    ours = Path(arena.__file__).parent
-    theirs = [
-        f" ({Path(frame.filename).name}, line {frame.lineno}, in {frame.name})"
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not Path(frame.filename).is_relative_to(ours) and "contextlib" not in frame.filename
-    ]
-    what = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-    return what + "".join(theirs[-1:])
+        pending += f', weighing "{run.weighing}"' if run.weighing else ""
+        run.weighing = None
+        raise run.breach(promise, described(error) + pending, run.at) from None
 
 
 def play(run: Run, style: Style) -> None:

@@ -41,11 +41,18 @@ def seed_repeats(run: Run) -> Faults:
         moves = view.legal_moves().moves
         if list(moves) != run.states[step].moves():
             yield step, f"One position has had two lists of moves: {_ONLY_CHANCE}"
-        if any(merit(view, move) != merit(view, move) for move in moves[:3]):
-            yield step, "One move has had two merits: let merit() depend on the view alone."
     others = (SEED.shuffle_for(-deal) for deal in range(1, 21))
     if all(run.game.start(run.seating, other) == run.states[0] for other in others):
-        yield 0, f"Every seed gives this deal: {_ONLY_CHANCE}"
+        yield 0, "Every seed gives this deal: deal from the new list that self.shuffle() returns."
+
+
+def merits_repeat(run: Run) -> Faults:
+    for step, view in run.turns(TURNS):
+        for move in view.legal_moves().moves[:MOVES]:
+            run.weighing = move
+            if merit(view, move) != merit(view, move):
+                yield step, f'"{move}" has had two merits: let merit() depend on the view alone.'
+    run.weighing = None
 
 
 def cards_are_kept(run: Run) -> Faults:

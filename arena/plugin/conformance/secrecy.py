@@ -13,6 +13,8 @@ from google.protobuf.message import Message
 from arena.games.cards import Card, Cards
 from arena.games.errors import IllegalMoveError
 from arena.games.game import Move, State
+from arena.games.plugin.moves import CARD
+from arena.games.plugin.moves import Move as PluginMove
 from arena.games.plugin.snapshot import is_seen
 from arena.games.plugin.state import State as PluginState
 from arena.plugin.conformance.playing import Run
@@ -47,9 +49,10 @@ def _unseen_until(run: Run, seat: int, steps: range) -> list[set[Card]]:
     """After each step, the shuffled cards that no view has shown the seat and no move has named."""
     codec, unseen, found = codec_for(run.game), set(run.shuffles[steps[0]][1]), []
     for step in run.looking_at(steps):
-        sent = [codec.encode_view(run.states[step].view(seat))]
-        named = [codec.encode_move(run.moves[step - 1])] if step > steps[0] else []
-        unseen = unseen.difference(*map(_cards_in, [*sent, *named]))
+        view = run.states[step].view(seat)
+        made = [(run.states[step - 1].to_play or 0, run.moves[step - 1])] if step > steps[0] else []
+        named = (codec.encode_move(move) for _, move in view.as_told(made))
+        unseen = unseen.difference(*map(_cards_in, [codec.encode_view(view), *named]))
         found.append(unseen)
     return found
 
@@ -74,7 +77,7 @@ def _differences(run: Run, seat: int, steps: range, exchange: dict[Card, Card]) 
     other = run.states[steps[0] - 1] if steps[0] else run.game.start(run.seating, shuffle)
     for step in run.looking_at(steps):
         if step:
-            if not _allows(other, move := run.moves[step - 1]):
+            if not _allows(other, move := _with_other_cards(run.moves[step - 1], exchange)):
                 return
             other = other.play(move, shuffle)
         true = run.states[step]
@@ -82,6 +85,14 @@ def _differences(run: Run, seat: int, steps: range, exchange: dict[Card, Card]) 
             return
         if _shown(true, seat) != _shown(other, seat):
             yield step, _leak(seat, true, other)
+
+
+def _with_other_cards(move: Move, exchange: dict[Card, Card]) -> Move:
+    """Only a secret move can name a card that is exchanged."""
+    if not isinstance(move, PluginMove):
+        return move
+    names = {str(card): str(other) for card, other in exchange.items()}
+    return PluginMove(CARD.sub(lambda found: names.get(found[0], found[0]), move))
 
 
 def _allows(state: State[Move], move: Move) -> bool:
@@ -118,9 +129,9 @@ def moves_name_no_hidden_card(run: Run) -> Faults:
             if _places(before, card) != _places(after, card):
                 yield (
                     step,
-                    f'"{move}" tells every seat of {card}, which goes from one hidden zone to '
-                    "another. Add its verb to secret_moves, or if the card is shown, keep it in a "
-                    "pile().",
+                    f'"{move}" tells every seat of {card}, which then lies hidden. If all have seen '
+                    "it, keep it in a pile(), so that bots remember it. If the move is secret, "
+                    "add its verb to secret_moves.",
                 )
 
 

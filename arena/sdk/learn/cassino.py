@@ -1,34 +1,51 @@
 """Cassino as numbers. docs/learning.md has the layout, which trained models rely on."""
 
-from itertools import chain
-
 from arena.games.cassino.moves import Move, Verb
 from arena.games.cassino.view import View
-from arena.sdk.learn.features import Features, cards, one_of
+from arena.sdk.learn.features import FIRST_CARD, cards, numbers, one_of
 
 MOVE_SIZE = 125
 SMALLEST = 0
-VALUES = range(1, 17)
+VALUES = 16
+
+_VERBS = {verb: index for index, verb in enumerate(Verb)}
+_PLAYED, _LIFTED, _VALUE, _RAISES = 4 - FIRST_CARD, 56 - FIRST_CARD, 108 - 1, 124
+_NO_BUILD = bytes(52 + VALUES)
 
 
-def view_features(view: View) -> Features:
+def view_features(view: View) -> bytearray:
     seats = view.seating.seats_from(view.seat)
     features = cards(view.hand) + cards(view.loose)
     features += cards(view.set_aside) + cards(view.shuffled_back)
-    features += [view.stock_size, view.round, view.turn.card_played]
-    features += one_of(view.turn.must_take, VALUES)
+    features += numbers(view.stock_size, view.round, view.turn.card_played)
+    features += one_of(view.turn.must_take - 1, VALUES)
     for seat in seats:
-        builds = [build for build in view.builds if build.owner == seat]
-        features += cards(chain(*(build.cards for build in builds)))
-        features += [sum(len(b.groups) for b in builds if b.value == value) for value in VALUES]
-        features += [view.hand_sizes[seat], seat == view.lead, seat == view.last_player]
+        features += _builds_of(view, seat) if view.builds else _NO_BUILD
+        features += numbers(view.hand_sizes[seat], seat == view.lead, seat == view.last_player)
     for side in map(view.seating.side_of, seats[: view.seating.sides]):
-        sweeps = sum(sweep.side == side for sweep in view.sweeps)
+        sweeps = [sweep.side for sweep in view.sweeps].count(side)
         features += cards(view.piles[side]) + cards(view.piles[side][-1:])
-        features += [view.totals[side], sweeps, side == view.last_capturer]
+        features += numbers(view.totals[side], sweeps, side == view.last_capturer)
     return features
 
 
-def move_features(view: View, move: Move) -> Features:
-    features = one_of(move.verb, Verb) + cards([move.card]) + cards(move.table_cards)
-    return [*features, *one_of(move.value, VALUES), move.raised is not None]
+def _builds_of(view: View, seat: int) -> bytearray:
+    builds, groups = [build for build in view.builds if build.owner == seat], bytearray(VALUES)
+    for build in builds:
+        groups[build.value - 1] += len(build.groups)
+    return cards([card for build in builds for group in build.groups for card in group]) + groups
+
+
+def move_features(view: View, move: Move) -> bytearray:
+    """Written in place, since there is one for every move of every step."""
+    row = bytearray(MOVE_SIZE)
+    row[_VERBS[move.verb]] = 1
+    if move.card:
+        row[_PLAYED + move.card] = 1
+    if move.groups or move.builds or move.raised:
+        for card in move.table_cards:
+            row[_LIFTED + card] += 1
+    if move.value:
+        row[_VALUE + move.value] = 1
+    row[_RAISES] = move.raised is not None
+    return row

@@ -10,10 +10,8 @@ from arena.games import find_game
 from arena.games.family import part_for
 from arena.games.game import MAX_MOVES, Game, Move, View
 from arena.sdk.decision import Decision
-from arena.sdk.learn.features import Features
 
 ACTIONS = MAX_MOVES
-LARGEST = np.iinfo(np.int8).max
 
 
 class Encoded(TypedDict):
@@ -29,9 +27,9 @@ class _Encoding(Protocol):
     MOVE_SIZE: int
     SMALLEST: int
 
-    def view_features(self, view: Any) -> Features: ...
+    def view_features(self, view: Any) -> bytearray: ...
 
-    def move_features(self, view: Any, move: Move) -> Features: ...
+    def move_features(self, view: Any, move: Move) -> bytearray: ...
 
 
 def encoding_of(game: Game[Move]) -> _Encoding:
@@ -46,15 +44,11 @@ def encode(decision: Decision) -> Encoded:
 
 def encode_view(game: Game[Move], view: View[Move], moves: Sequence[Move]) -> Encoded:
     encoding = encoding_of(game)
-    rows = np.zeros((ACTIONS, encoding.MOVE_SIZE), np.int8)
-    for action, move in enumerate(moves):
-        rows[action] = _narrowed(encoding.move_features(view, move))
+    rows, mask = bytearray(ACTIONS * encoding.MOVE_SIZE), bytearray(ACTIONS)
+    listed = b"".join([encoding.move_features(view, move) for move in moves])
+    rows[: len(listed)], mask[: len(moves)] = listed, b"\1" * len(moves)
     return Encoded(
-        observation=_narrowed(encoding.view_features(view)),
-        action_mask=(np.arange(ACTIONS) < len(moves)).astype(np.int8),
-        moves=rows,
+        observation=np.frombuffer(encoding.view_features(view), np.int8),
+        action_mask=np.frombuffer(mask, np.int8),
+        moves=np.ndarray((ACTIONS, encoding.MOVE_SIZE), np.int8, rows),
     )
-
-
-def _narrowed(features: Features) -> NDArray[np.int8]:
-    return np.clip(features, -LARGEST, LARGEST).astype(np.int8)

@@ -9,7 +9,8 @@ from pettingzoo import AECEnv
 
 from arena.games.game import Game, Move, Seating, share_beaten
 from arena.match.seed import Seed
-from arena.sdk.learn.encoding import ACTIONS, LARGEST, Encoded, encode_view, encoding_of
+from arena.sdk.learn.encoding import ACTIONS, Encoded, encode_view, encoding_of
+from arena.sdk.learn.features import LARGEST
 
 RENDER_MODES = ["ansi", "human"]
 
@@ -32,7 +33,7 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         self._chance = Random()
         self.reset()
         example, least = self.observe(self.agent_selection), encoding_of(game).SMALLEST
-        self.observation_spaces = {agent: _space_of(example, least) for agent in self.agents}
+        self.observation_spaces = {agent: space_of(example, least) for agent in self.agents}
         self.action_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Discrete(ACTIONS) for agent in self.agents
         }
@@ -58,8 +59,9 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
 
     def observe(self, agent: str) -> Encoded:
         seat = self.possible_agents.index(agent)
-        moves = self._moves if seat == self._state.to_play else ()
-        return encode_view(self._game, self._state.view(seat), moves)
+        if seat == self._state.to_play:
+            return encode_view(self._game, self._view, self._moves)
+        return encode_view(self._game, self._state.view(seat), ())
 
     def step(self, action: int | None) -> None:
         if self.terminations[self.agent_selection]:
@@ -84,7 +86,8 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
     def _advance(self) -> None:
         """To the next decision that a league would ask a bot for."""
         while (seat := self._state.to_play) is not None:
-            legal = self._state.view(seat).legal_moves()
+            self._view = self._state.view(seat)
+            legal = self._view.legal_moves()
             if not legal.automatic:
                 self.agent_selection: str = self.possible_agents[seat]
                 self._moves: tuple[Move, ...] = legal.moves
@@ -99,7 +102,7 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         self._accumulate_rewards()
 
 
-def _space_of(example: Encoded, least: int) -> spaces.Dict:
+def space_of(example: Encoded, least: int) -> spaces.Dict:
     return spaces.Dict(
         observation=spaces.Box(least, LARGEST, example["observation"].shape, np.int8),
         action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8),

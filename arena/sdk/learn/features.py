@@ -1,19 +1,29 @@
-"""The pieces that every family's encoding is made of. Each is a list of small whole numbers."""
+"""The pieces that every family's encoding is made of. Each byte is a number from -127 to 127."""
 
 from collections.abc import Iterable
 
 from arena.games.cards import PACK, Card
 
-Features = list[int]
+LARGEST = 127
+FIRST_CARD = int(PACK[0])
+_AFTER_THE_LAST = int(PACK[-1]) + 1
 
 
-def cards(held: Iterable[Card | None]) -> Features:
+def cards(held: Iterable[Card | None]) -> bytearray:
     """How many there are of each card, in the order of `PACK`."""
-    counts = [0] * len(PACK)
-    for card in filter(None, held):
-        counts[card - PACK[0]] += 1
-    return counts
+    counts = bytearray(_AFTER_THE_LAST)
+    for card in held:
+        counts[card or 0] += 1
+    return counts[FIRST_CARD:]
 
 
-def one_of(choice: object, choices: Iterable[object]) -> Features:
-    return [int(choice == each) for each in choices]
+def numbers(*values: int) -> bytes:
+    return bytes([n if 0 <= n <= LARGEST else max(-LARGEST, min(n, LARGEST)) % 256 for n in values])
+
+
+def one_of(index: int, count: int) -> bytearray:
+    """All zeros, if `index` is not below `count`."""
+    flags = bytearray(count)
+    if 0 <= index < count:
+        flags[index] = 1
+    return flags

@@ -8,31 +8,31 @@ from arena.games.plugin.moves import Move
 from arena.games.plugin.snapshot import Slot
 from arena.games.plugin.view import View
 from arena.games.plugin.zones import HIDDEN
-from arena.sdk.learn.features import Features, cards
+from arena.sdk.learn.features import LARGEST, cards, numbers
 
 WORD_SIZE = 32
 MOVE_SIZE = 2 * 52 + WORD_SIZE + 1
-SMALLEST = -127
+SMALLEST = -LARGEST
 
 T = TypeVar("T")
 
 
-def view_features(view: View) -> Features:
-    own, sides = view.seating.side_of(view.seat), view.seating.sides
-    features = [view.round, *(view.scores[(own + n) % sides] for n in range(sides))]
+def view_features(view: View) -> bytearray:
+    own = view.seating.side_of(view.seat)
+    features = bytearray(numbers(view.round, *view.scores[own:], *view.scores[:own]))
     for _, held in _from_the_seat(view, view.zones()):
         seen = () if HIDDEN in held else held
-        features += [*cards(seen), *cards(seen[-1:]), len(held)]
+        features += cards(seen) + cards(seen[-1:]) + numbers(len(held))
     for slot, value in _from_the_seat(view, view.counters()):
-        features += [value if isinstance(value, int) else 0, value is None]
+        features += numbers(value if isinstance(value, int) else 0, value is None)
         if not isinstance(slot.field.start, int):
             features += _words([value] if isinstance(value, str) and value else [])
     return features
 
 
-def move_features(view: View, move: Move) -> Features:
+def move_features(view: View, move: Move) -> bytearray:
     number = next(iter(move.numbers), 0)
-    return [*cards(move.cards[:1]), *cards(move.cards[1:]), *_words(move.words), number]
+    return cards(move.cards[:1]) + cards(move.cards[1:]) + _words(move.words) + numbers(number)
 
 
 def _from_the_seat(view: View, items: Iterable[tuple[Slot[Any], T]]) -> list[tuple[Slot[Any], T]]:
@@ -47,10 +47,10 @@ def _from_the_seat(view: View, items: Iterable[tuple[Slot[Any], T]]) -> list[tup
     return turned
 
 
-def _words(words: Iterable[str]) -> Features:
+def _words(words: Iterable[str]) -> bytearray:
     """The game's words are not known beforehand, so each marks the places that its hash picks."""
     counts = [0] * WORD_SIZE
     for word in words:
         for byte in sha256(word.encode()).digest()[:3]:
             counts[byte % WORD_SIZE] += 1
-    return counts
+    return bytearray(numbers(*counts))

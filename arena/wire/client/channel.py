@@ -30,6 +30,8 @@ class Route:
     metadata: Metadata = field(default=(), repr=False)
     relayed: bool = False
     """Whether the address is that of a gateway of ours, which the bot has dialled."""
+    proxy: str = field(default="", repr=False)
+    """Only for an author's own connection to a gateway. It is given the name, not an address."""
 
     @property
     def name(self) -> str:
@@ -42,14 +44,18 @@ class Route:
     def open(self, *more_options: tuple[str, int]) -> grpc.Channel:
         options = [*self._options, *more_options]
         if self.vetted.endpoint.tls:
-            return grpc.secure_channel(self.vetted.target, grpc.ssl_channel_credentials(), options)
-        return grpc.insecure_channel(self.vetted.target, options)
+            return grpc.secure_channel(self._target, grpc.ssl_channel_credentials(), options)
+        return grpc.insecure_channel(self._target, options)
 
     def open_async(self) -> grpc.aio.Channel:
         if self.vetted.endpoint.tls:
             credentials = grpc.ssl_channel_credentials()
-            return grpc.aio.secure_channel(self.vetted.target, credentials, self._options)
-        return grpc.aio.insecure_channel(self.vetted.target, self._options)
+            return grpc.aio.secure_channel(self._target, credentials, self._options)
+        return grpc.aio.insecure_channel(self._target, self._options)
+
+    @property
+    def _target(self) -> str:
+        return f"dns:///{self.vetted.endpoint.authority}" if self.proxy else self.vetted.target
 
     @property
     def _options(self) -> list[tuple[str, int | str]]:
@@ -57,7 +63,7 @@ class Route:
             # We dial an address, but TLS and virtual hosts need the name.
             ("grpc.default_authority", self.vetted.endpoint.authority),
             # A proxy would resolve the name again, past our vetting.
-            ("grpc.enable_http_proxy", 0),
+            ("grpc.http_proxy", self.proxy) if self.proxy else ("grpc.enable_http_proxy", 0),
             ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
             # A bot that comes back must be noticed at once, because its clock is running.
             ("grpc.use_local_subchannel_pool", 1),

@@ -9,6 +9,7 @@ from arena.messages import Phrase, Value
 from arena.text import quoted
 
 MAX_LENGTH = 280
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _LONGEST_HOST = 254
 """DNS's limit, with a final dot. A name grows when it is written in ASCII."""
 
@@ -35,6 +36,9 @@ _UNKNOWN_SCHEME = Phrase(
 )
 _NO_PORT = Phrase(
     "endpoint-no-port", "the endpoint %(endpoint)s has no port: add it, as in %(example)s"
+)
+_NO_HOST = Phrase(
+    "endpoint-no-host", "the endpoint %(endpoint)s is only a port: add the host, as in %(example)s"
 )
 _IMPOSSIBLE_PORT = Phrase(
     "endpoint-impossible-port",
@@ -66,6 +70,8 @@ def parse_endpoint(text: str) -> Endpoint:
 
     if len(text) > MAX_LENGTH:
         raise refusal(_TOO_LONG, longest=MAX_LENGTH)
+    if re.fullmatch(r":?[0-9]{1,5}", text.strip()):
+        raise refusal(_NO_HOST, example=f"localhost:{text.strip().lstrip(':')}")
     found = _ENDPOINT.fullmatch(text.strip().lower())
     host = _host(found["ipv6"], found["name"]) if found else None
     if not found or not host:

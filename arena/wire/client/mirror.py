@@ -2,15 +2,15 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator, Iterable, Sequence
+from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import cycle
+from itertools import chain, cycle, groupby
 from statistics import fmean
-from typing import NamedTuple
 from uuid import uuid4
 
 from arena.games.game import share_beaten
 from arena.match.plan import Plan
+from arena.match.record import Header, Log
 from arena.match.referee import PlayedMatch
 from arena.match.table import StandIn
 from arena.wire.client.remote import RemoteBot, play_remotely
@@ -19,41 +19,49 @@ Lane = Sequence[RemoteBot]
 """A bot for each side, which play one match at a time. The first is the one under test."""
 
 
-class Mirrored(NamedTuple):
-    matches: list[PlayedMatch]
-    """They have the same deals. In the nth, the bot under test is the nth entrant."""
-
-    @property
-    def scores(self) -> list[float]:
-        """For each deal, the share of its rivals that the bot finished ahead of; a tie is half."""
-        deals = zip(*(match.log.header.results for match in self.matches), strict=True)
-        return [
-            fmean(share_beaten(game.places, game.entrants.index(n)) for n, game in enumerate(deal))
-            for deal in deals
-        ]
+def stretches(plan: Plan, deals: int) -> Iterator[Plan]:
+    """A long match with the same deals, as short ones of so many `deals`."""
+    games, last = deals * plan.seating.sides, plan.game_numbers[-1]
+    for first in plan.game_numbers[::games]:
+        count = min(games, last + 1 - first)
+        yield replace(plan, games=count, first_game=first, match_id=str(uuid4()))
 
 
-async def play_mirrored(plan: Plan, lane: Lane, stand_in: StandIn) -> Mirrored:
-    tested, *field = lane
-    matches = []
-    for entrant in range(len(lane)):
-        bots = [*field[:entrant], tested, *field[entrant:]]
-        matches.append(await play_remotely(replace(plan, match_id=str(uuid4())), bots, stand_in))
-    return Mirrored(matches)
+def scores(header: Header) -> list[float]:
+    """For each deal, the share of its rivals that the first entrant beat; a tie is half."""
+    return [
+        fmean(share_beaten(game.places, game.entrants.index(0)) for game in games)
+        for _, games in groupby(header.results, header.deal_of)
+    ]
+
+
+def joined(logs: Sequence[Log], games: int) -> Log:
+    """The first stretches of a match as one log, cut to so many games."""
+    entrants = tuple(
+        replace(
+            same[0],
+            decisions=sum(each.decisions for each in same),
+            seconds=sum(each.seconds for each in same),
+        )
+        for same in zip(*(log.header.entrants for log in logs), strict=True)
+    )
+    results = tuple(chain(*(log.header.results for log in logs)))[:games]
+    header = replace(logs[0].header, entrants=entrants, results=results)
+    return Log(header, tuple(chain(*(log.games for log in logs)))[:games])
 
 
 async def play_in_lanes(
     plans: Iterable[Plan], lanes: Sequence[Lane], stand_in: StandIn
-) -> AsyncGenerator[Mirrored, None]:
+) -> AsyncGenerator[Log, None]:
     """In the order of `plans`. In order of finishing, short games would be counted first."""
-    running: deque[asyncio.Task[Mirrored]] = deque()
+    running: deque[asyncio.Task[PlayedMatch]] = deque()
     try:
         for plan, lane in zip(plans, cycle(lanes)):
             if len(running) == len(lanes):
-                yield await running.popleft()
-            running.append(asyncio.create_task(play_mirrored(plan, lane, stand_in)))
+                yield (await running.popleft()).log
+            running.append(asyncio.create_task(play_remotely(plan, lane, stand_in)))
         while running:
-            yield await running.popleft()
+            yield (await running.popleft()).log
     finally:
         for task in running:
             task.cancel()

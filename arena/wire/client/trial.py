@@ -21,6 +21,8 @@ GAMES = 3
 LONGEST_MOVE = 5.0
 """Somebody is waiting for the verdict, however slow the league's clock is."""
 BANK = 5.0
+YOUR_BOT = "bot.py"
+"""What advice calls a bot that has no address."""
 
 _FAILED = Phrase(
     "trial-failed", "the bot failed every trial move: it %(fault)s. Try it with: %(command)s"
@@ -55,7 +57,7 @@ async def run_trial_async(bot: RemoteBot, plan: Plan) -> None:
     if contestant.out_of_time and slow_league:
         return
     blame = contestant.out_of_time or next(v for v in verdicts if isinstance(v, Blame))
-    player = "PLAYER" if bot.route.relayed else bot.route
+    player = YOUR_BOT if bot.route.relayed else bot.route
     command = f"arena play {plan.game.id} {player} random"
     message = public = _FAILED(fault=blame.reason, command=command)
     errors = (note.text.strip().splitlines() for note in contestant.notes if note.is_error)

@@ -8,7 +8,11 @@ from arena.games.game import Seating
 from arena.match.clock import Clock
 from arena.match.plan import Plan
 from arena.match.player import Question
+from arena.match.record import Chooser, Log
+from arena.match.replay import plan_of, question_at
+from arena.text import clean_line
 from arena.v1 import bot_pb2
+from arena.v1.log_pb2 import DecisionFileExtras
 from arena.wire.codec.decisions import encode_question, state_terms
 from arena.wire.codec.families import MAX_MOVE_BYTES, codec_for
 
@@ -17,19 +21,34 @@ MAX_MOVES = 1000
 """Each is several times what a referee sends, and together they bound the work of judging."""
 
 
-def encode_decision_file(plan: Plan, question: Question) -> bytes:
+def encode_decision_file(plan: Plan, question: Question, played: str = "") -> bytes:
     request = bot_pb2.DecideRequest(
         match_id=plan.match_id,
         seed_hash=plan.announced_hash,
         decisions=[encode_question(plan, question)],
     )
     state_terms(request, Clock(plan.time_control).terms(1))
-    return request.SerializeToString()
+    return request.SerializeToString() + DecisionFileExtras(played=played).SerializeToString()
+
+
+def decision_file_of(log: Log, game_number: int, step: int) -> bytes:
+    question, steps = question_at(log, game_number, step), log.games[game_number - 1].steps
+    played = [str(made.move) for made in steps[step - 1 : step] if made.chooser is Chooser.BOT]
+    return encode_decision_file(plan_of(log.header), question, *played)
+
+
+def move_played(data: bytes) -> str:
+    """Of a file that has been decoded."""
+    try:
+        return clean_line(DecisionFileExtras.FromString(data).played, MAX_MOVE_BYTES)
+    except DecodeError:
+        return ""
 
 
 def decode_decision_file(data: bytes) -> bot_pb2.DecideRequest:
     try:
         request = bot_pb2.DecideRequest.FromString(data)
+        request.DiscardUnknownFields()
         (decision,) = request.decisions
         is_whole = _is_whole(decision)
     except (DecodeError, InputError, ValueError, LookupError, ArithmeticError):

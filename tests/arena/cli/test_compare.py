@@ -1,7 +1,12 @@
 import json
+import re
+import signal
+import subprocess
+import sys
 
 import pytest
 
+from tests.releases.shelf import command
 from tests.support.bots import TWO_LINE_BOT, ScriptedBot
 from tests.support.programs import arena, arena_json, refusal
 
@@ -35,3 +40,17 @@ def test_it_gives_up_at_the_cap_and_tells_of_forfeits(serve):
 def test_a_table_that_does_not_exist_is_refused():
     done = arena("compare", "crapaud", "random", "greedy", "--players", 9)
     assert "2 to 6 players" in refusal(done)
+
+
+def test_ctrl_c_keeps_the_estimate_and_the_log_and_a_pipe_hears_of_progress(tmp_path):
+    log = tmp_path / "compared.arenalog"
+    hasty = "from arena.cli import main, output; output.SILENCE = 0; main.main()"
+    arguments = ["compare", "cassino", "random", "random", "--margin", "1", "--jobs", "1"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", hasty, *arguments, "--log", log], **pipes) as run:
+        assert any("Elo" in line for line in run.stderr)
+        run.send_signal(signal.SIGINT)
+        said, _ = run.communicate(timeout=60)
+    games = re.fullmatch(r"Stopped before a verdict.\n.* Elo .* after (\d+) games.\n", said)[1]
+    assert run.returncode == 130
+    assert command("verify", log).startswith(f"Verified: {games} games")

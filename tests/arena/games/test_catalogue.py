@@ -19,7 +19,7 @@ def test_a_plugin_follows_our_games(plugins):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("import nowhere", "No module named 'nowhere', in arena_aaa.py, line 1"),
+        ("import nowhere", "No module named 'nowhere' (arena_aaa.py, line 1"),
         ("def (:", "SyntaxError"),
         ("import sys; sys.exit(3)", "SystemExit: 3"),
         ("", "has no attribute 'FAMILY'"),
@@ -27,6 +27,8 @@ def test_a_plugin_follows_our_games(plugins):
         (SWAP.replace('id = "swap"', 'id = "cassino"'), "another game has the id cassino"),
         (SWAP.replace('id = "swap"', 'id = "My game"'), "small letters"),
         (SWAP.replace("Seating(2), ", "Seating(9), "), "Seating(2) to Seating(6)"),
+        (SWAP.replace("Seating(2), ", ""), "the seatings of swap must be a list"),
+        (SWAP.replace('counter("")', "counter([])"), 'each="seat"'),
         (SWAP.replace("won = pile", "scores = pile"), "Game.scores is a name of Rules"),
         (SWAP.replace('each="side"', 'each="team"'), 'write "seat" or "side"'),
     ],
@@ -46,7 +48,7 @@ def test_the_list_of_games_names_it_and_is_whole(plugins):
     plugins.write("1 / 0")
     done = arena("games")
     assert (done.returncode, "krypkasino" in done.stdout) == (0, True)
-    assert "arena-swap did not load (ZeroDivisionError" in done.stderr
+    assert "arena-swap did not load, so mend it or remove it. ZeroDivisionError" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,21 @@ PLANTED = {
     "a hint in mid-round": ("# played", "self.trumps = self.stock[-1].suit", LEAK),
     "a hint at another hand": ("# dealt", "self.trumps = max(self.hands[1]).suit", LEAK),
     "an announcement": ("# played", "self.announce(f'{self.stock[-1]} is next')", LEAK),
+    "a secret that is announced": (
+        "self.passes += 1",
+        "self.passes += 1; self.announce(move)",
+        LEAK,
+    ),
+    "a secret that is counted": (
+        "self.passes += 1",
+        "self.passes += 1; self.trumps = card.suit",
+        LEAK,
+    ),
+    "a merit that fails": (
+        "    def deal(",
+        "    def merit(self, move): 1 / 0\n    def deal(",
+        'one merit\n.*weighing "pass',
+    ),
     "a pass in the open": ('("pass",)', "()", "no move names a card that stays hidden"),
     "moves that peek": ('verb = "pass"', 'verb = self.stock[0].suit and "pass"', RUNS),
     "a copied card": ("# dealt", "self.won[0].append(self.stock[0])", "Too many of"),

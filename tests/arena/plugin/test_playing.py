@@ -16,6 +16,7 @@ from arena.match.plan import Plan
 from arena.match.seed import Seed
 from arena.match.table import Table
 from arena.plugin import HIDDEN, Move
+from arena.plugin.testing import check_game
 from arena.sdk import Decision
 from arena.sdk.learn import encode, env
 from arena.wire.codec.decisions import encode_question
@@ -53,6 +54,17 @@ def test_the_card_of_a_secret_move_is_sent_to_no_other_seat(plugins):
     assert decision("swap", 2).recent == [(1, "pass ??")]
     assert not sent("swap", 2).recent[0].move.plugin.cards
     assert decision("swap", 3).recent[0].move.cards
+
+
+def test_a_secret_counter_reaches_its_owner_alone(plugins):
+    secret = SWAP.replace(
+        "    trumps = ", '    gave = counter("", each="seat", secret=True)\n    trumps = '
+    )
+    plugins.write(
+        secret.replace("self.passes += 1", "self.passes += 1; self.gave[seat] = str(card)")
+    )
+    assert decision("swap", 2).view.gave == [str(decision("swap").moves[0].cards[0]), None]
+    check_game("swap", games=2)
 
 
 def test_a_line_has_the_zones_and_the_counters(plugins):

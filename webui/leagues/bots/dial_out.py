@@ -14,7 +14,7 @@ from arena.wire.client.relay import BOT_HEADER
 from arena.wire.client.vetting import ANYWHERE, vet
 from webui.accounts.tokens import row_of
 from webui.leagues.locks import changing_leagues
-from webui.leagues.models import Bot, League
+from webui.leagues.models import Bot, Entry, League
 
 
 def _dialling() -> QuerySet[Bot]:
@@ -24,6 +24,10 @@ def _dialling() -> QuerySet[Bot]:
 def bot_with_token(token: str) -> Bot | None:
     bot = _dialling().filter(pk=row_of(token)).first()
     return bot if bot and constant_time_compare(token, bot.token) else None
+
+
+def has_lost_an_owner(token: str) -> bool:
+    return _dialling().filter(pk=row_of(token), lost_an_owner=True).exists()
 
 
 def workers_secret(gateway: str, bot_id: str) -> str:
@@ -44,7 +48,8 @@ def gateway_route(bot: Bot) -> Route:
 
 def trial_leagues(bot: Bot) -> list[League]:
     """Those that it is entered in, until it has passed its trial."""
-    return [] if bot.described_at else list(League.objects.filter(entries__bot=bot))
+    entered = League.objects.filter(entries__in=bot.entries.filter(state=Entry.State.ACTIVE))
+    return [] if bot.described_at else list(entered)
 
 
 def note_arrival(bot_id: int, gateway: str) -> None:

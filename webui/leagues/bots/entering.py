@@ -1,7 +1,7 @@
 """Entering a bot in a league."""
 
 from collections.abc import Collection, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.utils import timezone
@@ -28,6 +28,8 @@ from webui.leagues.members.groups import Groups, has_room_for, share_bots
 from webui.leagues.models import Bot, Entry, League, Upload, Version
 from webui.leagues.models.bot import MAX_NAME_LENGTH
 from webui.leagues.names import tidy_name
+
+A_MOMENT = timedelta(minutes=1)
 
 _NO_LEAGUE = Phrase("no-league-chosen", "no league is chosen: choose at least one")
 _RETIRED = Phrase("bot-retired", "%(bot)s is retired: submit it again as a new bot")
@@ -91,6 +93,20 @@ def submit_bot(owner: User, name: str, endpoint: str | None, leagues: Sequence[L
     return bot
 
 
+def just_submitted(
+    owner: User, name: str, endpoint: str | None, leagues: Sequence[League]
+) -> Bot | None:
+    """What a second click, or a reload, would make again."""
+    address = "" if endpoint is None else str(parse_endpoint(endpoint))
+    new = owner.bots.filter(versions__created_at__gt=timezone.now() - A_MOMENT, versions__number=1)
+    same = (
+        bot
+        for bot in new.filter(retired=False, uploaded=False, endpoint=address)
+        if name_key(bot.name) == name_key(name)
+    )
+    return next((bot for bot in same if all(_is_in(league, bot) for league in leagues)), None)
+
+
 def enter(owner: User, bot: Bot, league: League) -> None:
     """Enter a bot that the site already knows, unless it is in already.
 
@@ -115,7 +131,7 @@ def enter(owner: User, bot: Bot, league: League) -> None:
         if _is_in(league, bot):
             return
         _checked_owners(owner, bot, league)
-        league.entries.create(bot=bot)
+        _seat(league, bot)
         note_contact(bot, reached)
         renew_patience(bot)
         league.touch()
@@ -137,9 +153,14 @@ def add_entry(owner: User, bot: Bot, league: League, at: datetime) -> None:
         if bot.described_at and (mismatch := other_table(league, bot)):
             raise InputError(mismatch)
     _checked_owners(owner, bot, league, at)
-    league.entries.create(bot=bot)
+    _seat(league, bot)
     league.touch()
     share_bots(league, bot)
+
+
+def _seat(league: League, bot: Bot) -> None:
+    """One that has left comes back to its results."""
+    league.entries.update_or_create(bot=bot, defaults={"state": Entry.State.ACTIVE})
 
 
 def _is_in(league: League, bot: Bot) -> bool:
@@ -159,7 +180,8 @@ def _checked_owners(by: User, bot: Bot, league: League, at: datetime | None = No
     if league.entries.filter(bot=bot, state=Entry.State.DISQUALIFIED).exists():
         raise InputError(record.OWNER_DISQUALIFIED(league=league.name, bot=quoted(bot.name)))
     owners = list(User.objects.filter(bots=bot))
-    _check_entries(by, bot.name, owners, [league], at)
+    is_back = league.entries.filter(bot=bot).exists()
+    _check_entries(by, None if is_back else bot.name, owners, [league], at)
     if not all(admits(league, owner) for owner in owners):
         raise InputError(_CO_OWNER_OUTSIDE(bot=quoted(bot.name), league=league.name))
     if not has_room_for(league, owners):
@@ -228,17 +250,23 @@ def _check_daily_cap(league: League, owners: Collection[User]) -> None:
 
 def _check_entries(
     by: User,
-    name: str,
+    name: str | None,
     owners: Collection[User],
     leagues: Sequence[League],
     at: datetime | None = None,
 ) -> None:
+    """With no `name`, it is a bot that the league has had before."""
     accepting = leagues_taking_entries(by, at)
     for league in leagues:
         if league not in accepting:
             record.require_unarchived(league)
             is_late = league.is_assignment and not league.seed_from_id and admits(league, by)
             raise InputError((_TOO_LATE if is_late else _TAKES_NO_ENTRY)(league=league.name))
-        if problem := conflict(league, name, owners):
+        if (
+            problem := conflict(league, name, owners)
+            if name
+            else stablemate_conflict(league, owners)
+        ):
             raise InputError(problem)
-        _check_daily_cap(league, owners)
+        if name:
+            _check_daily_cap(league, owners)

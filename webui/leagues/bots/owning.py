@@ -1,5 +1,7 @@
 """What the owners of a bot can do with it."""
 
+from django.db.models import Q, QuerySet
+
 from arena.errors import InputError
 from arena.messages import Phrase
 from arena.text import quoted
@@ -42,6 +44,14 @@ _FULL = Phrase(
     "the bot plays in %(league)s, where it may have %(count)d owners: write one of your own",
 )
 _ONLY_OWNER = Phrase("only-owner", "you are its only owner: invite another first, or retire it")
+_NOT_REMOVABLE = Phrase(
+    "owner-not-removable",
+    "%(name)s is not another owner, or shares the bot as one of your group: ask the staff",
+)
+_CANNOT_LEAVE = Phrase(
+    "cannot-leave-league",
+    "%(league)s has started, has ended or is an assignment: a bot leaves it only by retiring",
+)
 
 
 def change_endpoint(bot: Bot, endpoint: str, by: User) -> None:
@@ -51,7 +61,7 @@ def change_endpoint(bot: Bot, endpoint: str, by: User) -> None:
     """
     moved = Bot(name=bot.name, salt=bot.salt, endpoint=str(parse_endpoint(endpoint)))
     claimants = list(bot.owners.all()) if moved.endpoint == bot.endpoint else [by]
-    reached = put_on_trial(moved, claimants, _current_leagues(bot))
+    reached = put_on_trial(moved, claimants, list(bot.current_leagues()))
     with changing_leagues():
         _take_back(bot, moved.endpoint)
         note_contact(bot, reached)
@@ -121,7 +131,9 @@ def retire(bot: Bot) -> None:
         bot.retired = True
         bot.save(update_fields=["retired"])
         bot.touch_leagues()
-        playing = bot.entries.filter(league__in=_current_leagues(bot), state=Entry.State.ACTIVE)
+        playing = bot.entries.filter(
+            league__in=list(bot.current_leagues()), state=Entry.State.ACTIVE
+        )
         playing.update(state=Entry.State.RETIRED)
 
 
@@ -148,7 +160,7 @@ def accept_co_ownership(user: User, token: str) -> Bot:
         if bot.owners.contains(user):
             raise InputError(_OWNER_ALREADY())
         check_room_for_a_bot(user)
-        for league in _current_leagues(bot):
+        for league in bot.current_leagues():
             if not admits(league, user):
                 raise InputError(_NOT_JOINED())
             if problem := stablemate_conflict(league, [user]):
@@ -169,5 +181,39 @@ def give_up_ownership(bot: Bot, owner: User) -> None:
         bot.drop_owner(owner)
 
 
-def _current_leagues(bot: Bot) -> list[League]:
-    return list(League.objects.in_play().filter(entries__bot=bot))
+def removable_owners(bot: Bot, by: User) -> list[User]:
+    """A group shares its bot through the roster, so only staff can part it."""
+    if bot.shared_with.exists():
+        return []
+    return list(bot.owners.exclude(pk=by.pk).order_by("pk"))
+
+
+def remove_co_owner(bot: Bot, by: User, username: str) -> None:
+    with changing_leagues():
+        bot.refresh_from_db()
+        others = removable_owners(bot, by) if bot.owners.contains(by) else []
+        owner = next((each for each in others if each.username == username), None)
+        if owner is None:
+            raise InputError(_NOT_REMOVABLE(name=quoted(username)))
+        bot.drop_owner(owner)
+
+
+def cancel_invitation(bot: Bot) -> None:
+    with changing_leagues():
+        Bot.objects.filter(pk=bot.pk).update(invitation_hash="")
+
+
+def leavable_entries(bot: Bot) -> QuerySet[Entry]:
+    """On ladders, and in tournaments that have yet to start. What is handed in stays."""
+    leagues = League.objects.in_play().exclude(pk__in=League.objects.assignments())
+    leagues = leagues.filter(Q(format=League.Format.LADDER) | Q(started_at=None))
+    return bot.entries.filter(league__in=leagues, state=Entry.State.ACTIVE)
+
+
+def leave_league(bot: Bot, league: League) -> None:
+    """Its results there stand, and it may enter again."""
+    with changing_leagues():
+        if league.entries.filter(bot=bot, state=Entry.State.ACTIVE).exists():
+            if not leavable_entries(bot).filter(league=league).update(state=Entry.State.RETIRED):
+                raise InputError(_CANNOT_LEAVE(league=league.name))
+            league.touch()

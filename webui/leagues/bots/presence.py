@@ -24,7 +24,7 @@ from arena.wire.client.endpoint import EndpointError, parse_endpoint
 from arena.wire.client.vetting import ANYWHERE, vet
 from webui.leagues.bots.dial_out import gateway_route
 from webui.leagues.locks import changing_leagues
-from webui.leagues.models import Bot, Entry, League
+from webui.leagues.models import Bot, Entry, League, Version
 
 PROBE_EVERY = timedelta(seconds=15)
 """So that a ladder with nothing to play still notices a new version."""
@@ -88,7 +88,12 @@ def is_our_failure(bot: Bot, outcome: object) -> bool:
 
 
 def is_as_last_heard(bot: Bot, outcome: Contact | BotUnavailableError) -> bool:
-    if not isinstance(outcome, Contact) or bot.paused_at or not bot.described_at:
+    if (
+        not isinstance(outcome, Contact)
+        or bot.paused_at
+        or bot.lost_an_owner
+        or not bot.described_at
+    ):
         return False
     said = outcome.description
     heard = bot.current_version.label, bot.games, tuple(bot.table_sizes), bot.max_matches
@@ -124,6 +129,12 @@ def freeze(bot: Bot, leagues: QuerySet[League]) -> None:
     unfrozen.update(frozen=bot.current_version)
 
 
+def version_for(bot: Bot, said: Description) -> int:
+    """The number that a bot which says this plays under, or will once it has been probed."""
+    version = Version.objects.get(pk=Bot.objects.values_list("version", flat=True).get(pk=bot.pk))
+    return version.number + (said.label != version.label and version.is_used)
+
+
 def _note_present(bot: Bot, said: Description) -> None:
     version, games, sizes = bot.current_version, sorted(said.games), list(said.table_sizes)
     plays_elsewhere = (games, sizes) != (bot.games, bot.table_sizes)
@@ -136,7 +147,7 @@ def _note_present(bot: Bot, said: Description) -> None:
             version.save(update_fields=["label"])
     bot.games, bot.table_sizes, bot.max_matches = games, sizes, said.max_matches
     bot.paused_at, bot.paused_reason, bot.paused_details = None, "", ""
-    bot.described_at = timezone.now()
+    bot.described_at, bot.lost_an_owner = timezone.now(), False
     bot.probe_at = bot.described_at + PROBE_EVERY
     bot.save()
     if news:

@@ -8,7 +8,7 @@ import pydantic
 from django.utils.text import slugify
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
 
-from arena.bots import HOUSE_BOTS
+from arena.bots import HOUSE_BOTS, check_house_bot
 from arena.errors import InputError
 from arena.games import GAMES, find_seating
 from arena.games.missing import MissingGame
@@ -226,8 +226,10 @@ def _fill_in(spec: LeagueSpec) -> None:
     spec.slug = spec.slug or slugify(spec.name)[:60].strip("-_")
     if not spec.slug:
         raise SpecError(("name",), problems.NO_SLUG())
-    if spec.teams and "players" not in given:
-        spec.players = 4
+    if "players" not in given:
+        seatings = GAMES[spec.game].seatings
+        usual = min(seatings, key=lambda each: (each.teams != spec.teams, each.seats))
+        spec.players, spec.teams = usual.seats, spec.teams if "teams" in given else usual.teams
     if spec.format == League.Format.KNOCKOUT and "games_per_match" not in given:
         spec.games_per_match = KNOCKOUT_GAMES
     try:
@@ -258,6 +260,10 @@ def _check_bots(spec: LeagueSpec) -> None:
     for number, bot in enumerate(spec.bots):
         if sum(map(bool, (bot.house, bot.endpoint, bot.path))) != 1:
             raise SpecError(("bots", number), problems.HOUSE_OR_ENDPOINT(bot=quoted(bot.name)))
+        try:
+            check_house_bot(bot.house or "greedy", spec.game)
+        except InputError as error:
+            raise SpecError(("bots", number, "house"), error.message) from None
         if name_key(bot.name) in names:
             raise SpecError(("bots", number, "name"), problems.LISTED_TWICE(bot=quoted(bot.name)))
         if bot.reference and spec.format != League.Format.GAUNTLET:

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from arena.wire.logfile.log import LogError, prune
 from webui.leagues.health import note_incident_once
-from webui.leagues.models import Incident, League, MatchLog, Notebook
+from webui.leagues.models import Incident, League, MatchLog, Notebook, Review
 
 AT_ONCE = 200
 
@@ -19,7 +19,8 @@ def prune_logs(league: League, keep: int) -> bool:
                 # An erasure may have rewritten it since, and must not be undone.
                 unchanged = MatchLog.objects.filter(pk=log.pk, sha256=log.sha256)
                 unchanged.update(data=log.data, pruned=True)
-            Notebook.objects.filter(participation__match__in=[log.pk for log in logs]).delete()
+            for kept in (Notebook, Review):
+                kept.objects.filter(participation__match__in=[log.pk for log in logs]).delete()
     return len(ids) > AT_ONCE
 
 

@@ -56,7 +56,7 @@ def record(lease: Lease, played: PlayedMatch, outputs: Mapping[int, str] = {}) -
         Notebook.objects.bulk_create(
             Notebook(
                 participation=seats[entrant],
-                notes=[note._asdict() for note in notes],
+                notes=Notebook.without_repeats(notes),
                 output=clean(outputs.get(entrant, ""), MAX_OUTPUT_BYTES),
             )
             for entrant, notes in played.notes.items()

@@ -24,6 +24,7 @@ from webui.leagues.models import (
     Notebook,
     Participation,
     RatingPoint,
+    Review,
     Ruling,
     Staff,
     Standing,
@@ -310,10 +311,23 @@ def readable_upload(visitor: Visitor, bot_id: int, number: int) -> Upload:
     return get_object_or_404(uploads.select_related("version__bot"), version__number=number)
 
 
-def readable_notebooks(visitor: Visitor, match: Match) -> list[Notebook]:
-    """What the visitor's own bots wrote. Not even an organiser sees an author's."""
+def own_seats(visitor: Visitor, match: Match) -> list[Participation]:
+    """Those whose notes and reviews are the visitor's. Not even an organiser sees an author's."""
     _require_unsealed(match)
-    seats = [seat for seat in match.participations.all() if may_read_code(visitor, seat.bot)]
-    return list(
-        Notebook.objects.filter(participation__in=seats).select_related("participation__bot")
-    )
+    return [seat for seat in match.participations.all() if may_read_code(visitor, seat.bot)]
+
+
+def readable_notebooks(visitor: Visitor, match: Match) -> list[Notebook]:
+    books = Notebook.objects.filter(participation__in=own_seats(visitor, match))
+    return list(books.select_related("participation__bot"))
+
+
+def readable_reviews(visitor: Visitor, match: Match) -> list[Review]:
+    reviews = Review.objects.filter(participation__in=own_seats(visitor, match)).order_by("pk")
+    return list(reviews.select_related("participation__bot"))
+
+
+def reviewable_seats(visitor: Visitor, match: Match) -> list[Participation]:
+    if not (seats := own_seats(visitor, match)):
+        raise PermissionDenied(_OWNERS_ONLY())
+    return seats

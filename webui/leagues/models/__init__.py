@@ -4,6 +4,7 @@ from webui.leagues.models.invitation import StaffInvitation
 from webui.leagues.models.league import League, Member, Staff
 from webui.leagues.models.match import EarlierHash, Match, MatchLog, Notebook, Participation
 from webui.leagues.models.platform import Failure, Incident, Service
+from webui.leagues.models.review import Review
 from webui.leagues.models.ruling import Ruling
 from webui.leagues.models.standing import LadderFit, RatingPoint, Refit, Standing
 from webui.leagues.models.upload import Source, SourcePiece, Upload
@@ -25,6 +26,7 @@ __all__ = [
     "Participation",
     "RatingPoint",
     "Refit",
+    "Review",
     "Ruling",
     "Service",
     "Source",

@@ -45,6 +45,8 @@ class Bot(models.Model):
     salt = models.CharField(max_length=32, default=new_salt)
     invitation_hash = models.CharField(max_length=64, blank=True)
     """Of the link that makes a co-owner, while there is one."""
+    lost_an_owner = models.BooleanField(default=False)
+    """Since it last answered. That changes its token, or may take away its claim code."""
     matches_per_day = models.PositiveIntegerField(null=True)
     retired = models.BooleanField(default=False)
     entered_again_at = models.DateTimeField(null=True)
@@ -103,6 +105,12 @@ class Bot(models.Model):
         self.version = self.versions.create(number=number, label=label)
         self.save(update_fields=["version"])
 
+    def current_leagues(self) -> models.QuerySet[League]:
+        """Less those that it has left. An assignment may yet take a retired entry back."""
+        retired = self.entries.filter(state=Entry.State.RETIRED)
+        left = retired.exclude(league__in=League.objects.assignments()).values("league")
+        return League.objects.in_play().filter(entries__bot=self).exclude(pk__in=left)
+
     def touch_leagues(self) -> None:
         League.objects.in_play().filter(entries__bot=self).touch()
 
@@ -112,7 +120,8 @@ class Bot(models.Model):
         self.shared_with.remove(*self.shared_with.filter(user=owner))
         self.invitation_hash = ""
         self.salt = new_salt() if self.dials_out else self.salt
-        self.save(update_fields=["invitation_hash", "salt"])
+        self.lost_an_owner = not self.uploaded
+        self.save(update_fields=["invitation_hash", "salt", "lost_an_owner"])
         self.touch_leagues()
 
 

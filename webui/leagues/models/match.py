@@ -1,13 +1,14 @@
 """A match, from the queue to its log."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 from django.db import models, transaction
 from django.db.models import Prefetch
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from arena.match.record import Note
 from webui.leagues.models.bot import Bot, Version
 from webui.leagues.models.fields import MessageField
 from webui.leagues.models.league import League
@@ -191,9 +192,26 @@ class Notebook(models.Model):
 
     participation = models.OneToOneField(Participation, models.CASCADE, primary_key=True)
     notes = models.JSONField()
-    """Each has the fields of `arena.match.record.Note`."""
+    """Each has the fields of `arena.match.record.Note`. An error that has come before has no text,
+    and the index of the first in `same_as`."""
     output = models.TextField(blank=True)
     """What it printed, if we ran it."""
 
     def __str__(self) -> str:
         return f"notes of participation {self.pk}"
+
+    @staticmethod
+    def without_repeats(notes: Sequence[Note]) -> list[dict[str, object]]:
+        first: dict[str, int] = {}
+        stored = [note._asdict() for note in notes]
+        for index, note in enumerate(notes):
+            if note.is_error and first.setdefault(note.text, index) != index:
+                stored[index] |= {"text": "", "same_as": first[note.text]}
+        return stored
+
+    def all_notes(self) -> list[dict[str, Any]]:
+        def whole(note: dict[str, Any]) -> dict[str, Any]:
+            text = self.notes[note["same_as"]]["text"] if "same_as" in note else note["text"]
+            return {key: note[key] for key in Note._fields} | {"text": text}
+
+        return list(map(whole, self.notes))

@@ -20,6 +20,7 @@ from webui.leagues.models import (
     Match,
     Member,
     Notebook,
+    Review,
     Standing,
     Version,
 )
@@ -170,6 +171,7 @@ def _empty(bot: Bot) -> None:
         if is_out or not (league.is_ladder or entry.seed):
             Entry.objects.filter(pk=entry.pk).update(state=Entry.State.RETIRED)
     Notebook.objects.filter(participation__bot=bot).delete()
+    Review.objects.filter(participation__bot=bot).delete()
     bot.retired, bot.uploaded, bot.invitation_hash, bot.salt = True, False, "", new_salt()
     bot.endpoint = bot.gateway = bot.paused_reason = bot.paused_details = ""
     bot.paused_at = bot.paused_at or timezone.now()

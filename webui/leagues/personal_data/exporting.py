@@ -52,7 +52,7 @@ def _write_notebooks(archive: zipfile.ZipFile, folder: str, books: QuerySet[Note
     for book in books.select_related("participation").order_by("pk").iterator(20):
         stem = f"{folder}/notes/match-{book.participation.match_id}"
         if book.notes:
-            archive.writestr(f"{stem}.json", _as_json(book.notes))
+            archive.writestr(f"{stem}.json", _as_json(book.all_notes()))
         if book.output:
             archive.writestr(f"{stem}-output.txt", book.output)
 

@@ -17,6 +17,7 @@ from webui.leagues.members.access import makes_leagues, manages
 from webui.leagues.models import League, Standing
 from webui.leagues.standings.grades import INCOMPLETE, out_of
 from webui.pages.markdown import markdown
+from webui.pages.summaries import GameSummary
 from webui.replay import faults
 
 _DEMO_DESCRIPTIONS = {
@@ -96,3 +97,9 @@ def moment(when: datetime) -> SafeString:
     """In the arena's zone, until `moments.js` has put it into the reader's."""
     spelt = dateformat.format(timezone.localtime(when), "j F Y, H:i:s T")
     return format_html('<time datetime="{}">{}</time>', when.isoformat(timespec="seconds"), spelt)
+
+
+@register.filter
+def from_the_side_of(game: GameSummary, entrant: int) -> str:
+    """The game's scores, with that entrant's first."""
+    return "–".join(map(str, game.scores[entrant:] + game.scores[:entrant]))

@@ -30,7 +30,7 @@ from webui.leagues.members.access import (
     visible_matches,
     visible_standings,
 )
-from webui.leagues.models import Bot, League
+from webui.leagues.models import Bot, Entry, League
 from webui.leagues.uploads.runners import uploads_are_on
 from webui.leagues.uploads.versions import uploads_of
 from webui.pages.charts import history_chart
@@ -57,7 +57,8 @@ def submit(request: HttpRequest) -> HttpResponse:
     refusal = None
     if form.is_valid():
         try:
-            bot = entering.submit_bot(user, **form.cleaned_data)
+            again = entering.just_submitted(user, **form.cleaned_data)
+            bot = again or entering.submit_bot(user, **form.cleaned_data)
         except InputError as error:
             refusal = translated(error.message)
         else:
@@ -97,8 +98,6 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
         "page": page,
         "seats": [s for match in page.items for s in match.participations.all() if s.bot == bot],
     }
-    if "HX-Request" in request.headers:
-        return render(request, "parts/bot_live.html", context)
     if may_read_code(request.user, bot):
         context["uploads"] = uploads_of(bot).defer("output").order_by("-pk")[:VERSIONS_SHOWN]
     if owns(request.user, bot):
@@ -108,12 +107,18 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
         of_its_games = visible_leagues(request.user).unarchived().filter(game__in=bot.games)
         context |= {
             "owner": True,
-            "other_leagues": accepting.exclude(entries__bot=bot),
+            "other_leagues": accepting.exclude(pk__in=_leagues_not_left(bot)),
+            "leavable": owning.leavable_entries(bot).select_related("league"),
+            "removable": owning.removable_owners(bot, signed_in(request.user)),
             "all_leagues": [
                 each for each in of_its_games if plays_with(each.players, bot.table_sizes)
             ],
         }
     return render(request, "pages/bot.html", context)
+
+
+def _leagues_not_left(bot: Bot) -> list[int]:
+    return list(bot.entries.exclude(state=Entry.State.RETIRED).values_list("league", flat=True))
 
 
 def _entries(request: HttpRequest, bot: Bot) -> list[dict[str, object]]:

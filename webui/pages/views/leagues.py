@@ -33,8 +33,7 @@ def league_page(request: HttpRequest, slug: str) -> HttpResponse:
     context["bracket"] = bracket = bracket_of(league)
     context["bracket_is_decided"] = is_decided(bracket)
     context["matches"] = _shown(request.user, league).order_by("-pk")[:RECENT_MATCHES]
-    live_part_only = "HX-Request" in request.headers
-    return render(request, "parts/live.html" if live_part_only else "pages/league.html", context)
+    return render(request, "pages/league.html", context)
 
 
 def standings_context(league: League, shown: QuerySet[Standing]) -> dict[str, object]:

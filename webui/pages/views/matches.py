@@ -1,33 +1,42 @@
 """A match, and the replay of one of its games."""
 
+from operator import itemgetter
+from typing import Any
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_POST
 
 from arena.errors import InputError
 from arena.games.missing import MissingGame
 from arena.match.record import Log
 from arena.wire.logfile.log import LogError, decode_header, decode_log
-from webui.accounts.models import Visitor
+from webui.accounts.models import Visitor, signed_in
 from webui.leagues.matches.replays import at_the_same_table
+from webui.leagues.matches.reviews import ask_for_review
 from webui.leagues.members.access import (
     manages,
+    own_seats,
     readable_match,
     readable_notebooks,
+    readable_reviews,
+    reviewable_seats,
     visible_match,
 )
 from webui.leagues.models import Match, MatchLog
 from webui.leagues.schedule.rulings import why_not_replay, why_not_void
 from webui.pages.summaries import game_summary, notable_games
+from webui.pages.views.actions import reporting
 from webui.replay.download import decision_download
 from webui.replay.frames import replay_of
 from webui.replay.schema import Replay
 from webui.replay.transcript import transcript
 from webui.wording import translated
 
-ERRORS_SHOWN = 3
+ERRORS_SHOWN = 5
 PLAIN = "text/plain; charset=utf-8"
 PRUNED = _("The moves of this match were pruned to save space. Its results stand.")
 OUTDATED = _("That game cannot be replayed under today’s rules. Its result stands.")
@@ -52,14 +61,37 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
             "seed": header.seed.secret.hex(),
             "games": games,
             "notable": list(notable_games(header, games)),
-            "errors": [n for n in _notes(request.user, match) if n["is_error"]][:ERRORS_SHOWN],
+            "errors": _distinct_errors(_notes(request.user, match))[:ERRORS_SHOWN],
+            "may_review": bool(own_seats(request.user, match)) and not log.pruned,
+            "reviews": (reviews := readable_reviews(request.user, match)),
+            "review_is_pending": any(each.is_pending for each in reviews),
             "printed": [each for each in readable_notebooks(request.user, match) if each.output],
         }
     return render(request, "pages/match.html", context)
 
 
-def _notes(visitor: Visitor, match: Match) -> list[dict[str, object]]:
-    return [note for notebook in readable_notebooks(visitor, match) for note in notebook.notes]
+def _notes(visitor: Visitor, match: Match) -> list[dict[str, Any]]:
+    return [note for book in readable_notebooks(visitor, match) for note in book.all_notes()]
+
+
+def _distinct_errors(notes: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The first of each kind, with its count. Those from the same lines of code are one kind."""
+    kinds: dict[str, dict[str, Any]] = {}
+    for note in filter(itemgetter("is_error"), notes):
+        where, _newline, what = note["text"].rpartition("\n")
+        kind = f"{where}{what.partition(':')[0]}" if where else what
+        kinds.setdefault(kind, note | {"count": 0})["count"] += 1
+    return sorted(kinds.values(), key=lambda error: -error["count"])
+
+
+@require_POST
+def review_match(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = readable_match(request.user, match_id)
+    reviewable_seats(request.user, match)
+    with reporting(request):
+        ask_for_review(signed_in(request.user), match)
+        return redirect(f"{match.get_absolute_url()}#review")
+    return redirect(match)
 
 
 def _for_authors(request: HttpRequest, match: Match, number: int) -> dict[str, object]:
@@ -68,7 +100,9 @@ def _for_authors(request: HttpRequest, match: Match, number: int) -> dict[str, o
         for note in _notes(request.user, match)
         if note["game_number"] == number
     ]
-    return {"notes": notes, "decisions": f"{request.path}decisions/"}
+    reviews = readable_reviews(request.user, match)
+    mistakes = [each for review in reviews for each in review.mistakes if each["game"] == number]
+    return {"notes": notes, "mistakes": mistakes, "decisions": f"{request.path}decisions/"}
 
 
 def decision_file(request: HttpRequest, match_id: int, number: int, step: int) -> HttpResponse:

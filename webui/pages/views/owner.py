@@ -10,11 +10,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena.errors import InputError
+from arena.wire.client.endpoint import parse_endpoint
+from webui import shown_once
 from webui.accounts.models import signed_in
 from webui.addresses import absolute, site_url
 from webui.leagues.bots import entering, owning
 from webui.leagues.matches import challenges
 from webui.leagues.members.access import owned_bot, visible_league
+from webui.leagues.models import Bot
 from webui.pages.forms import ChallengeForm
 from webui.pages.views.actions import reporting
 from webui.typed_numbers import number_in
@@ -81,15 +84,50 @@ def leave(request: HttpRequest, bot_id: int) -> HttpResponse:
     return redirect("account")
 
 
-@never_cache
 @require_POST
+def leave_league(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = owned_bot(request.user, bot_id)
+    league = visible_league(request.user, slugify(request.POST.get("league", "")))
+    with reporting(request, _("It has left %(league)s.") % {"league": league.name}):
+        owning.leave_league(bot, league)
+    return redirect(bot)
+
+
+@require_POST
+def remove_co_owner(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot, name = owned_bot(request.user, bot_id), request.POST.get("username", "")
+    with reporting(request, _("%(name)s no longer owns it.") % {"name": name}):
+        owning.remove_co_owner(bot, signed_in(request.user), name)
+    return redirect(bot)
+
+
+@require_POST
+def cancel_invitation(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = owned_bot(request.user, bot_id)
+    with reporting(request, _("The link no longer works.")):
+        owning.cancel_invitation(bot)
+    return redirect(bot)
+
+
+@never_cache
 def renew_secret(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = owned_bot(request.user, bot_id)
+    if request.method != "POST":
+        port = parse_endpoint(bot.endpoint).port if bot.endpoint else None
+        return _shown_once(request, bot, "pages/secret.html", port=port)
     secret = owning.renew_secret(bot)
     if bot.dials_out:
         messages.success(request, _("The old token no longer works."))
         return redirect("connect", bot.pk)
-    return render(request, "pages/secret.html", {"bot": bot, "secret": secret})
+    return shown_once.redirect_with(request, secret)
+
+
+def _shown_once(request: HttpRequest, bot: Bot, template: str, **context: object) -> HttpResponse:
+    if (secret := shown_once.carried(request)) is None:
+        messages.info(request, _("That is shown only once. It has not changed."))
+        return redirect(bot)
+    page = render(request, template, {"bot": bot, "secret": secret, **context})
+    return shown_once.forgetting(request, page)
 
 
 @never_cache
@@ -102,11 +140,12 @@ def connect(request: HttpRequest, bot_id: int) -> HttpResponse:
 
 
 @never_cache
-@require_POST
 def invite_co_owner(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = owned_bot(request.user, bot_id)
+    if request.method != "POST":
+        return _shown_once(request, bot, "pages/co_owner_link.html")
     link = absolute(request, reverse("co-own", args=[owning.invite_co_owner(bot)]))
-    return render(request, "pages/co_owner_link.html", {"bot": bot, "link": link})
+    return shown_once.redirect_with(request, link)
 
 
 def challenge(request: HttpRequest, bot_id: int, slug: str) -> HttpResponse:

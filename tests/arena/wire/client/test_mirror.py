@@ -1,20 +1,28 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 
 from arena.bots import greedy
-from arena.wire.client.mirror import play_mirrored
+from arena.match.verify import verify
+from arena.wire.client.mirror import joined, play_in_lanes, scores, stretches
 from tests.support.bots import ScriptedBot, plan_for
 
 
 @pytest.mark.parametrize(("seats", "teams"), [(2, False), (3, False), (4, True)])
 def test_each_deal_is_played_from_every_side_so_that_a_twin_scores_a_half(serve, seats, teams):
     plan, twin = plan_for(seats=seats, teams=teams), serve(ScriptedBot())
-    lane = [twin.as_bot("new"), *[twin.as_bot("old")] * (plan.seating.sides - 1)]
-    mirrored = asyncio.run(play_mirrored(plan, lane, greedy.stand_in))
-    logs = [match.log for match in mirrored.matches]
-    assert len({log.games[0].shuffles for log in logs}) == 1
-    assert len({log.header.match_id for log in logs}) == len(lane)
-    sides = [log.header.names_by_seat(log.header.results[0]).index("new") for log in logs]
-    assert sorted(sides) == list(range(len(lane)))
-    assert mirrored.scores == pytest.approx([0.5] * len(plan.game_numbers))
+    sides = plan.seating.sides
+    plan = replace(plan, games=3 * sides, same_deals=True)
+    lane = [twin.as_bot("new"), *[twin.as_bot("old")] * (sides - 1)]
+
+    async def play():
+        return [log async for log in play_in_lanes(stretches(plan, 2), [lane], greedy.stand_in)]
+
+    logs = asyncio.run(play())
+    assert len({log.header.match_id for log in logs}) == 2
+    verify(log := joined(logs, 3 * sides))
+    assert len({game.shuffles for game in log.games}) == 3
+    seated = [log.header.names_by_seat(game).index("new") for game in log.header.results[-sides:]]
+    assert sorted(seated) == list(range(sides))
+    assert scores(log.header) == pytest.approx([0.5] * 3)

@@ -13,7 +13,7 @@ from webui.leagues.models import Member
 AXES = "user_agent ip_address username http_accept path_info"
 
 GOES_WITH_ITS_ROW = {
-    "accounts.User": "password username first_name last_name email claim_code",
+    "accounts.User": "password username username_key first_name last_name email claim_code",
     "accounts.User_groups": "user",
     "accounts.User_user_permissions": "user",
     "accounts.ApiToken": "name token_hash user",
@@ -63,6 +63,8 @@ IS_OF_NOBODY = {
     "leagues.Entry": "unranked_as byes",
     # A fault is in our words alone: see arena/match/reasons.py.
     "leagues.Participation": "points squares fault",
+    # Moves in notation, and figures.
+    "leagues.Review": "mistakes",
     "leagues.EarlierHash": "sha256",
     "leagues.Service": "name facts problem",
     "leagues.Standing": "byes versus against",

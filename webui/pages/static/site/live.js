@@ -1,31 +1,64 @@
-// A part that updates in place must not take the reader's focus or scrolling with it.
+// A page with `data-poll` fetches itself every so many seconds, and renews each part that has
+// `data-live` and has changed. That must not take the reader's focus, scrolling or typing.
 
-const lastSeen = new Map();
-let kept = null;
+const controlsOf = (part) => [...part.querySelectorAll("a, button, summary, [tabindex]")];
+const scrollersOf = (part) => [part, ...part.querySelectorAll(".scroll")];
+const partsOf = (page) => [...page.querySelectorAll("[data-live]")];
+/** The token against forgery is masked afresh in every page. */
+const markupOf = (part) => part.outerHTML.replaceAll(/csrfmiddlewaretoken" value="\w+/g, "");
 
-const controlsOf = (part) => [...part.querySelectorAll("a, [tabindex]")];
-const scrollersOf = (part) => [...part.querySelectorAll(".scroll")];
+const lastSeen = new Map(partsOf(document).map((part) => [part.id, markupOf(part)]));
 
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const { target, serverResponse, shouldSwap } = detail;
-  if (!shouldSwap) return;
-  detail.shouldSwap = lastSeen.get(target.id) !== serverResponse;
-  lastSeen.set(target.id, serverResponse);
-  kept = {
-    id: target.id,
-    href: document.activeElement.href,
-    focus: controlsOf(target).indexOf(document.activeElement),
-    scrolls: scrollersOf(target).map(({ scrollLeft, scrollTop }) => [scrollLeft, scrollTop]),
-  };
-});
+function isBeingFilledIn(part) {
+  const fields = [...part.querySelectorAll("input:not([type=hidden]), select, textarea")];
+  const isChanged = (field) => field.matches("input, textarea") && field.value !== field.defaultValue;
+  return fields.some((field) => field === document.activeElement || isChanged(field));
+}
 
-document.addEventListener("htmx:afterSwap", () => {
-  const part = document.getElementById(kept?.id);
-  if (!part) return;
-  scrollersOf(part).forEach((scroller, i) => scroller.scrollTo(...(kept.scrolls[i] ?? [0, 0])));
-  if (kept.focus < 0) return;
-  const controls = controlsOf(part);
-  const inItsPlace = controls[kept.focus];
-  const same = [inItsPlace, ...controls].find((control) => control?.href === kept.href);
-  (same ?? inItsPlace)?.focus({ preventScroll: true });
-});
+function renew(part, fresh) {
+  const { activeElement } = document;
+  const focus = controlsOf(part).indexOf(activeElement);
+  const scrolls = scrollersOf(part).map(({ scrollLeft, scrollTop }) => [scrollLeft, scrollTop]);
+  const opened = [...part.querySelectorAll("details[open] > summary")].map((each) => each.textContent);
+  part.replaceWith(fresh);
+  for (const summary of fresh.querySelectorAll("details > summary")) {
+    summary.parentElement.open ||= opened.includes(summary.textContent);
+  }
+  scrollersOf(fresh).forEach((scroller, i) => scroller.scrollTo(...(scrolls[i] ?? [0, 0])));
+  if (focus < 0) return;
+  const controls = controlsOf(fresh);
+  const same = [controls[focus], ...controls].find((control) => control?.href === activeElement.href);
+  (same ?? controls[focus])?.focus({ preventScroll: true });
+}
+
+let lastVersion;
+
+/** Resolves to the page's own `data-poll` element, which says whether to go on. */
+async function poll(source) {
+  // The browser asks whether its copy is still good, and mostly it is.
+  const response = await fetch(source.dataset.pollFrom ?? location.href, { cache: "no-cache", headers: { "Arena-Poll": "1" } });
+  const version = response.headers.get("ETag");
+  if (!response.ok || response.redirected || (version && version === lastVersion)) return source;
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  let isWhole = true;
+  for (const fresh of partsOf(page)) {
+    const [part, markup] = [document.getElementById(fresh.id), markupOf(fresh)];
+    if (!part || markup === lastSeen.get(fresh.id)) continue;
+    if (isBeingFilledIn(part)) {
+      isWhole = false;
+    } else {
+      lastSeen.set(fresh.id, markup);
+      renew(part, document.adoptNode(fresh));
+    }
+  }
+  lastVersion = isWhole ? version : undefined;
+  return page.querySelector("[data-poll]");
+}
+
+let source = document.querySelector("[data-poll]");
+while (source) {
+  // Not in step with everybody else in the room.
+  const wait = 1000 * source.dataset.poll * (0.85 + 0.3 * Math.random());
+  await new Promise((resolve) => setTimeout(resolve, wait));
+  if (!document.hidden) source = await poll(source).catch(() => source);
+}

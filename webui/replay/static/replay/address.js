@@ -1,4 +1,4 @@
-// The link to a move: `#step-12`, or `#result`.
+// The link to a move: `#step-12`, or `#result`. `?seat=1` looks through that seat's eyes.
 
 import { fill } from "./dom.js";
 
@@ -13,10 +13,13 @@ function frameAt(hash, frames) {
   return index < 0 ? frames.length - 1 : index;
 }
 
-export function mountAddress(root, { frames, words }, playhead) {
+export function mountAddress(root, { frames, seats, words }, playhead) {
   const link = root.querySelector(".replay-link");
   const steps = Math.max(...frames.slice(-2).map((frame) => frame.step));
   playhead.index = frameAt(location.hash, frames) ?? 0;
+  const asked = new URLSearchParams(location.search).get("seat") ?? "";
+  if (/^\d$/.test(asked) && seats[asked]) playhead.eyes = Number(asked);
+  root.querySelector(".replay-eyes select").value = playhead.eyes ?? "";
   let written = playhead.index;
   let timer;
 

@@ -1,6 +1,6 @@
 // Through one seat's eyes: its legal moves, its answer and time, and what it could remember.
 
-import { downloadLink } from "./author.js";
+import { downloadLink, mistakesOf } from "./author.js";
 import { cardChip, cardsOf } from "./cards.js";
 import { element, fill } from "./dom.js";
 
@@ -45,6 +45,8 @@ export function mountDecision(root, replay, playhead, layout) {
     box.focus({ preventScroll: true });
   });
   const idle = element("p", "replay-idle", words.notAsked, " ", skip);
+  const verdictsOn = (step) =>
+    mistakesOf(replay).filter((each) => each.step === step).map(({ text }) => element("p", "replay-mistake", text));
 
   return () => {
     box.hidden = playhead.eyes === null;
@@ -52,6 +54,7 @@ export function mountDecision(root, replay, playhead, layout) {
     const { frame, table } = playhead.moment;
     skip.hidden = playhead.find(1, isOwn) < 0;
     box.replaceChildren(
+      ...(isOwn(frame) ? verdictsOn(frame.step + 1) : []),
       ...(isOwn(frame) ? downloadLink(frame, replay) : []),
       ...(isOwn(frame) ? asked(frame.decision, replay) : [idle]),
       ...layout.memory({ table, replay }).flatMap((entry) => remembered(entry, words)),

@@ -40,7 +40,8 @@ export function figure(className, label, value, ...children) {
 export function wrapCrowdedHands(felt) {
   const crowded = [...felt.querySelectorAll(".replay-hand")].filter((hand) => {
     const width = hand.firstElementChild?.offsetWidth ?? 0;
-    return width * (1 + CORNER * (hand.children.length - 1)) > hand.parentElement.clientWidth;
+    // Backs have no corner to show.
+    return hand.querySelector("[data-card]") && width * (1 + CORNER * (hand.children.length - 1)) > hand.parentElement.clientWidth;
   });
   for (const hand of crowded) {
     hand.classList.add("replay-two-rows");

@@ -64,39 +64,49 @@ export function seat(scene, number) {
   };
 }
 
-function group(title, cards, owner, replay) {
-  const name = owner === undefined ? title : nameOf(replay, owner);
-  const made = element("div", "replay-zone", fan("", cards), element("span", "replay-whose", name));
+function group(title, cards, ...caption) {
+  const made = element("div", "replay-zone", fan("", cards), element("span", "replay-whose", ...caption));
   made.setAttribute("role", "group");
   made.setAttribute("aria-label", title);
   return made;
 }
 
-export function middle(scene) {
+/** The cards that are in play: a trick, or else the first zone that all share. */
+function spreadOut(places, scene) {
   const { table, replay, pieces } = scene;
+  const trick = places.find(({ kind, seats }) => kind === "face up" && seats.length === 1);
+  const main = trick ? undefined : places.find(isShared);
+  const arrivals = table.arrivals.split(" ");
+  const owned = arrivals.flatMap((key) => places.filter((place) => place.key === key && !isShared(place)));
+  const caption = ({ title, seats }) => [
+    title === trick?.title ? null : element("span", "replay-label", title),
+    nameOf(replay, seats[0]),
+  ];
+  const played = table.played.map(({ groups: [cards], seat: by }) =>
+    group(replay.words.played, cardsOf(cards).map((card) => pieces.card(card)), nameOf(replay, by)),
+  );
+  const groups = owned.map((place) => group(place.title, cardsIn(place, scene), ...caption(place)));
+  return [main, element("div", "replay-spread", ...(main ? cardsIn(main, scene) : []), ...groups, ...played)];
+}
+
+export function middle(scene) {
+  const { table } = scene;
   const { places } = table;
   const isHeld = (place) => place === heldBy(places, place.seats[0]);
-  const spread = places.filter((p) => (p.kind === "face up" || p.kind === "hand") && !isHeld(p));
-  const main = spread.find(isShared);
-  const groups = spread.filter((place) => place !== main && table[place.key]);
+  const open = places.filter((p) => (p.kind === "face up" || p.kind === "hand") && !isHeld(p));
+  const [main, spread] = spreadOut(open, scene);
   const stacks = places.filter((place) => isStack(place) && isShared(place)).map((place) => {
     const [pile, size] = stackOf(place, scene);
     return spot(place.kind === "pile" ? "replay-discards" : "replay-stock", pile, place.title, size || null);
   });
-  const played = table.played.map(({ groups: [cards], seat: by }) =>
-    group(replay.words.played, cardsOf(cards).map((card) => pieces.card(card)), by, replay),
-  );
-  const counters = places.filter((place) => place.kind === "counter" && isShared(place));
+  const aside = open
+    .filter((place) => isShared(place) && place !== main && table[place.key])
+    .map((place) => spot("replay-zone", fan("", cardsIn(place, scene)), place.title));
+  const counters = places.filter((p) => p.kind === "counter" && isShared(p) && table[p.key] !== "–");
   return [
     element("div", "replay-counters", ...counters.map((place) => counter(place, table))),
-    element("div", "replay-stacks", ...stacks),
-    element(
-      "div",
-      "replay-spread",
-      ...(main ? cardsIn(main, scene) : []),
-      ...groups.map((place) => group(place.title, cardsIn(place, scene), place.seats[0], replay)),
-      ...played,
-    ),
+    element("div", "replay-stacks", ...stacks, ...aside),
+    spread,
   ];
 }
 

@@ -1,5 +1,6 @@
-// The scrubber, with its marks for chapters, highlights and faults.
+// The scrubber, with its marks for chapters, highlights, faults and mistakes.
 
+import { mistakesOf } from "./author.js";
 import { element } from "./dom.js";
 import { sentence } from "./sentence.js";
 
@@ -31,6 +32,14 @@ export function mountTimeline(root, replay, playhead) {
     mark.setAttribute("aria-label", told.textContent);
     addMark(mark, index);
   });
+
+  for (const { step, text } of mistakesOf(replay)) {
+    const index = replay.frames.findIndex((frame) => frame.step >= step);
+    const mark = faultButton("replay-mark-fault replay-mark-mistake", index, playhead, "?");
+    mark.title = text;
+    mark.setAttribute("aria-label", text);
+    addMark(mark, index);
+  }
 
   return () => {
     slider.value = playhead.index;
