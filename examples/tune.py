@@ -28,14 +28,7 @@ def decide(weights: Weights, decision: Decision) -> object:
 
 def tune(tries: int = 40, deals: int = 200) -> None:
     chance = random.Random(1)
-    first = best = {
-        "card": 1.0,
-        "spade": 0.0,
-        "point": 0.0,
-        "take": 1.0,
-        "build": 0.0,
-        "trail": 0.0,
-    }
+    first = best = dict.fromkeys(["card", "spade", "point", "take", "build", "trail"], 0.3)
     # One seed gives every candidate the same deals, so that luck favours none of them.
     trial = partial(play, "cassino", opponent="greedy", deals=deals, seed="tuning")
     record = trial(partial(decide, best)).score

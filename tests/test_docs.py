@@ -3,17 +3,20 @@
 import json
 import re
 import textwrap
+from dataclasses import fields
 
 import pytest
 from google.protobuf import json_format
 
+from arena.experiments import start
 from arena.folders.lines import encode_line
 from arena.folders.manifest import KEYS
 from arena.games import GAMES
 from arena.games.cassino import Cassino, variants
 from arena.games.game import Seating
 from arena.plugin.testing import check_game
-from arena.sdk import Decision
+from arena.sdk import CassinoMove, CassinoView, CrapaudMove, CrapaudView, Decision
+from arena.sdk.learn import encode
 from arena.v1 import bot_pb2
 from tests.releases.surface import PLUGIN_NAMES
 from tests.support.games import random_play
@@ -125,3 +128,30 @@ def test_the_league_page_shows_a_valid_file_and_names_every_key():
     text = read("docs/leagues.md")
     keys = {*LeagueSpec.model_fields, *ListedBot.model_fields} - {"bots"}
     assert {key for key in keys if f"`{key}`" not in text} == set()
+
+
+@pytest.mark.parametrize("game", ["Cassino", "Crapaud"])
+def test_the_offsets_of_the_encoding_leave_no_gap_and_reach_its_end(game):
+    section = read("docs/learning.md").split(f"### {game}")[1].split("###")[0]
+    seen = encode(start(game.lower(), 3, seed=1).decision())
+    _, *tables = section.split("| Offset |")
+    for table, size in zip(tables, [len(seen["observation"]), seen["moves"].shape[1]], strict=True):
+        spans = {
+            (eval(offset.replace("×", "*"), {"seat": n, "side": n, "seats": 3}), int(length))
+            for offset, length in re.findall(r"(?m)^\| (\d[^|]*) \| (\d+) \|", table)
+            for n in range(3)
+        }
+        assert [at for first, length in sorted(spans) for at in range(first, first + length)] == [
+            *range(size)
+        ]
+
+
+def test_the_sdks_page_defines_every_field_of_a_view_and_of_a_move():
+    kinds = (CassinoView, CassinoMove, CrapaudView, CrapaudMove)
+    names = {field.name for kind in kinds for field in fields(kind)} - {"variant", "seating"}
+    assert {name for name in names if f"`{name}`" not in read("docs/sdk.md")} == set()
+
+
+def test_the_experiments_that_the_manual_shows_run(capsys):
+    exec("".join(blocks("docs/experiments.md", "python")).replace("deals=100", "deals=5"), {})
+    assert re.fullmatch(r"\d.*% .* in 10 games\n\(\d+, \d+\)\n", capsys.readouterr().out)

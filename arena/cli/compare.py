@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import aclosing
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -71,7 +72,8 @@ def compare(
             status_line("Starting the bots") as show,
             started([new, *[old] * (sides - 1)] * jobs, rules.id, chosen, seating.seats) as bots,
         ):
-            lanes = [bots[first : first + sides] for first in range(0, len(bots), sides)]
+            trusted = [replace(bot, on_trust=True) for bot in bots]
+            lanes = [trusted[first : first + sides] for first in range(0, len(bots), sides)]
             asyncio.run(comparison.run(lanes, show))
     except KeyboardInterrupt:
         if not comparison.games:

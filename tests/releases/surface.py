@@ -4,7 +4,7 @@ import re
 
 import typer
 
-from arena import plugin, sdk
+from arena import experiments, plugin, sdk
 from arena.bots import HOUSE_BOTS
 from arena.cli.main import build_app
 from arena.games import GAMES
@@ -16,7 +16,9 @@ from webui.leagues.config.spec import LeagueSpec, ListedBot
 from webui.leagues.models import League
 
 ROOT = SHELF.parents[1]
-SDK_NAMES = [(module.__name__, name) for module in (sdk, learn) for name in module.__all__]
+SDK_NAMES = [
+    (module.__name__, name) for module in (sdk, learn, experiments) for name in module.__all__
+]
 PLUGIN_NAMES = [
     *((module.__name__, name) for module in (plugin, cassino, testing) for name in module.__all__),
     *(("arena.plugin.Rules", name) for name in dir(plugin.Rules) if not name.startswith("_")),
@@ -67,6 +69,7 @@ def _json_keys(serve, scratch):
         "moves": ["cassino", "--table", "5H", "--hand", "5S"],
         "play": ["cassino", good, bad, "--games", 2, "--log", log],
         "show": [log],
+        "review": [log, "--game", 1],
         "compare": ["cassino", good, bad, "--max-games", 2],
         "bot check": [bad, "--game", "crapaud"],
         "rate": [results],

@@ -129,7 +129,7 @@ def moves_name_no_hidden_card(run: Run) -> Faults:
             if _places(before, card) != _places(after, card):
                 yield (
                     step,
-                    f'"{move}" tells every seat of {card}, which then lies hidden. If all have seen '
+                    f'"{move}" tells every seat of {card}, which then lies hidden. If all saw '
                     "it, keep it in a pile(), so that bots remember it. If the move is secret, "
                     "add its verb to secret_moves.",
                 )

@@ -44,6 +44,8 @@ class RemoteBot:
     entrant: Entrant
     max_batch: int | None = None
     is_ours: bool = False
+    on_trust: bool = False
+    """It may play a deal twice, since its author would fool only themselves by remembering."""
     sandbox: Callable[[grpc.aio.Channel], Sandbox] | None = None
     """For an uploaded bot."""
 
@@ -158,7 +160,7 @@ def _reason_for(status: grpc.StatusCode) -> Message:
 
 
 def _for_same_deals(bot: RemoteBot | Absentee, plan: Plan) -> RemoteBot | Absentee:
-    if isinstance(bot, Absentee) or bot.sandbox:
+    if isinstance(bot, Absentee) or bot.sandbox or bot.on_trust:
         return bot
     if not bot.is_ours:
         raise PlatformError(f"{bot.entrant.name} could remember a deal, so it cannot play it twice")

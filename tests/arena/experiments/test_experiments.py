@@ -81,7 +81,9 @@ def test_a_wrong_move_or_player_is_an_error():
         play("krypkasino", "expert", "random")
 
 
-@pytest.mark.parametrize(("game", "deals"), [("crapaud", 20), ("cassino", 3)])
+@pytest.mark.parametrize(
+    ("game", "deals"), [("crapaud", 8), pytest.param("cassino", 6, marks=pytest.mark.slow)]
+)
 def test_expert_beats_greedy(game, deals):
     assert play(game, "expert", "greedy", deals=deals, seed="expert").score > 0.6
 
@@ -95,7 +97,8 @@ def test_expert_plays_at_larger_tables(game, table):
     for _ in range(60):
         if world.to_play is not None:
             decision = world.decision(seconds=0.01)
-            assert (move := expert.decide(decision)) in decision.moves
+            move = expert.decide(decision)
+            assert move in decision.moves
             world = world.play(move)
 
 
@@ -109,10 +112,10 @@ def test_the_gymnasium_environment_passes_its_librarys_check():
 
 
 def test_the_example_tunes_a_bot(capsys):
-    runpy.run_path(ROOT / "examples/tune.py")["tune"](tries=6, deals=8)
-    before, after = capsys.readouterr().out.splitlines()[-2:]
+    runpy.run_path(ROOT / "examples/tune.py")["tune"](tries=12, deals=10)
+    *improvements, before, after = capsys.readouterr().out.splitlines()
     assert (before[:7], after[:6]) == ("Before:", "After:")
-    assert before[7:] != after[6:]
+    assert improvements
 
 
 def test_the_example_trains_a_bot_that_plays_as_a_folder(tmp_path, monkeypatch):

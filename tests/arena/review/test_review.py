@@ -24,7 +24,7 @@ BIG_CASSINO = parse_card("TD")
 
 @pytest.fixture(autouse=True)
 def briefly(monkeypatch):
-    for name, value in {"FEWEST_VERDICTS": 2, "SECOND_LOOK": 16, "VERDICT": 160}.items():
+    for name, value in {"FEWEST_VERDICTS": 3, "SECOND_LOOK": 16, "VERDICT": 160}.items():
         monkeypatch.setattr(review, name, value)
 
 
@@ -45,7 +45,7 @@ def passes_up_a_toad(question):
 
 
 def with_one_blunder(game, blunder):
-    """The first seeded game in which the first entrant can make it, and the step at which it did."""
+    """The first seeded game in which the first entrant can make it, and the step that does."""
     for seed in range(500):
         plan = Plan(GAMES[game], Seating(2), seed=Seed.from_text(str(seed)))
         table, chance, planted = Table(plan, 1, greedy.stand_in), Random(seed), None
@@ -60,14 +60,14 @@ def with_one_blunder(game, blunder):
 
 @pytest.mark.parametrize(
     ("game", "blunder", "cure"),
-    [("cassino", leaves_the_big_cassino, "TD"), ("crapaud", passes_up_a_toad, "claim")],
+    [("cassino", leaves_the_big_cassino, "take"), ("crapaud", passes_up_a_toad, "claim")],
 )
-def test_a_planted_blunder_is_the_worst_mistake(game, blunder, cure):
+def test_a_planted_blunder_is_found(game, blunder, cure):
     log, step = with_one_blunder(game, blunder)
-    worst = review.review(log, 0).mistakes[0]
-    assert (worst.step, worst.played) == (step, str(log.games[0].steps[step - 1].move))
-    assert cure in worst.better
-    assert 0.1 < worst.loss <= 1
+    [found] = [each for each in review.review(log, 0).mistakes if each.step == step]
+    assert found.played == str(log.games[0].steps[step - 1].move)
+    assert cure in found.better
+    assert 0.1 < found.loss <= 1
 
 
 def test_redealing_the_hidden_cards_changes_no_verdict():

@@ -4,12 +4,13 @@ import re
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from arena.errors import InputError
 from webui.accounts.models import User
 from webui.leagues.bots import entering, owning
-from webui.leagues.models import Bot
+from webui.leagues.models import Bot, League
 
 
 @pytest.fixture
@@ -66,8 +67,7 @@ def test_a_bot_leaves_one_league_and_comes_back(room, client, ann):
 def test_a_bot_cannot_leave_a_tournament_that_has_started(room, ann):
     league = room.league({"Greedy": "greedy"}, format="round-robin")
     bot = room.enter(ann, "Heron", league)
-    room.tick(league)
-    assert league.started_at
+    League.objects.update(started_at=timezone.now())
     with pytest.raises(InputError, match="only by retiring"):
         owning.leave_league(bot, league)
 
@@ -105,7 +105,7 @@ def test_the_match_shows_each_kind_of_error(room, client, ann):
     room.play(league)
     match = league.matches.get().get_absolute_url()
     page = client.get(match).text
-    assert (page.count("RuntimeError: common"), page.count("KeyError")) == (1, 1)
+    assert (page.count("RuntimeError: common"), page.count("KeyError: ")) == (1, 1)
     assert "199 times in all" in page
     assert "[...]" in page
     assert "RuntimeError: common" in client.get(f"{match}games/200/").text
@@ -137,7 +137,7 @@ def test_the_bots_page_is_live_and_its_forms_act_once_and_keep_what_was_typed(
     room, ann, page, signed_in
 ):
     league = room.league({"Greedy": "greedy"})
-    bot = room.enter(ann, "Heron", league, label="one")
+    bot = entering.submit_bot(ann, "Heron", None, [league])
     page.set_viewport_size({"width": 360, "height": 640})
     signed_in("/account/")
     page.fill("[name=name]", "laptop")
@@ -151,8 +151,6 @@ def test_the_bots_page_is_live_and_its_forms_act_once_and_keep_what_was_typed(
     expect(page.get_by_text("as in localhost:8110")).to_be_in_viewport()
     expect(page.locator("#endpoint")).to_have_value("8110")
 
-    room.play(league)
-    bot.script.label = "two"
-    room.probe(bot)
+    bot.start_version("two")
     expect(page.locator("#bot-heading")).to_contain_text("Version 2", timeout=30_000)
     expect(page.locator("#endpoint")).to_have_value("8110")

@@ -1,8 +1,14 @@
 """`arena bot submit` and `connect`, as processes, with a real site and a real gateway."""
 
 import os
+import select
 import signal
+import socket
+import socketserver
 import subprocess
+import sys
+import threading
+from contextlib import suppress
 
 import pytest
 from django.db import connection
@@ -97,6 +103,53 @@ def test_ctrl_c_finishes_the_running_match_and_takes_no_other(room, league, hero
     assert reasons == ["the bot is stopping, and takes no new match: start it again"]
     assert play(room, league, heron).state == "cancelled"
     assert [seat.forfeits for seat in heron.participations.all()] == [0, 0]
+
+
+def test_it_goes_through_the_proxy_that_the_environment_names(
+    heron, connect, gateway, settings, monkeypatch
+):
+    """Only the proxy knows the gateway's name."""
+    asked = []
+
+    class Proxy(socketserver.StreamRequestHandler):
+        def handle(self):
+            asked.append(self.rfile.readline().split()[:2])
+            while self.rfile.readline().strip():
+                pass
+            with socket.create_connection(("127.0.0.1", gateway.port)) as onward:
+                self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+                ends = {onward: self.connection, self.connection: onward}
+                with suppress(OSError):
+                    while data := (ready := select.select(ends, [], [])[0][0]).recv(65536):
+                        ends[ready].sendall(data)
+
+    proxy = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Proxy)
+    proxy.daemon_threads = True
+    threading.Thread(target=proxy.serve_forever, daemon=True).start()
+    settings.GATEWAY_URL = "gateway.invalid:8001"
+    monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{proxy.server_address[1]}")
+    try:
+        connect("random", "--token", heron.token)
+    finally:
+        proxy.shutdown()
+        proxy.server_close()
+    assert asked == [[b"CONNECT", b"gateway.invalid:8001"]]
+
+
+def test_it_says_its_version_that_it_rests_and_that_an_owner_has_left(room, heron, site):
+    owning.accept_co_ownership(bob := room.user("bob"), owning.invite_co_owner(heron))
+    hasty = "from arena.cli import joining, main; joining.RESTING_AFTER = 0; main.main()"
+    command = [sys.executable, "-c", hasty, "bot", "connect", "random", "--site", site]
+    pipes = {"stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*command, "--token", heron.token], **pipes) as process:
+        try:
+            said = process.stderr.readline() + process.stderr.readline()
+            owning.give_up_ownership(heron, bob)
+            wait_for_line(process, "an owner has left this bot")
+        finally:
+            process.kill()
+    assert "Connected as Heron, version 1:" in said
+    assert "Resting" in said
 
 
 def test_a_bot_that_is_killed_mid_match_forfeits(room, heron, connect, serve):

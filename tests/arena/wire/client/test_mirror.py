@@ -14,7 +14,7 @@ def test_each_deal_is_played_from_every_side_so_that_a_twin_scores_a_half(serve,
     plan, twin = plan_for(seats=seats, teams=teams), serve(ScriptedBot())
     sides = plan.seating.sides
     plan = replace(plan, games=3 * sides, same_deals=True)
-    lane = [twin.as_bot("new"), *[twin.as_bot("old")] * (sides - 1)]
+    lane = [twin.as_bot("new", on_trust=True), *[twin.as_bot("old", on_trust=True)] * (sides - 1)]
 
     async def play():
         return [log async for log in play_in_lanes(stretches(plan, 2), [lane], greedy.stand_in)]

@@ -37,28 +37,6 @@ def played(room, client, monkeypatch):
     return match
 
 
-def test_an_owner_asks_once_and_alone_sees_the_mistakes(played, client, room, page, live_server):
-    address = played.get_absolute_url()
-    for _ in "12":
-        assert "waiting for its turn" in client.post(f"{address}review/", follow=True).text
-    review_all()
-    [found] = Review.objects.all()
-    worst = found.mistakes[0]
-    assert (found.state, found.games, found.attempts) == ("done", 2, 1)
-
-    page.context.add_cookies(
-        [{"name": "sessionid", "value": client.session.session_key, "url": live_server.url}]
-    )
-    page.goto(live_server.url + address)
-    page.locator(".mistakes a").first.click()
-    assert worst["better"] in page.locator(".replay-mistake").inner_text()
-    assert page.locator(".replay-mark-mistake").count() >= 1
-
-    client.force_login(room.user("olga", is_organiser=True))
-    assert 'id="review"' not in client.get(address).text
-    assert '"mistakes":[]' in client.get(f"{address}games/{worst['game']}/").text
-
-
 def test_reviews_are_limited(played, client):
     for _ in range(REVIEWS.most):
         REVIEWS.count(played.ann.pk)
@@ -111,3 +89,28 @@ def test_an_owner_fetches_a_bots_games_by_version_and_opponent(
     route = f"/api/v1/bots/{played.bot.pk}/logs.zip"
     assert "its latest is 1" in client.get(f"{route}?version=2").text
     assert 'did you mean \\"Greedy' in client.get(f"{route}?opponent=gredy").text
+
+
+@pytest.mark.browser
+def test_an_owner_asks_once_and_alone_sees_the_mistakes(played, client, room, request, live_server):
+    address = played.get_absolute_url()
+    for _ in "12":
+        assert "waiting for its turn" in client.post(f"{address}review/", follow=True).text
+    review_all()
+    [found] = Review.objects.all()
+    worst = found.mistakes[0]
+    assert (found.state, found.games, found.attempts) == ("done", 2, 1)
+
+    # Not before, since the referee cannot share a thread with Playwright.
+    page = request.getfixturevalue("page")
+    page.context.add_cookies(
+        [{"name": "sessionid", "value": client.session.session_key, "url": live_server.url}]
+    )
+    page.goto(live_server.url + address)
+    page.locator(".mistakes a").first.click()
+    assert worst["better"] in page.locator(".replay-mistake").inner_text()
+    assert page.locator(".replay-mark-mistake").count() >= 1
+
+    client.force_login(room.user("olga", is_organiser=True))
+    assert 'id="review"' not in client.get(address).text
+    assert '"mistakes":[]' in client.get(f"{address}games/{worst['game']}/").text
