@@ -28,8 +28,8 @@ class Desk:
     def upload(self, owner, name, *leagues, text=BOT):
         return handing_in.upload_bot(owner, name, lambda: packed(text), leagues)
 
-    def accept(self, upload, games=GAMES, output=""):
-        said = Description("", "", frozenset(games), None, 1, "")
+    def accept(self, upload, games=(), output=""):
+        said = Description("", "", frozenset(games or GAMES), None, 1, "", listed_games=games)
         builds.claim_build(upload.pk).accept(said, output)
         upload.refresh_from_db()
         return upload

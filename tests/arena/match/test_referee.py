@@ -225,8 +225,8 @@ def test_notes_are_cleaned_and_limited_and_leave_room_for_errors(serve):
 
     match = referee(plan_for(games=8), serve(ScriptedBot(talkative)), serve("random"))
     remarks = [note.text for note in match.notes[0] if not note.is_error]
-    assert remarks[0] == "ab" + "é" * 511
-    assert sum(len(text.encode()) for text in remarks) == 64 * 1024
+    assert remarks[:-1] == ["ab" + "é" * 508 + "[...]"] * 64
+    assert remarks[-1].startswith("[No more are kept")
     assert [note.text for note in match.notes[0] if note.is_error] == ["boom"] * 8
     assert match.notes[1] == ()
 

@@ -6,7 +6,6 @@ from contextlib import closing
 import pytest
 
 from arena.errors import InputError
-from arena.games import GAMES
 from arena.sdk.bot import load_bot
 from tests.support.bots import TWO_LINE_BOT
 
@@ -27,7 +26,7 @@ def load(tmp_path, monkeypatch):
 
 def test_a_bot_is_named_after_its_file_and_plays_every_game(load):
     bot = load(TWO_LINE_BOT)
-    assert (bot.name, bot.games) == ("heron", tuple(GAMES))
+    assert (bot.name, bot.games) == ("heron", ())
 
 
 def test_a_file_may_say_otherwise(load):

@@ -53,7 +53,7 @@ def test_guessing_locks_one_name_and_not_the_classroom(room, client):
 
 def test_an_api_token_is_shown_once_and_stops_working_when_it_is_revoked(room, client):
     client.force_login(user := room.user("author"))
-    token = client.post("/account/", {"name": "laptop"}).context["new_token"]
+    token = client.post("/account/", {"name": "laptop"}, follow=True).context["new_token"]
     assert token not in client.get("/account/").text + str(user.api_tokens.values())
     program = Client(headers={"Authorization": f"Bearer {token}"})
     assert program.get("/api/v1/account").json()["username"] == "author"

@@ -15,7 +15,7 @@ from webui.guards.models import Tally
 from webui.leagues.models import Match
 from webui.play import limits
 from webui.play.families import host_for
-from webui.play.games import OPPONENTS, VisitorsGame
+from webui.play.games import VisitorsGame
 from webui.play.models import Sitting
 from webui.replay.family import narrator_for
 
@@ -80,7 +80,10 @@ def test_the_browser_is_sent_no_card_that_the_seat_has_not_seen_and_no_seed(clie
 
 
 def test_a_card_drawn_from_the_stock_is_named_only_to_whoever_drew_it(client, monkeypatch):
-    monkeypatch.setitem(OPPONENTS, "greedy", hoarding)
+    def hoarder(plan, question, chance):
+        return hoarding(question.view, question.legal.moves, chance)
+
+    monkeypatch.setattr("webui.play.games.chooser", lambda name, game: hoarder)
     address = sit(client, "crapaud").url
     drawn = send(client, address, turn_at(client, address), "take stock").json()
     answered = send(client, address, drawn, "keep").json()

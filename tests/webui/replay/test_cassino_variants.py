@@ -6,7 +6,7 @@ from arena.games.cassino.notation import parse_move
 from arena.match.replay import positions
 from tests.support.cassino import after, game_with
 from tests.webui.replay.logs import moments, played
-from webui.replay.cassino import CassinoNarrator
+from webui.replay.cassino import Narrator
 from webui.replay.frames import replay_of
 
 
@@ -14,7 +14,7 @@ def told(state, *moves):
     """The scenes of the last of `moves`."""
     before = after(state, *moves[:-1])
     move = parse_move(moves[-1])
-    return list(CassinoNarrator().scenes(before, before.to_play, move, after(before, moves[-1])))
+    return list(Narrator().scenes(before, before.to_play, move, after(before, moves[-1])))
 
 
 def scored(row):

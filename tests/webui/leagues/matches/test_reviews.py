@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from arena import review
 from arena.match.record import Note
+from arena.match.seed import Seed
 from arena.sdk.learn import read_rows
 from tests.support.programs import arena
 from webui.accounts.tokens import create_api_token
@@ -22,12 +23,13 @@ from workers.stopping import stopping
 def played(room, client, monkeypatch):
     """A match in which Ann's bot always trailed."""
     for name, value in {
-        "FEWEST_VERDICTS": 2,
+        "FEWEST_VERDICTS": 4,
         "FIRST_LOOK": 2,
         "SECOND_LOOK": 8,
         "VERDICT": 80,
     }.items():
         monkeypatch.setattr(review, name, value)
+    monkeypatch.setattr(Seed, "fresh", lambda: Seed.from_text("trailing"))
     league = room.league({"Greedy": "greedy"}, matches_per_version=1)
     bot = room.enter(ann := room.user("ann"), "Heron", league, label="one")
     room.play(league)
@@ -91,6 +93,7 @@ def test_an_owner_fetches_a_bots_games_by_version_and_opponent(
     assert 'did you mean \\"Greedy' in client.get(f"{route}?opponent=gredy").text
 
 
+@pytest.mark.slow
 @pytest.mark.browser
 def test_an_owner_asks_once_and_alone_sees_the_mistakes(played, client, room, request, live_server):
     address = played.get_absolute_url()
