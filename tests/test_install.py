@@ -135,6 +135,7 @@ def test_scopa_is_played_watched_played_by_hand_and_removed(environment, arena, 
     page.wait_for_function(SKIP_TO_THE_TURN)
     expect(page.get_by_role("heading", name="The game is over")).to_be_visible()
 
+    page.goto("about:blank")
     results = site.download("/api/v1/leagues/cup/results.csv")
     assert site.stop() == 0
     subprocess.run([*pip, "uninstall", "--yes", "arena-scopa"], check=True)

@@ -10,8 +10,8 @@ from arena.match.seed import Seed
 if TYPE_CHECKING:
     from arena.sdk.decision import Decision
 
-REMEMBERED = 24
-"""How many moves a world keeps, for the `recent` of its decisions."""
+_Played = tuple[Any, ...]
+"""The last seat to move, its move, and the same for the move before; empty at the start."""
 
 
 class Setting(NamedTuple):
@@ -36,20 +36,23 @@ class World:
     __slots__ = ("_played", "_setting", "_state", "_step", "_views")
 
     def __init__(
-        self, state: State[Move], setting: Setting, step: int = 1, played: tuple[Any, ...] = ()
+        self, state: State[Move], setting: Setting, step: int = 1, played: _Played = ()
     ) -> None:
         self._state = state
         self._setting = setting
         self._step = step
         self._played = played
-        """The last seat to move, its move, and then the same for the moves before."""
-        self._views: dict[int, View[Move]] = {}
+        self._views: dict[int, View[Move]] | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, World) and self._state == other._state
 
     def __hash__(self) -> int:
         return hash(self._state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """With only its last moves: a long game's would be nested too deeply for `pickle`."""
+        return World, (self._state, self._setting, self._step, _last(self._played, 48))
 
     @property
     def to_play(self) -> int | None:
@@ -58,6 +61,8 @@ class World:
 
     def view(self, seat: int) -> Any:
         """What `seat` knows here, its hand included."""
+        if self._views is None:
+            self._views = {}
         if seat not in self._views:
             self._views[seat] = self._state.view(seat)
         return self._views[seat]
@@ -70,7 +75,7 @@ class World:
     def play(self, move: Move) -> "World":
         """The world after `move`, which for the sake of speed is trusted to be legal."""
         state, setting = self._state, self._setting
-        played = (state.to_play, move) + self._played[: 2 * REMEMBERED - 2]  # noqa: RUF005 - quicker
+        played = (state.to_play, move, self._played)
         return World(state.play(move, setting.shuffle), setting, self._step + 1, played)
 
     def decision(self, seconds: float = 0.2) -> "Decision":
@@ -79,10 +84,9 @@ class World:
 
         if (seat := self.to_play) is None:
             raise ValueError("the game is over, so nobody has a decision to make")
-        recent = []
-        for mover, move in zip(self._played[::2], self._played[1::2], strict=True):
-            if mover == seat:
-                break
+        recent, played = [], self._played
+        while played and played[0] != seat:
+            mover, move, played = played
             recent.append((mover, move))
         game, seating, _ = self._setting
         return Decision.of(game, seating, self.view(seat), recent[::-1], self._step, seconds)
@@ -100,3 +104,7 @@ class World:
     def _by_seat(self, by_side: tuple[int, ...]) -> tuple[int, ...]:
         seating = self._setting.seating
         return tuple(by_side[seating.side_of(seat)] for seat in range(seating.seats))
+
+
+def _last(played: _Played, count: int) -> _Played:
+    return (*played[:2], _last(played[2], count - 1)) if played and count else ()

@@ -111,6 +111,7 @@ def test_the_gymnasium_environment_passes_its_librarys_check():
     assert set(outcomes[-1][-1]) == {"score", "place"}
 
 
+@pytest.mark.slow
 def test_the_example_tunes_a_bot(capsys):
     runpy.run_path(ROOT / "examples/tune.py")["tune"](tries=12, deals=10)
     *improvements, before, after = capsys.readouterr().out.splitlines()
@@ -118,6 +119,7 @@ def test_the_example_tunes_a_bot(capsys):
     assert improvements
 
 
+@pytest.mark.slow
 def test_the_example_trains_a_bot_that_plays_as_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     runpy.run_path(ROOT / "examples/train.py")["main"]("random", "150")

@@ -95,6 +95,7 @@ def test_the_command_exits_with_1_and_shows_what_broke(plugins):
     assert (done.returncode, done.stdout.splitlines()[0]) == (1, f"Broken: {LEAK}")
 
 
+@pytest.mark.slow
 def test_a_new_game_passes_the_check(plugins, tmp_path):
     project = tmp_path / "2 Fish & Chips"
     assert "arena game check game-2-fish-chips" in arena("game", "new", project).stdout

@@ -90,6 +90,7 @@ def test_moves_that_differ_in_nothing_that_counts_are_no_mistake():
     assert suspect.verdict(20, better=question.legal.moves[0]) == (0, 0)
 
 
+@pytest.mark.slow
 def test_the_command_reviews_a_plugins_game(plugins, tmp_path):
     plugins.write()
 

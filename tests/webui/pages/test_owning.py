@@ -133,6 +133,7 @@ def test_a_changed_password_is_confirmed(client, ann):
     assert "Your password is changed" in client.post("/account/password/", form, follow=True).text
 
 
+@pytest.mark.slow
 def test_the_bots_page_is_live_and_its_forms_act_once_and_keep_what_was_typed(
     room, ann, page, signed_in
 ):

@@ -20,6 +20,7 @@ def play(room, league):
         thread.submit(connections.close_all).result()
 
 
+@pytest.mark.slow
 def test_a_bracket_updates_in_place_and_the_projector_starts_to_play(room, live_server, page):
     league = room.league(BOTS, format="knockout")
     room.tick(league)
@@ -28,6 +29,11 @@ def test_a_bracket_updates_in_place_and_the_projector_starts_to_play(room, live_
     expect(page.locator(".tie .unknown")).to_have_count(1)
     tie = page.locator("a.tie").first
     tie.focus()
+    # One change first: the page must go on asking after it.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(room.work).result()
+        thread.submit(connections.close_all).result()
+    expect(page.locator("a.tie")).to_contain_text(re.compile(r"Otter\s+\d"), timeout=20_000)
     play(room, league)
     expect(page.locator(".tie .through")).to_have_count(2, timeout=20_000)
     expect(tie).to_be_focused()

@@ -40,6 +40,7 @@ async function poll(source) {
   const version = response.headers.get("ETag");
   if (!response.ok || response.redirected || (version && version === lastVersion)) return source;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const nextSource = page.querySelector("[data-poll]");
   let isWhole = true;
   for (const fresh of partsOf(page)) {
     const [part, markup] = [document.getElementById(fresh.id), markupOf(fresh)];
@@ -52,7 +53,7 @@ async function poll(source) {
     }
   }
   lastVersion = isWhole ? version : undefined;
-  return page.querySelector("[data-poll]");
+  return nextSource;
 }
 
 let source = document.querySelector("[data-poll]");
