@@ -32,7 +32,8 @@ def up(
     ] = None,
     data: Data = None,
     league: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Apply this league file first.")
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Apply this league file first. It may be repeated."),
     ] = None,
     uploads: Annotated[
         bool, typer.Option("--uploads", help="Also run uploaded bots. It needs Docker or Podman.")
@@ -57,8 +58,8 @@ def up(
 
     from webui.leagues.config.league_file import LeagueFile
 
-    # Read first, so that a mistake in it leaves no data folder behind.
-    file = LeagueFile.open(league) if league else None
+    # Read first, so that a mistake in one leaves no data folder behind.
+    files = [LeagueFile.open(path) for path in league or ()]
     if uploads:
         from workers import local
 
@@ -66,7 +67,7 @@ def up(
     nearby = {4: "127.0.0.1", 6: "::1"}[address.version] if address.is_unspecified else str(address)
     with running_alone(f"http://{Endpoint(nearby, port)}"):
         open_arena(data, create=True)
-        if file:
+        for file in files:
             file.apply()
         _serve(str(address), Endpoint(nearby, port), gateway_port, uploads=uploads)
 

@@ -180,3 +180,12 @@ def test_of_two_identical_cards_only_the_one_played_leaves_its_hand(
         str(card),
     )
     assert gliding == [0, 1]
+
+
+def test_a_link_to_a_deal_or_to_the_decision_after_it_opens_there(page, open_replay):
+    open_replay(played("cassino"), "#before-9")
+    expect(page.locator(".replay-hand [data-card]")).to_have_count(8)
+    expect(page.locator(".replay-link")).to_have_attribute("href", re.compile("#step-8-1$"))
+    page.goto(page.locator(".replay-link").evaluate("link => link.href"))
+    page.reload()
+    expect(page.locator(".replay-hand [data-card]")).to_have_count(8)

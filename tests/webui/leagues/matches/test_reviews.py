@@ -21,12 +21,13 @@ from workers.stopping import stopping
 
 @pytest.fixture
 def played(room, client, monkeypatch):
-    """A match in which Ann's bot always trailed."""
+    """A match in which Ann's bot always trailed. Its review is hasty, and reports any loss."""
     for name, value in {
         "FEWEST_VERDICTS": 4,
         "FIRST_LOOK": 2,
         "SECOND_LOOK": 8,
-        "VERDICT": 80,
+        "VERDICT": 40,
+        "CLEAR": 0,
     }.items():
         monkeypatch.setattr(review, name, value)
     monkeypatch.setattr(Seed, "fresh", lambda: Seed.from_text("trailing"))

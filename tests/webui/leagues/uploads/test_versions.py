@@ -95,6 +95,13 @@ def test_a_bot_that_names_no_league_enters_the_ladders_that_it_plays(room, desk,
         entering.enter(ann, upload.version.bot, ladder)
 
 
+def test_a_bot_that_names_no_game_stays_out_of_a_plugins_ladder(room, desk, ann, ladder, plugins):
+    plugins.write()
+    room.league(name="Swap", game="swap")
+    upload = desk.accept(desk.upload(ann, "Heron"))
+    assert [entry.league for entry in upload.version.bot.entries.all()] == [ladder]
+
+
 def test_a_refused_upload_leaves_nothing_behind(room, desk, ann, ladder):
     with pytest.raises(InputError, match="already has a bot called"):
         desk.upload(ann, "Greedy", ladder)

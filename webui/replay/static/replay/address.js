@@ -1,4 +1,6 @@
-// The link to a move: `#step-12`, or `#result`. `?seat=1` looks through that seat's eyes.
+// The link to a moment: `#step-12`, `#step-12-1` for a deal or a verdict that follows that move,
+// `#before-13` for the position in which step 13 was chosen, or `#result`.
+// `?seat=1` looks through that seat's eyes.
 
 import { fill } from "./dom.js";
 
@@ -7,10 +9,17 @@ const SETTLE_MS = 350;
 
 function frameAt(hash, frames) {
   if (hash === "#result") return frames.length - 1;
-  const [, step] = /^#step-(\d+)$/.exec(hash) ?? [];
+  const [, word, step, later = 0] = /^#(step|before)-(\d+)(?:-(\d))?$/.exec(hash) ?? [];
   if (step === undefined) return null;
   const index = frames.findIndex((frame) => frame.step >= Number(step));
-  return index < 0 ? frames.length - 1 : index;
+  if (index < 0) return frames.length - 1;
+  return word === "before" ? Math.max(index - 1, 0) : Math.min(index + Number(later), frames.length - 1);
+}
+
+function hashOf(index, frames) {
+  const { step, kind } = frames[index];
+  const later = index - frames.findIndex((frame) => frame.step === step);
+  return kind === "result" ? "result" : `step-${step}${later ? `-${later}` : ""}`;
 }
 
 export function mountAddress(root, { frames, seats, words }, playhead) {
@@ -30,7 +39,7 @@ export function mountAddress(root, { frames, seats, words }, playhead) {
 
   return () => {
     const { step, kind } = playhead.moment.frame;
-    link.hash = kind === "result" ? "result" : `step-${step}`;
+    link.hash = hashOf(playhead.index, frames);
     link.textContent = fill(words.stepOf, { step: kind === "result" ? steps : step, steps });
     clearTimeout(timer);
     if (playhead.playing || playhead.index === written) return;
