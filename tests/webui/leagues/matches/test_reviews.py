@@ -116,5 +116,5 @@ def test_an_owner_asks_once_and_alone_sees_the_mistakes(played, client, room, re
     assert page.locator(".replay-mark-mistake").count() >= 1
 
     client.force_login(room.user("olga", is_organiser=True))
-    assert 'id="review"' not in client.get(address).text
+    assert 'class="mistakes"' not in client.get(address).text
     assert '"mistakes":[]' in client.get(f"{address}games/{worst['game']}/").text
