@@ -3,6 +3,7 @@ import os
 import time
 
 import pytest
+from django.core.cache import cache
 from django.utils import translation
 from hypothesis import settings
 
@@ -46,6 +47,12 @@ def in_english():
     """A request leaves its language active in the thread that made it."""
     yield
     translation.deactivate()
+
+
+@pytest.fixture(autouse=True)
+def with_nothing_drawn():
+    """Each test's first league has the same id."""
+    cache.clear()
 
 
 @pytest.fixture(autouse=True)

@@ -19,9 +19,11 @@ from webui.leagues.matches import leases
 from webui.leagues.matches.pruning import prune_logs
 from webui.leagues.matches.queue import needing_a_runner
 from webui.leagues.models import Bot, Failure, Incident, League, Service
+from webui.leagues.standings.refit_queue import ask_for_refit
 from webui.leagues.uploads.builds import take_builds_to_send
 from workers.builds import build
 from workers.celery import MATCHES, UPLOADS
+from workers.due_leagues import DueLeagues
 from workers.duties import Duties
 from workers.heartbeat import Heartbeat, beat_interval
 from workers.league_scheduler import LeagueScheduler
@@ -37,6 +39,8 @@ TIDY_EVERY = 60.0
 class Scheduler:
     def __init__(self, leagues: QuerySet[League]) -> None:
         self._leagues = leagues
+        self._due = DueLeagues(leagues)
+        self._has_work_waiting = False
         self._league_schedulers: dict[int, LeagueScheduler] = {}
         self._duties = Duties(on_database_error=self._spare_the_leases)
         self._dialling = ThreadPoolExecutor(PROBES_AT_ONCE)
@@ -61,8 +65,12 @@ class Scheduler:
             raise
 
     def tend_leagues(self) -> None:
-        for league in self._leagues.all():
-            self._duties.attempt(Failure.Duty.ADVANCE, partial(self._tend, league), league)
+        for league, is_due in self._due.now():
+            self._duties.attempt(Failure.Duty.ADVANCE, partial(self._tend, league, is_due), league)
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self._due.any_in_play or self._probes or self._has_work_waiting)
 
     def _spare_the_leases(self) -> None:
         """They lapse while the database is away, so the workers first get time to renew them."""
@@ -76,8 +84,11 @@ class Scheduler:
             self._requeue_at = now + min(beat_interval(), 1.0)
             self._duties.attempt(Failure.Duty.REQUEUE, _requeue_lapsed)
 
-    def _tend(self, league: League) -> None:
-        if self._league_schedulers.setdefault(league.pk, LeagueScheduler()).tend(league):
+    def _tend(self, league: League, is_due: bool) -> None:
+        if is_due:
+            self._league_schedulers.setdefault(league.pk, LeagueScheduler()).advance(league)
+            self._due.note_advanced(league)
+        if not league.is_rated and league.state != League.State.FINISHED and ask_for_refit(league):
             self._send(f"league {league.slug}", partial(refit.delay, league.pk, league.revision))
 
     def _probe(self) -> None:
@@ -93,6 +104,7 @@ class Scheduler:
             if not self._send(f"upload {version_id}", partial(build.delay, version_id)):
                 return
         match_ids = leases.take_matches_to_send(self._leagues)
+        self._has_work_waiting = bool(match_ids)
         with_uploads = needing_a_runner(match_ids)
         for pk in match_ids:
             queue = UPLOADS if pk in with_uploads else MATCHES

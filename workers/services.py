@@ -31,6 +31,7 @@ from workers.tasks import referee
 logger = logging.getLogger(__name__)
 
 PAUSE = 0.2
+LONGER_WHEN_IDLE = 0.4
 PAUSE_AFTER_FAILURE = 2.0
 REFITS_AT_ONCE = 2
 """In one worker. A league has one at a time, so a large league does not hold up the others."""
@@ -42,7 +43,14 @@ def run_scheduler(slug: str | None) -> None:
     # It brings numpy, which every slot of every worker would otherwise carry.
     from workers.scheduler import Scheduler
 
-    _repeat(Scheduler(_leagues(slug)).tick)
+    scheduler = Scheduler(_leagues(slug))
+
+    def tick() -> None:
+        scheduler.tick()
+        if scheduler.is_idle:
+            stopping.wait(LONGER_WHEN_IDLE)
+
+    _repeat(tick)
 
 
 def run_embedded_slot(slug: str | None) -> None:

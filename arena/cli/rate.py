@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -14,7 +14,13 @@ from arena.rating.results import COLUMNS, Results, read_results
 from arena.sheets import MAX_BYTES, Row, read_sheet
 from arena.text import counted, quoted
 
+if TYPE_CHECKING:
+    from arena.rating.fit import Fit
+
 app = typer.Typer()
+
+EXACT_UP_TO = 2000
+"""Bots. A site's export names each version, so this is more than a site's own limit."""
 
 
 class Standing(NamedTuple):
@@ -46,7 +52,8 @@ def rate(
             for number, group in enumerate(groups, start=1)
             for rank, standing in enumerate(group, start=1)
         ]
-        print_json({"standings": standings, "groups": len(groups)})
+        method = "exact" if len(results.games) <= EXACT_UP_TO else "sampled"
+        print_json({"standings": standings, "groups": len(groups), "method": method})
     else:
         _print(groups)
 
@@ -78,15 +85,25 @@ def _warnings(results: Results) -> Iterator[str]:
         yield f"{' and '.join(map(quoted, names))} are rated apart: if one bot, spell it one way."
 
 
+def _fitted(results: Results, no_prior: bool) -> "Fit":
+    # NumPy and SciPy would slow the start of every other command.
+    bots = sorted(results.games)
+    if len(bots) <= EXACT_UP_TO:
+        from arena.rating.fit import PRIOR_SD, fit
+
+        return fit(results.blocks, bots, math.inf if no_prior else PRIOR_SD)
+    if no_prior:
+        raise InputError(f"--no-prior takes at most {EXACT_UP_TO:,} bots: keep the prior")
+    from arena.rating.comparisons import Comparisons
+    from arena.rating.sampled import sampled_fit
+
+    return sampled_fit(Comparisons.of_blocks(results.blocks, bots), bots)
+
+
 def _ranked_groups(results: Results, no_prior: bool) -> list[list[Standing]]:
     """The largest group first, and each by the low end of its intervals."""
-    # NumPy would slow the start of every other command.
-    from arena.rating.fit import PRIOR_SD, fit
-
-    bots = sorted(results.games)
-    fitted = fit(results.blocks, bots, math.inf if no_prior else PRIOR_SD)
-    groups = defaultdict(list)
-    for bot in bots:
+    fitted, groups = _fitted(results, no_prior), defaultdict(list)
+    for bot in sorted(results.games):
         # Rounded, so that equal records are not told apart by the order of their rows.
         rating, low, high = (round(value, 4) for value in fitted.rating(bot))
         groups[fitted.group(bot)].append(Standing(bot, rating, low, high, results.games[bot]))

@@ -1,8 +1,10 @@
 """Ratings from all results at once, so that their order of arrival cannot matter."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -12,7 +14,7 @@ from numpy.typing import NDArray
 from arena.errors import InputError
 from arena.rating.blocks import Block
 from arena.rating.eras import Era, eras_of
-from arena.rating.likelihood import Array
+from arena.rating.likelihood import Array, Numbers
 from arena.rating.posterior import Posterior
 
 ELO = 400 / math.log(10)
@@ -36,44 +38,64 @@ class Rating(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Fit:
+class Fit(ABC):
     index: dict[Hashable, int]
     """Each rated bot's position in the arrays."""
     strengths: Array
     """Each about the mean of its group."""
-    covariances: tuple[Array, Array]
-    """Whichever gives the larger error is used: each is too small in some leagues."""
+    dispersion: float
+    groups: Numbers
+    """Bots that have met, directly or through others, have the same number."""
     pairing_covariance: Array
-    """As if no game had told less than `LEAST_INFORMATION`.
+    """As if no game had told less than `LEAST_INFORMATION`; of a large field, only its diagonal.
 
     No number of games narrows the interval of a bot that always loses, so a ladder that went by
     the true covariance would play little else.
     """
-    dispersion: float
-    groups: NDArray[np.intp]
-    """Bots that have met, directly or through others, have the same number."""
+
+    @property
+    @abstractmethod
+    def variances(self) -> Array:
+        """There are two estimates, each too small in some leagues. This is the larger."""
+
+    @abstractmethod
+    def gap_variance(self, one: int, other: int) -> float:
+        """The same for the difference of the strengths at two positions."""
 
     def rating(self, bot: Hashable) -> Rating:
         """With its 95% interval."""
         own = self.index[bot]
         rating = MEAN_RATING + ELO * float(self.strengths[own])
-        margin = Z_95 * ELO * math.sqrt(max(each[own, own] for each in self.covariances))
+        margin = Z_95 * ELO * math.sqrt(self.variances[own])
         return Rating(rating, rating - margin, rating + margin)
 
     def chance_stronger(self, bot: Hashable, other: Hashable) -> float:
         """For two bots of one group."""
         if bot == other:
             return 0.5
-        contrast = np.array([1, -1])
-        pair = [self.index[bot], self.index[other]]
-        variance = max(contrast @ each[np.ix_(pair, pair)] @ contrast for each in self.covariances)
-        return NormalDist().cdf(contrast @ self.strengths[pair] / math.sqrt(variance))
+        own, its = self.index[bot], self.index[other]
+        gap = self.strengths[own] - self.strengths[its]
+        return NormalDist().cdf(gap / math.sqrt(self.gap_variance(own, its)))
 
     def group(self, bot: Hashable) -> int:
         return int(self.groups[self.index[bot]])
 
 
-def fit(blocks: Iterable[Block], bots: Iterable[Hashable], prior_sd: float = PRIOR_SD) -> Fit:
+@dataclass(frozen=True)
+class ExactFit(Fit):
+    covariances: tuple[Array, Array]
+
+    @cached_property
+    def variances(self) -> Array:
+        largest: Array = np.max([each.diagonal() for each in self.covariances], axis=0)
+        return largest
+
+    def gap_variance(self, one: int, other: int) -> float:
+        contrast, pair = np.array([1, -1]), np.ix_([one, other], [one, other])
+        return float(max(contrast @ each[pair] @ contrast for each in self.covariances))
+
+
+def fit(blocks: Iterable[Block], bots: Iterable[Hashable], prior_sd: float = PRIOR_SD) -> ExactFit:
     """Rate `bots`, even if they have not played. Others in `blocks` count as much, but cost less.
 
     An infinite `prior_sd` gives the plain maximum-likelihood fit, or `InputError` if there is none.
@@ -89,7 +111,7 @@ def fit(blocks: Iterable[Block], bots: Iterable[Hashable], prior_sd: float = PRI
     posterior = replace(posterior, dispersion=posterior.observed_dispersion(strengths))
     strengths = posterior.mode(strengths)
     _, in_last_era = next(posterior.covariance(strengths, LEAST_INFORMATION).by_era())
-    return Fit(
+    return ExactFit(
         index=rated,
         strengths=strengths @ centring,
         covariances=posterior.covariances(strengths, centring),

@@ -12,6 +12,7 @@ from arena.rating.blocks import Block
 
 Array = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
+Numbers = NDArray[np.integer[Any]]
 
 
 def logistic(gap: Array) -> Array:

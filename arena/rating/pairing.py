@@ -6,16 +6,16 @@ from random import Random
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from arena.rating.likelihood import Array, Mask, logistic
+from arena.rating.likelihood import Array, Mask, Numbers, logistic
 
 RANDOM_SHARE = 0.2
 """Random tables find what the model cannot foresee, such as a bot that beats only the best."""
+SHORTLIST = 48
 
 
 class Knowledge(Protocol):
-    """The part of an `arena.rating.fit.Fit` that pairing needs."""
+    """The part of an `arena.rating.fit.ExactFit` that pairing needs."""
 
     @property
     def index(self) -> Mapping[Hashable, int]: ...
@@ -24,7 +24,7 @@ class Knowledge(Protocol):
     @property
     def pairing_covariance(self) -> Array: ...
     @property
-    def groups(self) -> NDArray[np.intp]: ...
+    def groups(self) -> Numbers: ...
     @property
     def dispersion(self) -> float: ...
 
@@ -103,6 +103,23 @@ class Matchmaker:
 
     def _mask(self, bots: Collection[Hashable]) -> Mask:
         return np.array([bot in bots for bot in self._bots], dtype=bool)
+
+
+def shortlist(variances: Array, ready: Mask, wanting: Mask, chance: Random) -> Numbers:
+    """The positions of a few bots of a large field, for a `Matchmaker` to choose among.
+
+    Half are those `wanting` matches that we know least of. The others are drawn at random.
+    """
+    draw = np.random.default_rng(chance.getrandbits(64))
+    if not len(loose := np.flatnonzero(ready & wanting)):
+        return loose
+    if len(loose) > (half := SHORTLIST // 2):
+        # A little noise, so that a few who cannot be seated do not keep the rest waiting.
+        needs = variances[loose] * (1 + draw.random(len(loose)))
+        loose = loose[np.argpartition(-needs, half)[:half]]
+    everybody = np.flatnonzero(ready)
+    others = draw.choice(everybody, min(SHORTLIST - len(loose), len(everybody)), replace=False)
+    return np.union1d(loose, others)
 
 
 def _best_first(pairs: Mask, gains: Array) -> Iterator[tuple[int, int]]:

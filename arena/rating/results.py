@@ -20,7 +20,7 @@ COLUMNS = {
     "bot": ("bot name", "player", "name"),
     "place": ("rank", "position"),
 }
-MAX_BOTS = 2000
+MAX_BOTS = 20_000
 MAX_BOTS_IN_A_MATCH = 64
 
 # A spreadsheet may dress a whole number as 01, 1.00, 1,0 or 1st.

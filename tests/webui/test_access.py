@@ -98,6 +98,7 @@ PAGES = [
     ("GET /kit/card_arena-1-py3-none-any.whl", ANYBODY),
     *((f"GET /{LEAGUE}/{page}", WATCHERS) for page in ("", "matches/", "head-to-head/", "record/")),
     *((f"GET /{LEAGUE}/{page}/", WATCHERS) for page in ("projector", "showcase", "watch")),
+    *((f"GET /{LEAGUE}/{part}/", WATCHERS) for part in ("live", "own", "projector/live")),
     (f"GET /{LEAGUE}/organise/", STAFF),
     (f"GET /{LEAGUE}/settings/", STAFF),
     *((f"{verb} /{LEAGUE}/release/", STAFF) for verb in ("GET", "POST")),

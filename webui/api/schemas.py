@@ -50,6 +50,7 @@ class LeagueOut(FromRow):
     state: Literal["waiting", "running", "idle", "between-rounds", "finished"]
     paused: bool
     archived: bool = Field(validation_alias=AliasChoices("is_archived", "archived"))
+    rating_method: Literal["exact", "sampled"] = Field(description="That of its intervals.")
 
     @field_validator("state", mode="before")
     @classmethod

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import QueryDict
 from django.utils.functional import lazy
 from django.utils.text import format_lazy
@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from webui.accounts.models import User
-from webui.leagues.members.access import leagues_taking_entries
+from webui.leagues.members.access import common_sight, leagues_taking_entries
 from webui.leagues.models import Bot, Entry, League
 from webui.leagues.models.bot import MAX_NAME_LENGTH
 
@@ -26,6 +26,9 @@ def moment_field(
     widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S")
     in_zone = format_lazy(help_text, zone=lazy(get_current_timezone_name, str)())
     return forms.DateTimeField(required=required, widget=widget, help_text=in_zone, label=label)
+
+
+NEAREST = 100
 
 
 class EntryForm(forms.Form):
@@ -80,6 +83,8 @@ class ChallengeForm(forms.Form):
         opponents = playing.filter(paused_at=None).exclude(pk=bot.pk).order_by("name")
         if league.is_sealed:
             opponents = opponents.filter(is_secret=False)
+        if opponents.count() > 3 * NEAREST:
+            opponents = opponents.filter(_worth_meeting(bot, league))
         for number in range(1, league.seating.sides):
             label = (
                 _("Opponent")
@@ -87,6 +92,14 @@ class ChallengeForm(forms.Form):
                 else _("Opponent %(number)d") % {"number": number}
             )
             self.fields[f"opponent{number}"] = forms.ModelChoiceField(opponents, label=label)
+
+
+def _worth_meeting(bot: Bot, league: League) -> Q:
+    """Of a field too large for a list: the listed bots, the leaders, and those near this one."""
+    own = league.standings.filter(bot=bot).values_list("position", flat=True).first() or 0
+    near = Q(position__lte=NEAREST) | Q(position__range=(own - NEAREST, own + NEAREST))
+    rows = common_sight(league).standings.filter(near)
+    return Q(listed_in=league) | Q(pk__in=rows.values("bot"))
 
 
 class MemberForm(forms.Form):

@@ -15,13 +15,16 @@ from webui.pages.views import (
     rights,
     roster,
     rulings,
+    standings,
     submissions,
     uploads,
     watching,
 )
 
 league = [
-    path("", leagues.league_page, name="league"),
+    path("", standings.league_page, name="league"),
+    path("live/", standings.live_part, name="league-live"),
+    path("own/", standings.own_part, name="league-own"),
     path("assignment/", assignment.assignment_page, name="assignment"),
     path("hand-in/", assignment.hand_in, name="hand-in"),
     path("marks/", marks.marks_page, name="marks"),
@@ -32,7 +35,8 @@ league = [
     path("head-to-head/", leagues.head_to_head, name="head-to-head"),
     path("record/", leagues.record, name="record"),
     path("record/<int:ruling_id>/undo/", rulings.undo, name="undo"),
-    path("projector/", watching.projector, name="projector"),
+    path("projector/", standings.projector, name="projector"),
+    path("projector/live/", standings.projector_part, name="projector-live"),
     path("watch/", watching.newest_game, name="watch"),
     path("showcase/", watching.showcase, name="league-showcase"),
     path("organise/", organiser.desk, name="organise"),

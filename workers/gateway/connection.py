@@ -24,6 +24,8 @@ class Connection:
         self.token = token
         self.is_registered = False
         """Whether the database has been told that the bot is here."""
+        self.last_heard: int | None = None
+        """A hash of its last description."""
         self.ending: tuple[grpc.StatusCode, str] | None = None
         self._ids = count(1)
         self._waiting: dict[int, asyncio.Future[DialRequest | None]] = {}

@@ -138,6 +138,12 @@ class Registry:
                 working_since = time.monotonic()
             await asyncio.sleep(beat_interval())
 
+    async def report_changes(self, bot_ids: list[int]) -> bool:
+        with suppress(DatabaseDownError):
+            await self._query(lambda: dial_out.note_changes(bot_ids))
+            return True
+        return False
+
     async def _confirm_connections(self) -> None:
         connections = {
             pk: each

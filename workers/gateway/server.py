@@ -13,6 +13,7 @@ from arena.wire.client import relay
 from arena.wire.client.channel import MAX_MESSAGE_BYTES
 from arena.wire.client.endpoint import Endpoint
 from arena.wire.ports import free_port
+from workers.gateway.changes import watch_for_changes
 from workers.gateway.registry import Registry
 from workers.gateway.services import ForBots, ForWorkers
 
@@ -46,7 +47,8 @@ async def _serve(public: Endpoint, private: Endpoint) -> None:
     health_pb2_grpc.add_HealthServicer_to_server(health.aio.HealthServicer(), for_workers)
     await for_workers.start()
     await for_bots.start()
-    await registry.keep_in_step()
+    watching = watch_for_changes(registry.connections, registry.report_changes)
+    await asyncio.gather(registry.keep_in_step(), watching)
 
 
 def _bind(server: grpc.aio.Server, endpoint: Endpoint, option: str) -> Endpoint:

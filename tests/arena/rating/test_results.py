@@ -81,7 +81,7 @@ def test_a_bad_row_is_named_with_its_line(row, message):
 
 
 def test_more_bots_than_the_fit_can_hold_are_refused():
-    with pytest.raises(InputError, match="more than 2,000 bots"):
+    with pytest.raises(InputError, match="more than 20,000 bots"):
         results(*(f"{bot},1,0,bot {bot},1" for bot in range(MAX_BOTS + 1)))
     with pytest.raises(InputError, match="more than 64 bots"):
         results(*(f"1,{bot},0,bot {bot},1" for bot in range(MAX_BOTS_IN_A_MATCH + 1)))

@@ -17,7 +17,7 @@ from webui.leagues.schedule import rulings, undoing
 from webui.leagues.schedule.releasing import release
 from webui.leagues.standings import exports
 from webui.leagues.standings.audit import discrepancies
-from webui.leagues.standings.results import stored_results
+from webui.leagues.standings.result_columns import stored_results
 from workers.tasks import referee
 
 REFERENCE = {"name": "Reference", "house": "random", "reference": True}

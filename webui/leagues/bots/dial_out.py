@@ -62,11 +62,17 @@ def note_departure(bot_id: int, gateway: str) -> None:
         Bot.objects.filter(pk=bot_id, gateway=gateway).update(gateway="", probe_at=Now())
 
 
+def note_changes(bot_ids: Collection[int]) -> None:
+    """They describe themselves otherwise than before, so the scheduler should ask them."""
+    with changing_leagues():
+        Bot.objects.filter(pk__in=bot_ids).update(probe_at=Now())
+
+
 def confirm(bot_ids: Collection[int], gateway: str) -> list[Bot]:
     """Say that they are still at `gateway`. Returns those that may still dial out."""
     with changing_leagues():
         Bot.objects.filter(pk__in=bot_ids, gateway=gateway).update(gateway_seen_at=Now())
-        return list(_dialling().filter(pk__in=bot_ids))
+        return list(_dialling().filter(pk__in=bot_ids).only("salt", "gateway"))
 
 
 def forget_unconfirmed(after: timedelta) -> None:

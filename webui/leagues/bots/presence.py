@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from arena.match.plan import Plan
@@ -28,6 +28,8 @@ from webui.leagues.models import Bot, Entry, League, Version
 
 PROBE_EVERY = timedelta(seconds=15)
 """So that a ladder with nothing to play still notices a new version."""
+PROBE_DIALLERS_EVERY = timedelta(hours=6)
+"""Their gateway says when one arrives, leaves or changes."""
 SOONEST_PROBE, LATEST_PROBE = timedelta(seconds=2), timedelta(minutes=2)
 
 _UNCLAIMED = Phrase(
@@ -148,7 +150,8 @@ def _note_present(bot: Bot, said: Description) -> None:
     bot.games, bot.table_sizes, bot.max_matches = games, sizes, said.max_matches
     bot.paused_at, bot.paused_reason, bot.paused_details = None, "", ""
     bot.described_at, bot.lost_an_owner = timezone.now(), False
-    bot.probe_at = bot.described_at + PROBE_EVERY
+    is_at_a_gateway = bot.dials_out and bot.gateway
+    bot.probe_at = bot.described_at + (PROBE_DIALLERS_EVERY if is_at_a_gateway else PROBE_EVERY)
     bot.save()
     if news:
         bot.touch_leagues()
@@ -166,15 +169,17 @@ def _note_absent(bot: Bot, error: BotUnavailableError) -> None:
     if not is_old_news:
         bot.paused_reason, bot.paused_details = error.public, error.message
     bot.probe_at = now + min(max((now - bot.paused_at) / 10, SOONEST_PROBE), LATEST_PROBE)
+    if bot.dials_out and not bot.gateway:
+        bot.probe_at = now + PROBE_DIALLERS_EVERY
     bot.save()
 
 
 def take_bots_to_probe(leagues: QuerySet[League], most: int) -> list[Bot]:
     """Those that are due. Each is put off at once, so that another scheduler leaves it alone."""
     unfinished = leagues.filter(archived_at=None).exclude(state=League.State.FINISHED)
-    playing = Entry.objects.filter(league__in=unfinished, state=Entry.State.ACTIVE).values("bot")
+    playing = Entry.objects.filter(league__in=unfinished, state=Entry.State.ACTIVE)
     elsewhere = Bot.objects.filter(house="", uploaded=False, retired=False)
-    due = elsewhere.filter(pk__in=playing, probe_at__lte=timezone.now())
+    due = elsewhere.filter(Exists(playing.filter(bot=OuterRef("pk"))), probe_at__lte=timezone.now())
     if not (ids := list(due.order_by("probe_at").values_list("pk", flat=True)[:most])):
         return []
     taken = Bot.objects.filter(pk__in=ids)

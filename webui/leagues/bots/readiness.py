@@ -15,6 +15,8 @@ from webui.leagues.members.access import barred_bots
 from webui.leagues.models import Bot, Entry, League, Match, Participation, Upload, Version
 
 DAY = timedelta(days=1)
+MANY = 500
+"""So many bots are a league's whole field, and too many to name in a query."""
 
 _DISQUALIFIED = Phrase("is-disqualified", "it is disqualified")
 _RETIRED = Phrase("is-retired", "it is retired")
@@ -112,7 +114,8 @@ class Readiness:
         if entry.pk is None and league.access != League.Access.PRIVATE:
             return False
         if league.pk not in self._barred:
-            self._barred[league.pk] = barred_bots(league, [bot.pk for bot in self._bots])
+            among = [bot.pk for bot in self._bots] if len(self._bots) < MANY else None
+            self._barred[league.pk] = barred_bots(league, among)
         return entry.bot_id in self._barred[league.pk]
 
     def spend_match(self, bot: Bot) -> None:
@@ -132,7 +135,7 @@ class Readiness:
     def _versions_today(self) -> Counter[int]:
         today = Version.objects.filter(created_at__gt=timezone.now() - DAY, number__gt=1)
         today = today.filter(Q(upload=None) | Q(upload__state=Upload.State.READY))
-        versions = today.filter(bot__in=self._bots)
+        versions = today.filter(bot__in=self._bots) if len(self._bots) < MANY else today
         return Counter(dict(versions.values_list("bot").annotate(Count("id"))))
 
     @cached_property

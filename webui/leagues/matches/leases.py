@@ -76,6 +76,9 @@ def claim(match_id: int) -> Lease | None:
 
 def startable(leagues: QuerySet[League]) -> list[int]:
     """The matches that could all be claimed now, the first to go first."""
+    # Every idle slot asks several times a second, and this query is far the quicker.
+    if not Match.objects.filter(state=Match.State.QUEUED).exists():
+        return []
     return queue.in_turn(queue.waiting().filter(league__in=leagues))
 
 

@@ -5,6 +5,7 @@ What is hidden looks like what does not exist. What is sealed says so.
 
 from collections.abc import Collection
 from datetime import datetime
+from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
@@ -133,7 +134,7 @@ def visible_standings(visitor: Visitor) -> QuerySet[Standing]:
 
 
 def standings_to_show(visitor: Visitor) -> QuerySet[Standing]:
-    """For the front page and the projector, which others may be looking at."""
+    """For the front page, which others may be looking at."""
     rows = Standing.objects.filter(league__in=visible_leagues(visitor))
     return rows.exclude(_withheld(AnonymousUser(), "bot"))
 
@@ -231,6 +232,39 @@ def league_maker(visitor: Visitor) -> User:
 
 def visible_league(visitor: Visitor, slug: str) -> League:
     return get_object_or_404(visible_leagues(visitor), slug=slug)
+
+
+def watched_league(visitor: Visitor, slug: str) -> League:
+    """As `visible_league`. It does not ask who the visitor is, unless that matters."""
+    league = get_object_or_404(League, slug=slug)
+    return visible_league(visitor, slug) if league.access == League.Access.PRIVATE else league
+
+
+class Sight(NamedTuple):
+    """What a league's own page shows of it."""
+
+    standings: QuerySet[Standing]
+    matches: MatchQuerySet
+
+
+def has_common_sight(visitor: Visitor, league: League) -> bool:
+    """Whether they see the same as everybody else who can see the league."""
+    return not (league.hide_marks or (league.is_sealed and manages(visitor, league)))
+
+
+def common_sight(league: League) -> Sight:
+    """What anybody who can see the league may see. No visitor has a part in it."""
+    standings, matches = league.standings.all(), Match.objects.filter(league=league)
+    if league.hide_marks or league.is_holding_marks:
+        standings = standings.none()
+    if league.hide_marks:
+        matches = matches.filter(rated=False)
+    return Sight(standings, matches.annotate(_sealed=ExpressionWrapper(_sealed(), BooleanField())))
+
+
+def own_sight(visitor: Visitor, league: League) -> Sight:
+    matches = visible_matches(visitor).filter(league=league)
+    return Sight(visible_standings(visitor).filter(league=league), matches)
 
 
 def readable_league(visitor: Visitor, slug: str) -> League:

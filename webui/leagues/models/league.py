@@ -83,6 +83,12 @@ class League(models.Model):
         COUNTING = "counting", _("Counting the results")
         FINISHED = "finished", _("Finished")
 
+    class RatingMethod(models.TextChoices):
+        """How the intervals are worked out: see docs/ratings.md."""
+
+        EXACT = "exact"
+        SAMPLED = "sampled"
+
     slug = models.SlugField(max_length=60, unique=True)
     name = models.CharField(max_length=80)
     description = models.TextField(blank=True)
@@ -143,6 +149,8 @@ class League(models.Model):
     """Counts the changes that may alter the standings."""
     rated_revision = models.PositiveBigIntegerField(default=0)
     """The revision that the stored standings are of."""
+    rating_method = models.CharField(max_length=20, choices=RatingMethod, default="exact")
+    """That of the stored standings."""
 
     objects = LeagueQuerySet.as_manager()
 

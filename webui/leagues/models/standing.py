@@ -55,6 +55,7 @@ class Standing(models.Model):
     class Meta:
         ordering = ["league_id", "position"]
         constraints = [models.UniqueConstraint(fields=["league", "bot"], name="one_standing_each")]
+        indexes = [models.Index(fields=["league", "position"])]
 
     def __str__(self) -> str:
         return f"{self.bot} in {self.league}"

@@ -31,6 +31,13 @@ def awaits_latecomers(league: League) -> bool:
     return league.is_assignment and is_under_way and unsettled.exists()
 
 
+def leagues_with_latecomers() -> set[int]:
+    """The ids of all for which `awaits_latecomers` may hold."""
+    under_way = League.objects.assignments().unarchived().exclude(started_at=None)
+    unsettled = HandIn.objects.filter(entry__league__in=under_way, settled=False)
+    return set(unsettled.order_by().values_list("entry__league", flat=True).distinct())
+
+
 def freeze_latecomers(league: League) -> None:
     """Take in what has fallen due since the start: extensions, and what staff have handed in."""
     if not awaits_latecomers(league):

@@ -5,15 +5,16 @@ from itertools import groupby
 from random import Random
 from typing import cast
 
+import numpy as np
 from django.db.models.functions import Now
 
 from arena.rating.pairing import Matchmaker
 from webui.leagues import remarks
 from webui.leagues.bots.readiness import Readiness
-from webui.leagues.models import Entry, League, Match, Participation
+from webui.leagues.health import match_slots
+from webui.leagues.models import Entry, League, Match, Participation, Version
 from webui.leagues.schedule.phases import Event
 from webui.leagues.standings.ladder_fit import PairingFit
-from webui.leagues.standings.table import Ratings
 from webui.leagues.uploads.runners import cores
 
 TABLES_AT_ONCE = 16
@@ -22,6 +23,8 @@ TABLES_AT_ONCE = 16
 
 def advance_ladder(league: League, fit: PairingFit, chance: Random) -> Event | None:
     """Queue matches, under `changing_leagues`, and say what the league has come to."""
+    pending = _unrated_tables(league, fit)
+    fit = fit.shortlisted(league, Counter(bot for _, table in pending for bot in table), chance)
     entries = _rated_entries(league, fit)
     if any(entry.bot.uploaded for entry in entries.values()) and not cores():
         entries = {version: entry for version, entry in entries.items() if not entry.bot.uploaded}
@@ -39,7 +42,7 @@ def advance_ladder(league: League, fit: PairingFit, chance: Random) -> Event | N
     unrated: Counter[int | None] = Counter()
     busy: Counter[int | None] = Counter()
     queued = 0
-    for state, table in _unrated_tables(league, fit):
+    for state, table in pending:
         matchmaker.expect(versions := [version_of.get(bot) for bot in table])
         unrated.update(versions)
         busy.update(versions if state != Match.State.DONE else ())
@@ -48,9 +51,11 @@ def advance_ladder(league: League, fit: PairingFit, chance: Random) -> Event | N
     ready = {version for version, entry in entries.items() if not readiness.obstacle(entry)}
     tables: list[list[int]] = []
     # A short queue, so that a newcomer does not wait behind tables chosen before it came.
-    for _ in range(min(max(2, len(entries) // sides) - queued, TABLES_AT_ONCE)):
+    longest = max(2, len(entries) // sides, 0 if fit.ready_bots is None else 2 * match_slots())
+    for _ in range(min(longest - queued, TABLES_AT_ONCE)):
         free = {version for version in ready if busy[version] < entries[version].bot.max_matches}
-        unsettled = {v for v in free if not _is_settled(league, fit, v, unrated[v])}
+        counts = np.array([unrated[version] for version in fit.versions.tolist()])
+        unsettled = free.intersection(fit.versions[fit.unsettled(league, counts)].tolist())
         chosen = cast("list[int] | None", matchmaker.next_table(free, unsettled))
         if chosen is None:
             break
@@ -80,6 +85,8 @@ def _cancel_matches_of_uploads(league: League) -> None:
 def _rated_entries(league: League, fit: PairingFit) -> dict[int, Entry]:
     """By version. One that is newer than the fit waits for the next."""
     active = league.entries.filter(state=Entry.State.ACTIVE).select_related("bot__version")
+    if fit.ready_bots is not None:
+        active = active.filter(bot__in=Version.objects.filter(pk__in=fit.index).values("bot"))
     entries = {entry.version.pk: entry for entry in active.prefetch_related("bot__owners")}
     return {version: entry for version, entry in entries.items() if version in fit.index}
 
@@ -99,11 +106,3 @@ def _unrated_tables(league: League, fit: PairingFit) -> list[tuple[str, list[int
         (state, [bot for *_, bot in its_seats])
         for (_, state), its_seats in groupby(seats, key=lambda seat: seat[:2])
     ]
-
-
-def _is_settled(league: League, fit: PairingFit, version: int, pending: int) -> bool:
-    """A bot that wins or loses every game never gets a tight interval, hence the cap."""
-    matches, margin = fit.matches[fit.index[version]], fit.margins[fit.index[version]]
-    if matches + pending >= league.matches_per_version:
-        return True
-    return bool(matches >= Ratings.FEW_MATCHES and margin <= league.precision)

@@ -1,6 +1,6 @@
 """What a ruling would change: found by making it, and taking it back."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, League, Match, Standing
 from webui.leagues.standings.counting import Counted, what_counts
 from webui.leagues.standings.grades import status_of
-from webui.leagues.standings.results import Result, stored_results
+from webui.leagues.standings.result_columns import Results, stored_results
 from webui.leagues.standings.table import work_out
 
 Act = Callable[[str], object]
@@ -75,12 +75,11 @@ def preview(league: League, act: Act) -> Preview:
     )
 
 
-def _read(league: League, decided: Sequence[Result]) -> tuple[Counted, set[int], set[int]]:
+def _read(league: League, decided: Results) -> tuple[Counted, set[int], set[int]]:
     league = League.objects.get(pk=league.pk)
     void = set(league.matches.filter(void=True).values_list("pk", flat=True))
     unfinished = set(league.matches.unfinished().values_list("pk", flat=True))
-    results = [result for result in decided if result.match_id not in void]
-    return what_counts(league, results), void, unfinished
+    return what_counts(league, decided.without(list(void))), void, unfinished
 
 
 def lines_of(league: League, table: Iterable[Standing]) -> dict[Bot, Line]:

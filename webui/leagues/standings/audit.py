@@ -11,6 +11,7 @@ from arena.text import quoted
 from arena.wire.logfile.log import LogError, decode_log
 from webui.leagues.models import League, MatchLog, Standing
 from webui.leagues.standings.counting import what_counts
+from webui.leagues.standings.result_columns import Results
 from webui.leagues.standings.results import from_logs
 from webui.leagues.standings.table import work_out
 
@@ -47,10 +48,13 @@ def check_standings(league: League) -> Findings:
     """If play has moved on since the last refit, what the next would publish is checked instead."""
     league.refresh_from_db()
     published, counted = list(league.standings.select_related("bot")), what_counts(league)
+    method = league.rating_method
     if not (league.is_rated and League.objects.filter(pk=league.pk, revision=league.revision)):
-        _, published = work_out(counted)
+        ratings, published = work_out(counted)
+        method = ratings.method
     try:
-        _, rebuilt = work_out(replace(counted, results=from_logs(counted.results)))
+        logged = Results.of(from_logs(list(counted.results)))
+        _, rebuilt = work_out(replace(counted, results=logged), method)
     except LogError as error:
         return Findings([str(error)], [])
     if {row.bot_id for row in published} != {row.bot_id for row in rebuilt}:

@@ -19,7 +19,7 @@ from arena.rating.formats.tournament import Meeting, Placing, Table, Tournament,
 from webui.leagues.members.access import barred_bots
 from webui.leagues.models import Entry, League, Match, Participation, Standing
 from webui.leagues.standings.marking import Against, against
-from webui.leagues.standings.results import Result, stored_results
+from webui.leagues.standings.result_columns import Results, stored_results
 
 AWAY_AFTER = timedelta(days=7)
 
@@ -44,7 +44,7 @@ class Counted:
     """By bot, as are the other mappings."""
     eligibility: dict[int, str]
     """Each bot's status as far as it does not depend on results."""
-    results: Sequence[Result]
+    results: Results
     unplayed: Sequence[Unplayed]
     on_fresh_deals: Collection[int] = ()
     """The bots that came too late for a gauntlet's shared deals."""
@@ -186,7 +186,7 @@ class Counted:
         return {bot for _, each in self._decided for bot in set(each.table) - each.absent}
 
 
-def what_counts(league: League, results: Sequence[Result] | None = None) -> Counted:
+def what_counts(league: League, results: Results | None = None) -> Counted:
     """`results` are for a caller that has read them already."""
     entries = entries_of(league)
     # First, so that a match that ends meanwhile is in both lists rather than in neither.

@@ -17,6 +17,8 @@ from webui.leagues.models import Failure, League, Refit
 
 SHARE_IN_PLAY, SHARE_AT_REST = 0.05, 0.5
 """The most of the time that one league's refits may take."""
+LONGEST_REST = 20.0
+"""Seconds. A large ladder's refits take more than their share, or its standings would be old."""
 STALE_AFTER = timedelta(hours=1)
 """Even without a new result, a ladder's bot may have been away for too long to be ranked."""
 
@@ -52,7 +54,8 @@ def ask_for_refit(league: League) -> bool:
             note_failure(Failure.Duty.REFIT, league, cause)
     elif row.ended_at:
         share = SHARE_IN_PLAY if league.state == League.State.RUNNING else SHARE_AT_REST
-        if row.now < row.ended_at + timedelta(seconds=row.seconds / share - row.seconds):
+        rest = min(row.seconds / share - row.seconds, max(LONGEST_REST, row.seconds))
+        if row.now < row.ended_at + timedelta(seconds=rest):
             return False
     unchanged = Refit.objects.filter(pk=row.pk, lease_until=row.lease_until)
     until = Now() + _lease()

@@ -23,12 +23,14 @@ def refit(league: League) -> None:
     unfinished = set(league.matches.unfinished().values_list("pk", flat=True))
     counted = what_counts(league)
     ratings, table = work_out(counted)
-    unfinished.difference_update(result.match_id for result in counted.results)
-    for_pairing = PairingFit.of(ratings, unfinished).to_bytes() if league.is_ladder else None
+    for_pairing = (
+        PairingFit.of(counted, ratings, unfinished).to_bytes() if league.is_ladder else None
+    )
+    facts = {"earlier_rules": False, "rating_method": ratings.method}
     with changing_leagues():
         not_newer = League.objects.filter(pk=league.pk, rated_revision__lte=league.revision)
         unfixed = not_newer.exclude(state=League.State.FINISHED)
-        if not unfixed.update(rated_revision=league.revision, earlier_rules=False):
+        if not unfixed.update(rated_revision=league.revision, **facts):
             return
         league.standings.all().delete()
         Standing.objects.bulk_create(table)
@@ -48,7 +50,8 @@ def bring_up_to_date(league: League) -> None:
 
 
 def _extend_history(league: League, table: Sequence[Standing]) -> None:
-    charted = dict(league.history.values_list("version").annotate(Max("games")))
+    current = league.history.filter(version__in=league.standings.values("version"))
+    charted = dict(current.values_list("version").annotate(Max("games")))
     step = HISTORY_STEP if league.state == League.State.RUNNING else 1
     RatingPoint.objects.bulk_create(
         RatingPoint(

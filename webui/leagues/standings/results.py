@@ -1,20 +1,14 @@
-"""The results of matches: from their rows, or afresh from their logs."""
+"""The result of a match, and reading it afresh from its log."""
 
-import json
 from collections.abc import Sequence
 from functools import cache
-from itertools import groupby
-from operator import itemgetter
 from typing import NamedTuple
-
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
 
 from arena.match.tally import tally
 from arena.rating.blocks import Block, block_of
 from arena.rating.formats.tournament import Meeting
 from arena.wire.logfile.log import LogError, decode_header
-from webui.leagues.models import Match, MatchLog, Participation, Version
+from webui.leagues.models import MatchLog, Version
 
 LOGS_AT_ONCE = 50
 
@@ -44,20 +38,6 @@ class Result(NamedTuple):
         if absent or not self.games:
             return float(not absent)
         return sum(points) / (self.games * (len(self.bots) - 1))
-
-
-def stored_results(matches: QuerySet[Match]) -> list[Result]:
-    # The same few scores recur, so each is parsed and kept only once.
-    as_text, parse = Cast("points", TextField()), cache(lambda text: tuple(json.loads(text)))
-    rows = Participation.objects.filter(match__in=matches).values_list(
-        "match", "match__round", "match__games", "bot", "version", as_text, "absent"
-    )
-    results = []
-    for (match_id, round_number, games), seats in groupby(rows.iterator(), itemgetter(0, 1, 2)):
-        *_, bots, versions, scores, absent = zip(*seats, strict=True)
-        points = tuple(map(parse, scores))
-        results.append(Result(match_id, round_number, games, bots, versions, points, absent))
-    return results
 
 
 def from_logs(results: Sequence[Result]) -> list[Result]:

@@ -1,56 +1,17 @@
 """Working out a league's standings from its results."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter
 from itertools import pairwise
 
-from arena.rating.fit import fit
 from webui.leagues.models import Entry, Standing
 from webui.leagues.standings.counting import Counted
-from webui.leagues.standings.results import Result
+from webui.leagues.standings.ratings import FEW_MATCHES, Ratings
 
 
-@dataclass
-class Record:
-    matches: int = 0
-    games: int = 0
-    points: Counter[int] = field(default_factory=Counter)
-    """Doubled, to count the halves; against each version."""
-    meetings: Counter[int] = field(default_factory=Counter)
-    """Games against each version."""
-
-    @property
-    def score(self) -> float:
-        return self.points.total() / 2 / max(self.meetings.total(), 1)
-
-
-class Ratings:
-    """The fit and the records of a league's versions."""
-
-    FEW_MATCHES = 5
-
-    def __init__(self, results: Sequence[Result], current: Sequence[int]) -> None:
-        self.fit = fit((result.block() for result in results), sorted(current))
-        self.newest_match = max((result.match_id for result in results), default=0)
-        self.intervals = {version: self.fit.rating(version) for version in current}
-        self.records: dict[int, Record] = defaultdict(Record)
-        for result in results:
-            present = [(i, v) for i, v in enumerate(result.versions) if v and result.games]
-            for position, version in present:
-                record = self.records[version]
-                record.matches += 1
-                record.games += result.games
-                for other_position, other in present:
-                    if other != version:
-                        record.points[other] += round(2 * result.points[position][other_position])
-                        record.meetings[other] += result.games
-
-
-def work_out(counted: Counted) -> tuple[Ratings, list[Standing]]:
-    """The standings, unsaved."""
+def work_out(counted: Counted, method: str = "") -> tuple[Ratings, list[Standing]]:
+    """The standings, unsaved. By default the size of the field decides the `RatingMethod`."""
     bot_of = {entry.version.pk: bot for bot, entry in counted.entries.items()}
-    ratings = Ratings(counted.results, list(bot_of))
+    ratings = Ratings(counted.results, list(bot_of), method)
     rows = {bot: _standing(counted, each, ratings, bot_of) for bot, each in counted.entries.items()}
     if counted.league.is_ladder:
         table = _ladder_order([row for row in rows.values() if row.games], ratings)
@@ -81,15 +42,11 @@ def _standing(counted: Counted, entry: Entry, ratings: Ratings, bot_of: dict[int
         version=entry.version,
         status=counted.status(entry.bot_id),
         **ratings.intervals[entry.version.pk]._asdict(),
-        provisional=record.matches < Ratings.FEW_MATCHES or record.score == 1,
+        provisional=record.matches < FEW_MATCHES or record.score == 1,
         matches=record.matches,
         games=record.games,
         score=record.score,
-        versus={
-            str(bot_of[other]): [record.points[other] / 2, games]
-            for other, games in record.meetings.items()
-            if other in bot_of
-        },
+        versus={str(bot_of[other]): totals for other, totals in record.versus.items()},
     )
 
 

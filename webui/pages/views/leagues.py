@@ -1,13 +1,12 @@
-"""A league, as anybody who may see it does."""
+"""A league's matches, its head-to-head grid and its record, and joining its roster."""
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from webui.accounts.invitations import invitation_page, spent_link
-from webui.accounts.models import User, Visitor
+from webui.accounts.models import User
 from webui.leagues.members import roster
 from webui.leagues.members.access import (
     readable_record,
@@ -15,65 +14,24 @@ from webui.leagues.members.access import (
     visible_matches,
     visible_standings,
 )
-from webui.leagues.models import Entry, League, Match, Standing
-from webui.leagues.standings.grades import out_of
-from webui.pages.brackets import bracket_of, is_decided
-from webui.pages.charts import interval_bars
+from webui.leagues.models import League, Match, Standing
+from webui.leagues.models.match import MatchQuerySet
 from webui.paging import page_of
 from webui.typed_numbers import as_number, number_in
 
-RECENT_MATCHES = 6
 PAGE_SIZE = 50
 GRID_SIZE = 30
 
 
-def league_page(request: HttpRequest, slug: str) -> HttpResponse:
-    league = visible_league(request.user, slug)
-    context = standings_context(league, visible_standings(request.user))
-    context["bracket"] = bracket = bracket_of(league)
-    context["bracket_is_decided"] = is_decided(bracket)
-    context["matches"] = _shown(request.user, league).order_by("-pk")[:RECENT_MATCHES]
-    return render(request, "pages/league.html", context)
-
-
-def standings_context(league: League, shown: QuerySet[Standing]) -> dict[str, object]:
-    standings = (
-        shown.filter(league=league).defer("versus", "against").select_related("bot", "version")
-    )
-    rows = list(standings.prefetch_related("bot__owners"))
-    pseudonyms = dict(league.roster.exclude(user=None).values_list("user", "pseudonym"))
-    active = league.entries.filter(state=Entry.State.ACTIVE)
-    unrated = active.exclude(bot__in=league.standings.values("bot"))
-    if league.started_at and not league.is_ladder:
-        unrated = unrated.exclude(seed=None)
-    return {
-        "league": league,
-        "out_of": out_of(league) if league.is_gauntlet else None,
-        "lines": [
-            {
-                "row": row,
-                "bar": bar,
-                "authors": [pseudonyms[o.pk] for o in row.bot.owners.all() if o.pk in pseudonyms],
-            }
-            for row, bar in zip(rows, interval_bars(rows), strict=True)
-        ],
-        "any_owed": any(row.owed for row in rows),
-        "any_on_fresh_deals": any(row.fresh_deals for row in rows),
-        "several_groups": any(row.group > 1 for row in rows),
-        "unrated": unrated.select_related("bot"),
-    }
-
-
-def _shown(visitor: Visitor, league: League) -> QuerySet[Match]:
+def worth_listing(league: League, matches: MatchQuerySet) -> MatchQuerySet:
     """A ladder's queue and its cancelled matches are of no interest; a tournament's draw is."""
-    matches = visible_matches(visitor).filter(league=league).with_bots()
-    dull = [Match.State.QUEUED, Match.State.CANCELLED]
-    return matches.exclude(state__in=dull) if league.is_ladder else matches
+    dull = [Match.State.QUEUED, Match.State.CANCELLED] if league.is_ladder else []
+    return matches.exclude(state__in=dull).with_bots()
 
 
 def match_list(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(request.user, slug)
-    matches = _shown(request.user, league)
+    matches = worth_listing(league, visible_matches(request.user).filter(league=league))
     bots = league.entries.filter(
         bot__pk__in=filter(None, map(as_number, request.GET.getlist("bot")))
     )

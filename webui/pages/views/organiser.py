@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -27,11 +28,13 @@ from webui.leagues.members.access import (
 from webui.leagues.models import League, Match
 from webui.leagues.schedule import releasing, rulings
 from webui.leagues.standings.counting import what_counts
+from webui.pages.leaderboard import matching, search_in
 from webui.pages.league_form import LeagueForm
 from webui.pages.views.actions import reporting
+from webui.typed_numbers import number_in
 from webui.wording import translated
 
-OWED_SHOWN = 100
+OWED_SHOWN, BOTS_SHOWN = 100, 200
 
 
 @login_required
@@ -74,15 +77,17 @@ def _settings_page(
 @never_cache
 def desk(request: HttpRequest, slug: str) -> HttpResponse:
     league = organised_league(request.user, slug)
-    entries = list(
-        league.entries.select_related("bot__version", "frozen").prefetch_related("bot__owners")
-    )
+    found = league.entries.filter(matching(league, search := search_in(request)))
+    found = found.select_related("bot__version", "frozen").prefetch_related("bot__owners")
+    entries = Paginator(found, BOTS_SHOWN).get_page(number_in(request.GET, "page"))
     readiness = Readiness([entry.bot for entry in entries])
     members = list(league.roster.select_related("user"))
     names = {member.user_id: member.name for member in members}
     context = {
         "league": league,
         "estimate": estimate(league),
+        "page": entries,
+        "search": search,
         "entries": [
             {
                 "bot": entry.bot,

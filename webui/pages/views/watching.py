@@ -6,11 +6,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 
 from arena.games import GAMES
-from webui.leagues.members.access import matches_to_show, standings_to_show, visible_league
+from webui.leagues.members.access import matches_to_show, visible_league
 from webui.leagues.models import League
-from webui.pages.brackets import bracket_of, is_decided, rounds_in_view
 from webui.pages.showcase import newest_with_moves, showing
-from webui.pages.views.leagues import standings_context
 from webui.typed_numbers import number_in
 
 
@@ -32,11 +30,3 @@ def newest_game(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(request.user, slug)
     newest = newest_with_moves(matches_to_show(request.user).filter(league=league))
     return redirect("game", newest[0].pk, 1) if newest else redirect(league)
-
-
-def projector(request: HttpRequest, slug: str) -> HttpResponse:
-    league = visible_league(request.user, slug)
-    bracket = bracket_of(league)
-    context = standings_context(league, standings_to_show(request.user))
-    context |= {"bracket": rounds_in_view(bracket), "bracket_is_decided": is_decided(bracket)}
-    return render(request, "pages/projector.html", context)

@@ -1,5 +1,6 @@
-// A page with `data-poll` fetches itself every so many seconds, and renews each part that has
-// `data-live` and has changed. That must not take the reader's focus, scrolling or typing.
+// An element with `data-poll` fetches the page, or its `data-poll-from`, every so many seconds, and
+// renews each part that has `data-live` and has changed.
+// That must not take the reader's focus, scrolling or typing.
 
 const controlsOf = (part) => [...part.querySelectorAll("a, button, summary, [tabindex]")];
 const scrollersOf = (part) => [part, ...part.querySelectorAll(".scroll")];
@@ -31,16 +32,18 @@ function renew(part, fresh) {
   (same ?? controls[focus])?.focus({ preventScroll: true });
 }
 
-let lastVersion;
+/** By the id of the element that asked. */
+const lastVersions = new Map();
 
-/** Resolves to the page's own `data-poll` element, which says whether to go on. */
+/** Resolves to the same element as it is now, which says whether to go on. */
 async function poll(source) {
   // The browser asks whether its copy is still good, and mostly it is.
   const response = await fetch(source.dataset.pollFrom ?? location.href, { cache: "no-cache", headers: { "Arena-Poll": "1" } });
   const version = response.headers.get("ETag");
-  if (!response.ok || response.redirected || (version && version === lastVersion)) return source;
+  if (!response.ok || response.redirected || (version && version === lastVersions.get(source.id))) return source;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const nextSource = page.querySelector("[data-poll]");
+  for (const wrapper of page.querySelectorAll("template[data-elsewhere]")) page.body.append(wrapper.content);
+  const nextSource = page.querySelector(`#${source.id}[data-poll]`);
   let isWhole = true;
   for (const fresh of partsOf(page)) {
     const [part, markup] = [document.getElementById(fresh.id), markupOf(fresh)];
@@ -52,14 +55,20 @@ async function poll(source) {
       renew(part, document.adoptNode(fresh));
     }
   }
-  lastVersion = isWhole ? version : undefined;
+  lastVersions.set(source.id, isWhole && version);
   return nextSource;
 }
 
-let source = document.querySelector("[data-poll]");
-while (source) {
-  // Not in step with everybody else in the room.
-  const wait = 1000 * source.dataset.poll * (0.85 + 0.3 * Math.random());
-  await new Promise((resolve) => setTimeout(resolve, wait));
-  if (!document.hidden) source = await poll(source).catch(() => source);
+async function keepPolling(first) {
+  let took = 0;
+  for (let source = first; source; ) {
+    // A site that is slow to answer is asked less often, and never in step with the whole room.
+    const wait = Math.max(1000 * source.dataset.poll, Math.min(5 * took, 15_000)) * (0.85 + 0.3 * Math.random());
+    await new Promise((resolve) => setTimeout(resolve, wait));
+    const started = performance.now();
+    if (!document.hidden) source = await poll(source).catch(() => source);
+    took = performance.now() - started;
+  }
 }
+
+document.querySelectorAll("[data-poll]").forEach(keepPolling);
