@@ -12,6 +12,7 @@ import numpy as np
 import typer
 
 from arena.cli.output import print_table, progress_bar
+from arena.games.game import Seating
 from arena.match.plan import DEFAULT_GAMES
 from arena.rating.blocks import Block
 from arena.rating.fit import fit
@@ -34,7 +35,7 @@ def main(
 ) -> None:
     rows = []
     for seats in SEATS:
-        ladder, random = _errors(Pool(seats, games, keep), leagues)
+        ladder, random = _errors(Pool("cassino", Seating(seats), games, keep), leagues)
         resamples = np.random.default_rng(0).integers(leagues, size=(1000, leagues))
         for matches, own in zip(LADDER_MATCHES, ladder.T, strict=True):
             needed = _matches_needed(random, own)
@@ -50,27 +51,29 @@ def _errors(pool: Pool, leagues: int) -> tuple[Array, Array]:
     """Mean squared errors by league and stage: the ladder's, and those of random pairing."""
     truth = pool.long_run_ratings()
     ladder, random = [], []
-    with progress_bar(f"Pairing at {pool.seats} seats", leagues) as show_progress:
+    with progress_bar(f"Pairing at {pool.sides} seats", leagues) as show_progress:
         for league in range(leagues):
             chance = Random(f"pairing {league}")
-            blocks = _ladder(pool.seats, _player(pool, league), chance)
+            blocks = ladder_of(pool.sides, player(pool, league), chance)
             ladder.append([_error(blocks[:count], truth) for count in LADDER_MATCHES])
             tables = chance.choices(pool.tables, k=RANDOM_MATCHES[-1])
-            blocks = list(map(_player(pool, league), tables))
+            blocks = list(map(player(pool, league), tables))
             random.append([_error(blocks[:count], truth) for count in RANDOM_MATCHES])
             show_progress(league + 1)
     return np.array(ladder), np.array(random)
 
 
-def _player(pool: Pool, league: int) -> Play:
+def player(pool: Pool, league: int) -> Play:
     """A table's nth match is the same under either pairing, which takes luck out of the contest."""
     luck = cache(lambda table: Random(f"{league} {table}"))
     return lambda table: pool.match(table, luck(table))
 
 
-def _ladder(seats: int, play: Play, chance: Random) -> list[Block]:
+def ladder_of(
+    seats: int, play: Play, chance: Random, matches: int = LADDER_MATCHES[-1]
+) -> list[Block]:
     blocks: list[Block] = []
-    while len(blocks) < LADDER_MATCHES[-1]:
+    while len(blocks) < matches:
         fitted = fit(blocks, BOTS)
         matchmaker = Matchmaker(fitted, dict.fromkeys(BOTS, ()), seats, DEFAULT_GAMES, chance)
         for _ in range(QUEUED):

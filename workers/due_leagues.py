@@ -26,21 +26,21 @@ class DueLeagues:
         """The signs that each had when it was last advanced, and the time."""
         self._look_around_at = 0.0
         self._with_latecomers: set[int] = set()
-        self._has_runner = False
+        self.has_runner = False
         self.any_in_play = False
 
     def now(self) -> list[tuple[League, bool]]:
         """Each with whether to advance it. The others only wait for a refit."""
         moment, clock = timezone.now(), time.monotonic()
         if clock >= self._look_around_at:
-            self._with_latecomers, self._has_runner = leagues_with_latecomers(), cores() > 0
+            self._with_latecomers, self.has_runner = leagues_with_latecomers(), cores() > 0
             self._look_around_at = clock + REVISIT_AFTER
         unfinished = ~Q(state=League.State.FINISHED) | Q(pk__in=self._with_latecomers)
         rows, due = list(self._leagues.filter(unfinished).values_list("pk", *_SIGNS)), {}
         self.any_in_play = False
         for pk, revision, rated, state, paused, opens, closes, ladder_state in rows:
             passed = [each and each <= moment for each in (opens, closes)]
-            self._signs[pk] = revision, rated, state, paused, passed, ladder_state, self._has_runner
+            self._signs[pk] = revision, rated, state, paused, passed, ladder_state, self.has_runner
             signs, advanced_at = self._advanced.get(pk, (None, 0.0))
             is_in_play = state in _IN_PLAY and not paused
             is_watched = is_in_play or pk in self._with_latecomers

@@ -33,6 +33,7 @@ from workers.tasks import referee
 logger = logging.getLogger(__name__)
 
 PROBES_AT_ONCE = 16
+LOOK_FOR_PROBES_EVERY = 0.5
 TIDY_EVERY = 60.0
 
 
@@ -48,7 +49,7 @@ class Scheduler:
         self._heartbeat = Heartbeat(Service.Kind.SCHEDULER)
         self._broker_is_down = False
         self._requeue_at: float | None = None
-        self._tidy_at = 0.0
+        self._tidy_at = self._probe_at = 0.0
 
     def tick(self) -> None:
         """Raises only if the database is out of use altogether."""
@@ -94,13 +95,16 @@ class Scheduler:
     def _probe(self) -> None:
         for probe in [probe for probe in self._probes if probe.done()]:
             note_probe(self._probes.pop(probe), probe.result())
+        if time.monotonic() < self._probe_at:
+            return
         for bot in take_bots_to_probe(self._leagues, PROBES_AT_ONCE - len(self._probes)):
             self._probes[self._dialling.submit(attempt_contact, bot)] = bot
+        self._probe_at = 0.0 if self._probes else time.monotonic() + LOOK_FOR_PROBES_EVERY
 
     def _send_matches(self) -> None:
         if not settings.BROKER_URL:
             return
-        for version_id in take_builds_to_send():
+        for version_id in take_builds_to_send() if self._due.has_runner else ():
             if not self._send(f"upload {version_id}", partial(build.delay, version_id)):
                 return
         match_ids = leases.take_matches_to_send(self._leagues)

@@ -1,6 +1,5 @@
 """A ladder of many simulated bots. They are never called, and their results are drawn at random."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
@@ -8,10 +7,12 @@ from itertools import islice
 
 import numpy as np
 from django.db import connection, models, transaction
+from django.db.models.functions import Now
 
 from arena.rating.likelihood import Numbers, logistic
 from benchmarks.rig.stack import new_league
 from webui.accounts.models import User
+from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, Entry, League, Match, MatchLog, Participation, Version
 
 GAMES, MATCHES_A_VERSION = 32, 25
@@ -43,12 +44,24 @@ class Field:
             # Its daemon would have done so by now. Nothing does for SQLite.
             connection.cursor().execute("VACUUM ANALYZE")
 
-    def play(self, count: int, log: bytes) -> None:
-        """Some more results, each with a copy of `log`."""
-        with transaction.atomic():
-            ids, digest = self._store(self._tables(count)), hashlib.sha256(log).hexdigest()
-            MatchLog.objects.bulk_create(MatchLog(pk=pk, data=log, sha256=digest) for pk in ids)
-            self.league.touch()
+    def play(self, log: bytes) -> int:
+        """Give each match that is waiting a result, and a copy of `log`. Returns how many."""
+        strength = dict(zip(self._version_ids.tolist(), self._strengths.tolist(), strict=True))
+        waiting = list(self.league.matches.filter(state=Match.State.QUEUED).with_bots())
+        for match in waiting:
+            seats = first, second = list(match.participations.all())
+            gap = strength[first.bot.version_id] - strength[second.bot.version_id]
+            won = int(self._draw.binomial(GAMES, logistic(np.array(gap))))
+            first.points, second.points = [0, won], [GAMES - won, 0]
+            with changing_leagues():
+                queued = Match.objects.filter(pk=match.pk, state=Match.State.QUEUED)
+                if queued.update(state=Match.State.DONE, games=GAMES, finished_at=Now()):
+                    for seat in seats:
+                        seat.version_id = seat.bot.version_id
+                        seat.save()
+                    MatchLog.objects.create(match=match, data=log)
+                    self.league.touch()
+        return len(waiting)
 
     def _enter(self, size: int) -> list[Bot]:
         slug, facts = self.league.slug, {"games": [self.league.game], "probe_at": NEVER}
@@ -74,7 +87,7 @@ class Field:
     def _tables(self, count: int) -> Numbers:
         return self._current[self._draw.integers(len(self._current), size=(count, 2))]
 
-    def _store(self, tables: Numbers) -> list[int]:
+    def _store(self, tables: Numbers) -> None:
         tables = tables[np.diff(self._bot_ids[tables]).ravel() != 0]
         wins = self._draw.binomial(GAMES, logistic(-np.diff(self._strengths[tables]).ravel()))
         ended = {"state": Match.State.DONE, "games": GAMES, "finished_at": datetime.now(UTC)}
@@ -91,7 +104,6 @@ class Field:
         )
         varying = ["match_id", "position", "bot_id", "version_id", "points", "wins", "losses"]
         _insert(Participation(), varying, seats)
-        return ids
 
 
 def _insert(like: models.Model, columns: list[str], rows: Iterable[tuple[object, ...]]) -> None:

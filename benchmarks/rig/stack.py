@@ -39,7 +39,7 @@ class Stack:
         self.folder, self._exits = folder, exits
         self.settings = {"ARENA_DATA": str(folder / "data"), **settings}
         self.processes: dict[str, Process] = {}
-        self.gateway_port, self._private_port, self._house_port, self._site_port = free_ports(4)
+        self.gateway_port, self._private_port, self._house_port, self.site_port = free_ports(4)
 
     def use_sqlite(self) -> None:
         self.settings |= open_database(self.folder / "data")
@@ -82,7 +82,7 @@ class Stack:
         return runner
 
     def arena_up(self, slots: int) -> Process:
-        ports = ["--port", str(self._site_port), "--gateway-port", str(self.gateway_port)]
+        ports = ["--port", str(self.site_port), "--gateway-port", str(self.gateway_port)]
         return self.run("arena up", [*ARENA, "up", *ports], ARENA_MATCH_SLOTS=str(slots))
 
     def host(self, guests: Sequence[Guest], name: str = "bots") -> Process:

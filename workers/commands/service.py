@@ -1,5 +1,6 @@
 """`arena service`: one part of the platform, for a container or a service manager to run."""
 
+import gc
 import logging
 import os
 import signal
@@ -30,6 +31,8 @@ SITE_THREADS = 16
 def _common(supervised: Annotated[bool, typer.Option("--supervised", hidden=True)] = False) -> None:
     # Our matrices are small, and numpy's idle threads would spin on cores that matches need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # By default the collector goes through every object several times in one match or refit.
+    gc.set_threshold(20_000)
     if supervised:
         stop_with_supervisor()
 

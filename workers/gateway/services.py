@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from functools import lru_cache, partial
 from typing import Any, NoReturn
 
 import grpc
@@ -60,6 +61,7 @@ class ForWorkers(bot_pb2_grpc.BotServiceServicer):
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
+        self._secret_for = lru_cache(4096)(partial(workers_secret, registry.address))
 
     async def Describe(
         self, request: bot_pb2.DescribeRequest, context: Context
@@ -99,8 +101,7 @@ class ForWorkers(bot_pb2_grpc.BotServiceServicer):
 
     async def _connection_for(self, context: Context) -> Connection:
         bot_id = _header(context, relay.BOT_HEADER)
-        secret = workers_secret(self._registry.address, bot_id)
-        if not constant_time_compare(_bearer(context), secret):
+        if not constant_time_compare(_bearer(context), self._secret_for(bot_id)):
             await context.abort(Status.UNAUTHENTICATED, "this port is for the site's workers")
         connection = self._registry.connections.get(int(bot_id))
         if connection is None:

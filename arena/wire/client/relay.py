@@ -4,13 +4,13 @@ The gateway marks each status that it passes on, so a bot cannot pose as a broke
 a new deal. Of the unmarked statuses one says that the bot is absent; all others are our failures.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from arena.match.referee import PlatformError
-from arena.match.stopwatch import Pulse
+from arena.match.stopwatch import PULSE_EVERY, Pulse
 
 BOT_HEADER = "arena-bot"
 FROM_THE_BOT = ("arena-status-from", "bot")
@@ -31,10 +31,13 @@ def gateway_failure(status: grpc.StatusCode) -> PlatformError:
     return PlatformError(f"the gateway failed, with the status {status.name}")
 
 
-def pulse_of(channel: grpc.aio.Channel) -> Pulse:
+def pulse_of(channel: grpc.aio.Channel, silence: Callable[[], float]) -> Pulse:
+    """`silence` gives the seconds since the last reply, which shows as much as a pulse."""
     check = health_pb2_grpc.HealthStub(channel).Check  # type: ignore[attr-defined]
 
     async def pulse() -> None:
+        if silence() < PULSE_EVERY:
+            return
         try:
             await check(health_pb2.HealthCheckRequest(), timeout=PATIENCE)
         except grpc.aio.AioRpcError as error:

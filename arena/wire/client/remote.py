@@ -1,5 +1,6 @@
 """The referee's `Player` for a bot at the other end of a gRPC channel."""
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from arena.match.plan import Plan
 from arena.match.player import Absentee, Answer, CallFailedError, ConnectionLostError, Question
 from arena.match.record import Entrant, Header
 from arena.match.referee import PlatformError, PlayedMatch, play_match
-from arena.match.stopwatch import Stopwatch
+from arena.match.stopwatch import Pulse, Stopwatch
 from arena.match.table import StandIn
 from arena.messages import Message
 from arena.v1 import bot_pb2, bot_pb2_grpc
@@ -54,7 +55,10 @@ class RemotePlayer:
     def __init__(self, bot: RemoteBot, channel: grpc.aio.Channel) -> None:
         self.entrant = bot.entrant
         self.is_ours = bot.is_ours
-        self.pulse = relay.pulse_of(channel) if bot.route.relayed else None
+        self._answered_at = 0.0
+        self.pulse: Pulse | None = None
+        if bot.route.relayed:
+            self.pulse = relay.pulse_of(channel, lambda: time.monotonic() - self._answered_at)
         self._sandbox = bot.sandbox(channel) if bot.sandbox else None
         if self._sandbox:
             self.pulse = self._sandbox.pulse
@@ -90,6 +94,7 @@ class RemotePlayer:
             reply = await self._stub.Decide(request, metadata=self._metadata)
         except grpc.aio.AioRpcError as error:
             raise self._failure(error) from None
+        self._answered_at = time.monotonic()
         # This is how grpc.aio reports bytes that it could not parse.
         if reply is None:
             raise CallFailedError(reasons.UNREADABLE_REPLY())

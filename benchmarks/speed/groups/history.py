@@ -1,13 +1,13 @@
 """What a million stored games cost: pages, scheduling, the refit and the disk."""
 
 import asyncio
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
 
+from django.core.cache import cache
 from django.db import connection, transaction
 from django.test import Client
 
@@ -18,6 +18,7 @@ from benchmarks.rig.database import open_database, use_database
 from benchmarks.rig.history import ladder_with
 from benchmarks.rig.stack import Stack, listening_guests, new_league, remote, stack
 from benchmarks.speed.row import Row
+from benchmarks.speed.timing import quickest, seconds
 from webui.leagues import health
 from webui.leagues.matches import leases
 from webui.leagues.matches.pruning import prune_logs
@@ -27,7 +28,7 @@ from webui.leagues.standings.ladder_fit import PairingFit
 from webui.leagues.standings.refitting import refit
 
 SMALL, LARGE = 10_000, 1_000_000
-REPEATS, TRIES = 5, 7
+REPEATS = 5
 
 Database = str | Path
 Timed = Callable[[], Callable[[], object]]
@@ -64,6 +65,7 @@ def _page(owner: Callable[[], League | Bot | Match]) -> Callable[[], object]:
     client, path = Client(), owner().get_absolute_url()
 
     def fetch() -> None:
+        cache.clear()
         if (status := client.get(path).status_code) != 200:
             raise RuntimeError(f"{path} gave {status}")
 
@@ -98,12 +100,6 @@ _WORK: dict[str, Timed] = {
 }
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
-
-
 def _growth(work: str, timed: Timed, small: Database, large: Database) -> Row:
     actions, times = {}, {small: list[float](), large: list[float]()}
     for _ in range(REPEATS):
@@ -111,7 +107,7 @@ def _growth(work: str, timed: Timed, small: Database, large: Database) -> Row:
             use_database(database)
             if database not in actions:
                 actions[database] = timed()
-            times[database].append(min(_seconds(actions[database]) for _ in range(TRIES)))
+            times[database].append(quickest(actions[database]))
     return Row(
         f"{work}: 1,000,000 games beside 10,000",
         [more / fewer for fewer, more in zip(times[small], times[large], strict=True)],
@@ -122,7 +118,7 @@ def _growth(work: str, timed: Timed, small: Database, large: Database) -> Row:
 
 def _refit(rig: Stack, engine: str, settings: dict[str, str]) -> Iterator[Row]:
     league = League.objects.get()
-    times = [_seconds(partial(refit, league)) for _ in range(REPEATS)]
+    times = [seconds(partial(refit, league)) for _ in range(REPEATS)]
     detail = "from reading the rows to storing the standings"
     yield Row(f"refit of 1,000,000 games, {engine}", times, detail, at_most=2, unit=" s")
 

@@ -42,7 +42,7 @@ def rows() -> Iterator[Row]:
         "a league on Celery, Redis and PostgreSQL, beside the bare referee, for each busy core",
         ratios,
         f"CPU ms a match: bare {bare:.0f}; league {shares}. {1 / wall:.1f} matches a second",
-        at_least=0.7,
+        at_least=0.85,
     )
 
 

@@ -38,6 +38,9 @@ def rows() -> Iterator[Row]:
                 "for Kaggle's agents by URL at connectx, which is another game",
                 at_least=25,
             )
+        with peer("connectx", "lean") as lean:
+            work = "the same, with a lean server for Kaggle's agents"
+            yield _beside(work, bots, lambda: lean(SECONDS), "for those", at_least=25)
         yield _beside(
             f"{MATCH}, beside empty calls",
             bots,

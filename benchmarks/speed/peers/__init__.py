@@ -8,20 +8,28 @@ import os
 import subprocess
 import sys
 import venv
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 HERE = Path(__file__).parent
 REQUIREMENTS = HERE / "requirements.txt"
 
 
-@contextmanager
-def peer(script: str) -> Iterator[Callable[[float], float]]:
+def peer(script: str, *arguments: str) -> AbstractContextManager[Callable[[float], float]]:
     """A function from the seconds to play for to the peer's decisions a second."""
-    command: list[str | Path] = [_python(), "-I", "-u", HERE / f"{script}.py"]
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
+    return answering([_python(), "-I", "-u", HERE / f"{script}.py", *arguments])
+
+
+@contextmanager
+def answering(
+    command: Sequence[str | Path], folder: Path | None = None
+) -> Iterator[Callable[[float], float]]:
+    """With a `folder`, it and its children import from there."""
+    pipe, settings = subprocess.PIPE, os.environ | ({"PYTHONPATH": str(folder)} if folder else {})
+    with subprocess.Popen(
+        command, stdin=pipe, stdout=pipe, text=True, cwd=folder, env=settings
+    ) as process:
 
         def rate(seconds: float) -> float:
             assert process.stdin is not None
@@ -30,7 +38,7 @@ def peer(script: str) -> Iterator[Callable[[float], float]]:
             for line in process.stdout or ():
                 if line.startswith("rate "):
                     return float(line.removeprefix("rate "))
-            raise SystemExit(f"the peer {script} failed: see its error above")
+            raise SystemExit(f"{command[-1]} failed: see its error above")
 
         yield rate
 

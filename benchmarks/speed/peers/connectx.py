@@ -1,4 +1,7 @@
-"""Kaggle environments' connectx between two random agents, each behind its own HTTP server."""
+"""Kaggle environments' connectx between two random agents, each behind its own HTTP server.
+
+With `lean`, that is not Kaggle's own server, but the least that will do.
+"""
 
 import os
 import socket
@@ -7,6 +10,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from kaggle_environments import make
 
@@ -19,6 +23,8 @@ def agent() -> Iterator[str]:
         host, port = probe.getsockname()
     command = [sys.executable, "-I", "-m", "kaggle_environments.main", "http-server"]
     command += ["--host", host, "--port", str(port), "--agents", "random"]
+    if "lean" in sys.argv:
+        command = [sys.executable, "-I", str(Path(__file__).with_name("lean_agent.py")), str(port)]
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as server:
         try:
