@@ -30,6 +30,7 @@ from workers.load import LoadWatch
 from workers.overload import spoilt_by_overload
 from workers.sandboxes import NOTED_EVERY, RETRY_BUSY_AFTER, in_containers
 from workers.stopping import is_stopping_too, stopping
+from workers.uplink import Uplink
 
 logger = logging.getLogger(__name__)
 
@@ -90,7 +91,7 @@ def _give_up(lease: Lease, error: Exception) -> None:
 
 
 def _play(lease: Lease) -> None:
-    lost, load = threading.Event(), LoadWatch()
+    lost, load, uplink = threading.Event(), LoadWatch(), Uplink()
 
     def renew() -> None:
         load.look()
@@ -110,8 +111,10 @@ def _play(lease: Lease) -> None:
             known_as = plan.match_id
             logger.info("match %d: dealt, and known to the bots as %s", lease.match_id, known_as)
             playing = play_remotely(plan, table.bots, greedy.stand_in)
-            played = asyncio.run(_while_leased(playing, lost))
+            played = asyncio.run(_while_leased(playing, lost, uplink))
             outputs = table.outputs()
+        if uplink.spoilt(played.log.header):
+            raise PlatformError("a bot was silent while this worker's own network was down")
         if spoilt_by_overload(played.log.header, load):
             logger.warning("match %d: every side ran out of time under overload", lease.match_id)
             lease.postpone(RETRY_OVERLOADED_AFTER, remarks.OVERLOADED())
@@ -131,9 +134,9 @@ def _wait_for_the_runner(lease: Lease, error: RunnerFailedError) -> None:
 
 
 async def _while_leased(
-    playing: Coroutine[None, None, PlayedMatch], lost: threading.Event
+    playing: Coroutine[None, None, PlayedMatch], lost: threading.Event, uplink: Uplink
 ) -> PlayedMatch:
-    task = asyncio.create_task(playing)
+    task, _watching = asyncio.create_task(playing), asyncio.create_task(uplink.watch())
     async with asyncio.timeout(DEADLINE.total_seconds()):
         while not task.done():
             await asyncio.wait([task], timeout=0.25)

@@ -29,7 +29,7 @@ class Comparisons:
     @classmethod
     def of_blocks(cls, blocks: Iterable[Block], rated: Iterable[Any]) -> Self:
         numbered = [(number, each) for number, block in enumerate(blocks) for each in block]
-        cells = [
+        cells: list[tuple[int, Any, float]] = [
             (row, bot, sign / len(side))
             for row, (_, each) in enumerate(numbered)
             for side, sign in ((each.first, 1), (each.second, -1))
@@ -81,7 +81,8 @@ class Comparisons:
 
     def by_block(self, weights: Array) -> csr_array:
         """For each block, the weighted sum of its rows."""
-        return self.summing @ scaled(self.design, weights)
+        sums: csr_array = self.summing @ scaled(self.design, weights)
+        return sums
 
     @cached_property
     def summing(self) -> csr_array:
@@ -99,5 +100,6 @@ def scaled(matrix: csr_array, weights: Array) -> csr_array:
 
 
 def _scrambled(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    mixed = (keys ^ keys >> 31) * np.uint64(0x9E3779B97F4A7C15)
-    return mixed ^ mixed >> 29
+    mixed: NDArray[np.uint64] = (keys ^ keys >> 31) * np.uint64(0x9E3779B97F4A7C15)
+    mixed ^= mixed >> 29
+    return mixed

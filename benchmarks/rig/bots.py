@@ -32,6 +32,7 @@ class Guest(NamedTuple):
     """Whether it takes all the time that it is allowed."""
     pause: float = 0
     """If not, the seconds that it takes over each call."""
+    host: str = "127.0.0.1"
 
 
 def _decide(guest: Guest, decisions: list[Decision]) -> list[object]:
@@ -49,10 +50,10 @@ def _announce(name: str, *_: object) -> None:
 def _host(guest: Guest) -> object:
     service = BotService(Bot(partial(_decide, guest), guest.name, "1", batched=True))
     if not guest.token:
-        listening = start_server(service, "127.0.0.1", guest.port)
+        listening = start_server(service, guest.host, guest.port)
         _announce(guest.name)
         return listening
-    gateway = partial(Endpoint, "127.0.0.1", guest.port)
+    gateway = partial(Endpoint, guest.host, guest.port)
     arguments = [service, guest.token, gateway, partial(_announce, guest.name)]
     threading.Thread(target=stay_connected, args=arguments, daemon=True).start()
     return None

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from django.db import connection, models, transaction
@@ -106,11 +107,11 @@ class Field:
         _insert(Participation(), varying, seats)
 
 
-def _insert(like: models.Model, columns: list[str], rows: Iterable[tuple[object, ...]]) -> None:
+def _insert(like: models.Model, columns: list[str], rows: Iterable[tuple[Any, ...]]) -> None:
     """Copies of `like` that differ in `columns`. The ORM would take an hour over millions."""
     others = [f for f in like._meta.concrete_fields if f.column not in ("id", *columns)]
     same = tuple(each.get_db_prep_save(each.pre_save(like, True), connection) for each in others)
-    names = ", ".join(map(connection.ops.quote_name, [*columns, *(f.column for f in others)]))
+    names = ", ".join(map(connection.ops.quote_name, [*columns, *(str(f.column) for f in others)]))
     table, whole = f"{like._meta.db_table} ({names})", (row + same for row in rows)
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

@@ -5,7 +5,7 @@ import io
 import secrets
 import signal
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile
@@ -81,7 +81,12 @@ class RunnerProcess(Process):
 
     STOP = signal.SIGTERM
 
-    def __init__(self, folder: Path, environment: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        environment: Mapping[str, str] | None = None,
+        through: Sequence[str] = (),
+    ) -> None:
         (port,) = free_ports(1)
         self.address, self.secret = f"127.0.0.1:{port}", secrets.token_urlsafe()
         self.client = Runner(self.address, self.secret)
@@ -93,7 +98,9 @@ class RunnerProcess(Process):
             **(environment or {}),
         }
         command = ["service", "--supervised", "runner", "--port", str(port)]
-        super().__init__([sys.executable, "-m", "arena.cli", *command], folder / "log", settings)
+        super().__init__(
+            [*through, sys.executable, "-m", "arena.cli", *command], folder / "log", settings
+        )
 
     def start(self) -> None:
         self.heartbeat.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""A PostgreSQL and a Redis server of our own, on loopback."""
+"""A PostgreSQL and a Redis server of our own, on loopback or in a network of our own."""
 
 import os
 import shutil
@@ -28,7 +28,7 @@ def _program(name: str) -> Path:
 class Postgres(Process):
     STOP = signal.SIGINT
 
-    def __init__(self, log: Path, *, durable: bool = True) -> None:
+    def __init__(self, log: Path, host: str = "127.0.0.1", *, durable: bool = True) -> None:
         """A server that is not `durable` does not wait for its disk."""
         self._home = tempfile.TemporaryDirectory()
         folder, initdb = Path(self._home.name), _program("initdb").resolve()
@@ -38,8 +38,9 @@ class Postgres(Process):
         create = [str(initdb), "-U", "arena", "-A", "trust", "-E", "UTF8", "-N", "data"]
         subprocess.run(create, check=True, capture_output=True, user=user, cwd=folder)
         (port,) = free_ports(1)
-        self._url = f"postgres://arena@127.0.0.1:{port}"
-        serve = [str(initdb.with_name("postgres")), "-D", "data", "-k", "", "-h", "127.0.0.1"]
+        (folder / "data/pg_hba.conf").write_text("host all all samenet trust\n")
+        self._url = f"postgres://arena@{host}:{port}"
+        serve = [str(initdb.with_name("postgres")), "-D", "data", "-k", "", "-h", host]
         options = ["-p", str(port), "-N", "300", *["-F"] * (not durable)]
         super().__init__([*serve, *options], log, user=user, folder=folder)
 
@@ -68,10 +69,10 @@ class Postgres(Process):
 
 
 class Redis(Process):
-    def __init__(self, log: Path) -> None:
+    def __init__(self, log: Path, host: str = "127.0.0.1") -> None:
         (port,) = free_ports(1)
-        self.url = f"redis://127.0.0.1:{port}/0"
-        options = ["--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+        self.url = f"redis://{host}:{port}/0"
+        options = ["--bind", host, "--port", str(port), "--save", "", "--protected-mode", "no"]
         super().__init__([_program("redis-server"), *options], log, folder=log.parent)
 
     def start(self) -> None:

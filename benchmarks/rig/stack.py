@@ -38,6 +38,10 @@ class Stack:
     def __init__(self, folder: Path, exits: ExitStack, **settings: str) -> None:
         self.folder, self._exits = folder, exits
         self.settings = {"ARENA_DATA": str(folder / "data"), **settings}
+        self.address = "127.0.0.1"
+        """Where its servers listen."""
+        self.through: Sequence[str] = ()
+        """A command that starts each process, as if on another host."""
         self.processes: dict[str, Process] = {}
         self.gateway_port, self._private_port, self._house_port, self.site_port = free_ports(4)
 
@@ -45,35 +49,38 @@ class Stack:
         self.settings |= open_database(self.folder / "data")
 
     def use_servers(self) -> tuple[Postgres, Redis]:
-        postgres = self._exits.enter_context(Postgres(self.folder / "postgres.log"))
-        redis = self._exits.enter_context(Redis(self.folder / "redis.log"))
+        postgres = self._exits.enter_context(Postgres(self.folder / "postgres.log", self.address))
+        redis = self._exits.enter_context(Redis(self.folder / "redis.log", self.address))
         self.processes |= {"postgres": postgres, "redis": redis}
         self.settings |= open_database(postgres.new_database()) | {"ARENA_BROKER_URL": redis.url}
         return postgres, redis
 
     def run(self, name: str, command: Sequence[str], **settings: str) -> Process:
         log = self.folder / f"{name}.log"
-        process = Process(command, log, self.settings | settings, folder=ROOT)
+        process = Process([*self.through, *command], log, self.settings | settings, folder=ROOT)
         self.processes[name] = self._exits.enter_context(process)
         return process
 
     def service(self, name: str, *options: str, slots: int = 1) -> Process:
         """`name` is a service's, and may have a number after it."""
         command = [*ARENA, "service", "--supervised", name.split()[0], *options]
-        house = f"127.0.0.1:{self._house_port}"
-        return self.run(name, command, ARENA_MATCH_SLOTS=str(slots), ARENA_HOUSE_ADDRESS=house)
+        return self.run(name, command, ARENA_MATCH_SLOTS=str(slots))
 
     def house(self) -> Process:
-        return self.service("house", "--port", str(self._house_port))
+        """Start it before the services that call it."""
+        self.settings["ARENA_HOUSE_ADDRESS"] = f"{self.address}:{self._house_port}"
+        return self.service("house", "--host", self.address, "--port", str(self._house_port))
 
-    def gateway(self) -> Process:
-        private = f"127.0.0.1:{self._private_port}"
-        return self.service("gateway", "--port", str(self.gateway_port), "--for-workers", private)
+    def gateway(self, name: str = "gateway") -> Process:
+        private = f"{self.address}:{self._private_port}"
+        return self.service(name, "--port", str(self.gateway_port), "--for-workers", private)
 
     def runner(self, **environment: str) -> RunnerProcess:
         """Start it before the workers, which are then told of it."""
         (folder := self.folder / "runner").mkdir()
-        runner = RunnerProcess(folder, {"ARENA_RUNNER_RUNTIMES": "python", **environment})
+        runner = RunnerProcess(
+            folder, {"ARENA_RUNNER_RUNTIMES": "python", **environment}, self.through
+        )
         self.processes["runner"] = self._exits.enter_context(runner)
         self.settings |= {
             "ARENA_RUNNER_ADDRESS": runner.address,
@@ -137,7 +144,7 @@ def remote(guest: Guest) -> RemoteBot:
 
 
 def new_league(guests: Sequence[Guest], house: Sequence[str] = (), **settings: object) -> League:
-    bots = [{"name": guest.name, "endpoint": f"127.0.0.1:{guest.port}"} for guest in guests]
+    bots = [{"name": guest.name, "endpoint": f"{guest.host}:{guest.port}"} for guest in guests]
     bots += [{"name": name, "house": name} for name in house]
     defaults = {"name": "Rig", "game": "cassino", "format": "round-robin", "bots": bots}
     return apply_spec(read_spec(defaults | settings)).league

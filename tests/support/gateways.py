@@ -79,7 +79,7 @@ class Dialler:
 
     def __init__(self, gateway, token, on_decide=play_first_moves):
         self.on_decide = on_decide
-        self.calls = []
+        self.calls, self.label = [], ""
         self.welcome = self.status = None
         self._replies = SimpleQueue()
         self._channel = Served(None, gateway.port).route.open()
@@ -101,7 +101,8 @@ class Dialler:
         if kind == "welcome":
             self.welcome = call.welcome
         elif kind in ("describe", "finish"):
-            self.send(DialRequest(call_id=call.call_id, **{kind: {}}))
+            said = {"label": self.label} if kind == "describe" else {}
+            self.send(DialRequest(call_id=call.call_id, **{kind: said}))
         elif kind == "decide" and (reply := self.on_decide(call)):
             self.send(reply)
 

@@ -156,3 +156,17 @@ def test_an_unforeseen_failure_is_recorded_by_its_type_alone(room, monkeypatch):
     room.work()
     match = Match.objects.get()
     assert (match.state, incidents()) == ("queued", [("attempt-failed", match.pk, "ValueError")])
+
+
+def test_leagues_at_rest_cost_no_queries_of_their_own_and_still_open_on_time(
+    room, scheduler, django_assert_max_num_queries
+):
+    for number in range(30):
+        room.tick(league := room.league(name=f"Ladder {number}", opens="2999-01-01T00:00Z"))
+    scheduler.tend_leagues()
+    with django_assert_max_num_queries(3):
+        scheduler.tend_leagues()
+    assert scheduler.is_idle
+    League.objects.filter(pk=league.pk).update(opens=timezone.now())
+    scheduler.tend_leagues()
+    assert League.objects.exclude(started_at=None).get() == league

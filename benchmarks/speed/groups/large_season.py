@@ -60,7 +60,7 @@ def _season(rig: Stack, engine: str) -> Iterator[Row]:
 
     if Failure.objects.exists() or Incident.objects.exists():
         raise RuntimeError(f"something failed meanwhile:\n{rig.last_words()}")
-    ends = sorted(small.matches.counting().values_list("finished_at", flat=True))
+    ends = sorted(filter(None, small.matches.counting().values_list("finished_at", flat=True)))
     gap = max(later - earlier for earlier, later in pairwise([*ends, timezone.now()]))
     detail = f"it played {len(ends)} matches"
     yield Row("the longest pause of a league beside it", [gap.total_seconds()], detail, unit=" s")
@@ -69,7 +69,7 @@ def _season(rig: Stack, engine: str) -> Iterator[Row]:
 def _delays(field: Field, log: bytes) -> list[float]:
     waiting: dict[int, float] = {}
     delays: list[float] = []
-    league, seen = field.league, set()
+    league, seen = field.league, set[int]()
     while len(seen - {0}) <= REFITS:
         started = time.monotonic()
         if field.play(log):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import grpc
 import pytest
+from django.utils import timezone
 
 from arena.errors import InputError
 from arena.match.seed import Seed
@@ -314,3 +315,16 @@ def test_local_play_and_league_play_send_the_same_decisions(room, serve, dial, m
         (other.finished[0], dialler.calls[-1].finish, ("seed", "entrant", "results")),
     ]:
         assert [getattr(local, key) for key in same] == [getattr(in_league, key) for key in same]
+
+
+@pytest.mark.slow
+def test_a_bot_is_probed_only_when_its_gateway_hears_something_new(room, heron, dial):
+    def is_due():
+        return fresh(heron).probe_at <= timezone.now()
+
+    dialler = dial(heron.token)
+    for label in ("one", "two"):
+        room.probe(heron)
+        assert fresh(heron).probe_at > timezone.now() + DAY / 24
+        dialler.label = label
+        eventually(is_due, 60)

@@ -86,7 +86,8 @@ def _rated_entries(league: League, fit: PairingFit) -> dict[int, Entry]:
     """By version. One that is newer than the fit waits for the next."""
     active = league.entries.filter(state=Entry.State.ACTIVE).select_related("bot__version")
     if fit.ready_bots is not None:
-        active = active.filter(bot__in=Version.objects.filter(pk__in=fit.index).values("bot"))
+        shortlisted = Version.objects.filter(pk__in=fit.versions.tolist())
+        active = active.filter(bot__in=shortlisted.values("bot"))
     entries = {entry.version.pk: entry for entry in active.prefetch_related("bot__owners")}
     return {version: entry for version, entry in entries.items() if version in fit.index}
 

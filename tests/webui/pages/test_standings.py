@@ -1,0 +1,129 @@
+"""What all the watchers of a league share, what they must not, and tables of several pages."""
+
+import re
+
+import pytest
+from django.core.cache import cache
+from django.test import Client
+from playwright.sync_api import expect
+
+from benchmarks.rig.field import Field
+from tests.support.browser import serious_findings
+from webui.accounts.models import User
+from webui.leagues.models import Bot, League
+from webui.leagues.personal_data.erasing import erase
+from webui.leagues.personal_data.people import Person
+from webui.leagues.standings.refitting import refit
+from webui.pages import drawings
+
+PAIR = {"Greedy": "greedy", "Random": "random"}
+PARTS = ("", "live/", "projector/", "projector/live/")
+
+
+def signed_in(user):
+    (client := Client()).force_login(user)
+    return client
+
+
+def test_it_is_drawn_once_for_each_change_and_sent_once_to_each_browser(room, monkeypatch):
+    monkeypatch.setattr(drawings, "FRESH_FOR", 0)
+    room.play(league := room.league(PAIR))
+    first = Client().get("/leagues/cup/live/")
+    assert first.templates
+    assert not signed_in(room.user("ann")).get("/leagues/cup/live/").templates
+    assert "private" in first["Cache-Control"]
+    known = Client(headers={"If-None-Match": first["ETag"]})
+    assert known.get("/leagues/cup/live/").status_code == 304
+    league.touch(paused=True)
+    assert "Paused" in known.get("/leagues/cup/live/").text
+
+
+def test_a_poll_costs_one_query(room, django_assert_num_queries, monkeypatch):
+    monkeypatch.setattr(drawings, "FRESH_FOR", 60)
+    room.league(PAIR)
+    client = signed_in(room.user("ann"))
+    client.get("/leagues/cup/live/")
+    with django_assert_num_queries(1):
+        client.get("/leagues/cup/live/")
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_nothing_personal_or_in_another_language_is_shared(room, part):
+    room.league(PAIR, format="swiss", start="manual")
+    olga = signed_in(room.user("olga", is_organiser=True))
+    address, french = f"/leagues/cup/{part}", {"Accept-Language": "fr"}
+    alone = Client().get(address).text
+    cache.clear()
+    olga.get(address)
+    assert "Classement" in olga.get(address, headers=french).text
+    assert Client().get(address).text == alone
+    assert "csrf" not in alone
+
+
+@pytest.mark.parametrize("part", PARTS)
+@pytest.mark.parametrize(
+    "change", [{"access": "private"}, {"hide_marks": True}, {"hold_marks": True}]
+)
+def test_what_is_closed_is_closed_at_once_whoever_has_just_seen_it(room, part, change):
+    room.play(room.league({"Reference": "greedy", "Heron": "random"}, format="gauntlet"))
+    address, olga = f"/leagues/cup/{part}", signed_in(room.user("olga", is_organiser=True))
+    assert 'class="leaderboard' in Client().get(address).text
+    League.objects.update(unsealed_at=None, **change)
+    assert olga.get(address).status_code == 200
+    for stranger in (Client(), signed_in(room.user("ann"))):
+        assert 'class="leaderboard' not in stranger.get(address).text
+    if not part:
+        assert 'class="leaderboard' in olga.get(address).text
+
+
+def test_an_erased_name_leaves_the_page_of_a_finished_league(room):
+    league = room.league({"Greedy": "greedy"}, format="swiss", start="manual")
+    room.enter(zoe := room.user("zoequill"), "zoequill bot", league)
+    league.touch(start="automatic", opens="2020-01-01T00:00Z")
+    room.play(league)
+    assert "zoequill" in Client().get("/leagues/cup/").text
+    erase(Person.of_account(zoe), None)
+    assert "zoequill" not in Client().get("/leagues/cup/").text
+
+
+@pytest.fixture
+def crowd(transactional_db):
+    refit(league := Field(120, name="Cup").league)
+    Bot.objects.filter(standings__position=77).update(name="Élan (2) <b>")
+    return league
+
+
+def names(response):
+    return re.findall(r'<th scope="row".*?<bdi>(.*?)</bdi>', response.text, re.S)
+
+
+def test_a_long_table_has_pages_and_a_search(crowd, client):
+    pages = [names(client.get(f"/leagues/cup/?page={number}")) for number in (1, 2, 3)]
+    assert (list(map(len, pages)), len(set(sum(pages, [])))) == ([50, 50, 20], 120)  # noqa: RUF017
+    assert names(client.get("/leagues/cup/?page=99")) == pages[2]
+    assert names(client.get("/leagues/cup/?page=x")) == pages[0]
+    found = client.get("/leagues/cup/", {"q": " éLAN (\0"})
+    assert names(found) == [pages[1][26]] == ["Élan (2) &lt;b&gt;"]
+    crowd.members.create(
+        name="A", pseudonym="Blue Heron", user=crowd.standings.first().bot.owners.get()
+    )
+    assert names(client.get("/leagues/cup/?q=heron")) == pages[0][:1]
+    assert "such a name" in client.get("/leagues/cup/?q=nobody").text
+
+
+@pytest.mark.slow
+def test_ones_own_bot_is_pinned_and_the_buttons_follow_the_league(crowd, live_server, page):
+    owner = User.objects.get(bots__standings__position=77)
+    User.objects.filter(pk=owner.pk).update(is_organiser=True)
+    session = signed_in(owner).session.session_key
+    page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(f"{live_server.url}/leagues/cup/")
+    page.get_by_role("link", name="#77").click()
+    expect(page.locator("tr:target")).to_contain_text("Élan")
+    assert serious_findings(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    crowd.touch(format="swiss", state="between-rounds")
+    expect(page.get_by_role("button", name="Start the next round")).to_be_visible(timeout=20_000)
+    expect(page.get_by_role("link", name="Enter this league")).to_have_count(0, timeout=20_000)
+    expect(page.get_by_text("Page 2 of 3")).to_be_visible()
