@@ -11,8 +11,9 @@ from django.db import connection, models, transaction
 from django.db.models.functions import Now
 
 from arena.rating.likelihood import Numbers, logistic
-from benchmarks.rig.stack import new_league
 from webui.accounts.models import User
+from webui.leagues.config.applying import apply_spec
+from webui.leagues.config.spec import read_spec
 from webui.leagues.locks import changing_leagues
 from webui.leagues.models import Bot, Entry, League, Match, MatchLog, Participation, Version
 
@@ -24,7 +25,8 @@ AT_ONCE = 50_000
 class Field:
     def __init__(self, size: int, versions: int = 1, name: str = "Large") -> None:
         """Each new version replaces one at random, and meets those of its day."""
-        self.league = new_league([], name=name, format="ladder", matches_per_version=1000)
+        settings = {"name": name, "game": "cassino", "matches_per_version": 1000}
+        self.league = apply_spec(read_spec(settings)).league
         self._draw = np.random.default_rng(size)
         of_bot = np.append(np.arange(size), self._draw.integers(size, size=size * (versions - 1)))
         with transaction.atomic():

@@ -9,7 +9,7 @@ from django.utils import timezone
 from webui.leagues import health
 from webui.leagues.models import Failure, LadderFit, League, Refit, Service
 from webui.leagues.schedule import rulings
-from webui.leagues.standings import refitting, table
+from webui.leagues.standings import ratings, refitting
 from webui.leagues.standings.audit import discrepancies
 from webui.leagues.standings.refit_queue import claim_refit, waiting_refits
 from workers.refits import refit
@@ -38,7 +38,7 @@ def test_a_refit_that_is_delivered_twice_is_made_once(room):
 def test_no_fit_is_made_in_a_transaction_or_by_the_scheduler(
     transactional_db, room, monkeypatch, client
 ):
-    fit, in_a_transaction = table.fit, []
+    fit, in_a_transaction = ratings.fit, []
     monkeypatch.setattr(
         table,
         "fit",

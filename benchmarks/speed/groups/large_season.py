@@ -9,6 +9,7 @@ from itertools import pairwise
 from django.test import Client
 from django.utils import timezone
 
+import benchmarks.rig.database  # noqa: F401 - it sets Django up
 from arena.bots import greedy
 from arena.wire.client.remote import play_remotely
 from arena.wire.logfile.log import encode_log

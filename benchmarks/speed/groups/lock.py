@@ -18,6 +18,7 @@ import psycopg
 from django.db import connection
 from django.utils import timezone
 
+import benchmarks.rig.database  # noqa: F401 - it sets Django up
 from arena.bots import greedy
 from arena.match.referee import PlayedMatch
 from arena.wire.client.remote import play_remotely

@@ -1,6 +1,7 @@
 """A ladder with sampled intervals and shortlists. The limits are lowered, so that bots can play."""
 
 import pytest
+from django.utils import timezone
 
 from arena.rating import pairing
 from webui.leagues.models import Bot
@@ -29,7 +30,9 @@ def test_everybody_who_can_play_is_rated_and_the_audit_keeps_to_the_method(
 ):
     league = room.league(BOTS)
     for number in range(3):
-        away = Bot.objects.create_with_version(name=f"Away {number}", paused_at="2026-01-01T00:00Z")
+        away = Bot.objects.create_with_version(
+            name=f"Away {number}", paused_at=timezone.now(), paused_reason="off"
+        )
         league.entries.create(bot=away)
     assert sorted(room.play(league)) == list(BOTS)
     assert all(row.matches >= 2 and row.group == 1 for row in league.standings.all())
