@@ -3,7 +3,7 @@ import os
 import time
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.utils import translation
 from hypothesis import settings
 
@@ -52,7 +52,8 @@ def in_english():
 @pytest.fixture(autouse=True)
 def with_nothing_drawn():
     """Each test's first league has the same id."""
-    cache.clear()
+    for cache in caches.all():
+        cache.clear()
 
 
 @pytest.fixture(autouse=True)

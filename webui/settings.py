@@ -287,6 +287,7 @@ INSTALLED_APPS = [
     "webui.status",
 ]
 MIDDLEWARE = [
+    "webui.pages.polls.middleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -301,6 +302,12 @@ MIDDLEWARE = [
     "webui.guards.middleware.LimitsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+_IN_MEMORY = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+CACHES = {
+    "default": _IN_MEMORY,
+    # There is a small one for each watcher, and they must not crowd the drawings out.
+    "permits": {**_IN_MEMORY, "LOCATION": "permits", "OPTIONS": {"MAX_ENTRIES": 10_000}},
+}
 ROOT_URLCONF = "webui.urls"
 TEMPLATES = [
     {

@@ -40,7 +40,7 @@ def test_no_fit_is_made_in_a_transaction_or_by_the_scheduler(
 ):
     fit, in_a_transaction = ratings.fit, []
     monkeypatch.setattr(
-        table,
+        ratings,
         "fit",
         lambda *given: in_a_transaction.append(connection.in_atomic_block) or fit(*given),
     )

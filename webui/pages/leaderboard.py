@@ -33,8 +33,9 @@ def leaderboard(
     league: League, shown: QuerySet[Standing], number: int = 1, search: str = ""
 ) -> dict[str, object]:
     found = shown.filter(matching(league, search)).order_by("position")
-    page = Paginator(found.values_list("pk", flat=True), PAGE_SIZE).get_page(number)
-    whole = shown.filter(pk__in=list(page)).defer("versus", "against")
+    # Not by their ids, since a refit may replace every row between the two queries.
+    page = Paginator(found.values_list("position", flat=True), PAGE_SIZE).get_page(number)
+    whole = found.filter(position__in=list(page)).defer("versus", "against")
     rows = list(whole.select_related("bot", "version").prefetch_related("bot__owners"))
     owners = [owner.pk for row in rows for owner in row.bot.owners.all()]
     pseudonyms = dict(league.roster.filter(user__in=owners).values_list("user", "pseudonym"))

@@ -17,8 +17,8 @@ from webui.accounts.models import User
 from webui.leagues.models import League
 from webui.pages.views.standings import POLL_SHARED
 
-BOTS, SLOTS, SECONDS, REPEATS = 60, 2, 10, 3
-HALLS = ((300, League.Access.PRIVATE), (300, League.Access.OPEN), (1000, League.Access.OPEN))
+BOTS, SLOTS, SECONDS, REPEATS = 60, 2, 8, 3
+HALLS = ((300, League.Access.PRIVATE), (1000, League.Access.PRIVATE))
 
 
 def rows() -> Iterator[Row]:
@@ -32,6 +32,8 @@ def rows() -> Iterator[Row]:
         for size, access in HALLS:
             league.touch(access=access)
             shares, waits = [], []
+            # They arrive, which in a real hall is spread over a minute or more.
+            _while_watched(league, rig.site_port, sessions[:size])
             for _ in range(REPEATS):
                 alone, _ = _while_watched(league, rig.site_port, [])
                 watched, times = _while_watched(league, rig.site_port, sessions[:size])

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.core.cache import cache
 from django.test import Client
 from playwright.sync_api import expect
@@ -10,11 +11,11 @@ from playwright.sync_api import expect
 from benchmarks.rig.field import Field
 from tests.support.browser import serious_findings
 from webui.accounts.models import User
-from webui.leagues.models import Bot, League
+from webui.leagues.models import Bot, League, Member
 from webui.leagues.personal_data.erasing import erase
 from webui.leagues.personal_data.people import Person
 from webui.leagues.standings.refitting import refit
-from webui.pages import drawings
+from webui.pages import polls
 
 PAIR = {"Greedy": "greedy", "Random": "random"}
 PARTS = ("", "live/", "projector/", "projector/live/")
@@ -26,7 +27,7 @@ def signed_in(user):
 
 
 def test_it_is_drawn_once_for_each_change_and_sent_once_to_each_browser(room, monkeypatch):
-    monkeypatch.setattr(drawings, "FRESH_FOR", 0)
+    monkeypatch.setattr(polls, "FRESH_FOR", 0)
     room.play(league := room.league(PAIR))
     first = Client().get("/leagues/cup/live/")
     assert first.templates
@@ -38,13 +39,29 @@ def test_it_is_drawn_once_for_each_change_and_sent_once_to_each_browser(room, mo
     assert "Paused" in known.get("/leagues/cup/live/").text
 
 
-def test_a_poll_costs_one_query(room, django_assert_num_queries, monkeypatch):
-    monkeypatch.setattr(drawings, "FRESH_FOR", 60)
-    room.league(PAIR)
-    client = signed_in(room.user("ann"))
-    client.get("/leagues/cup/live/")
+LEAVING = {
+    "off the roster": lambda: Member.objects.update(removed=True),
+    "signed out": lambda: Session.objects.all().delete(),
+    "a new password": lambda: User.objects.update(password="other"),
+    "shut": lambda: User.objects.update(is_active=False),
+}
+
+
+@pytest.mark.parametrize("leave", LEAVING.values(), ids=LEAVING)
+def test_a_poll_costs_one_query_which_is_as_strict_as_the_page(
+    room, leave, django_assert_num_queries, monkeypatch
+):
+    monkeypatch.setattr(polls, "FRESH_FOR", 60)
+    league, address = room.league(PAIR, access="private"), "/leagues/cup/live/"
+    league.members.create(name="Ann", pseudonym="A", user=(ann := room.user("ann")))
+    client = signed_in(ann)
+    _, slow = client.get(address), client.get(address)
     with django_assert_num_queries(1):
-        client.get("/leagues/cup/live/")
+        quick = client.get(address)
+    assert (quick.text, dict(quick.headers)) == (slow.text, dict(slow.headers))
+    assert Client().get(address).status_code == 404
+    leave()
+    assert client.get(address).status_code == 404
 
 
 @pytest.mark.parametrize("part", PARTS)
@@ -67,7 +84,8 @@ def test_nothing_personal_or_in_another_language_is_shared(room, part):
 def test_what_is_closed_is_closed_at_once_whoever_has_just_seen_it(room, part, change):
     room.play(room.league({"Reference": "greedy", "Heron": "random"}, format="gauntlet"))
     address, olga = f"/leagues/cup/{part}", signed_in(room.user("olga", is_organiser=True))
-    assert 'class="leaderboard' in Client().get(address).text
+    for _ in range(3):
+        assert 'class="leaderboard' in Client().get(address).text
     League.objects.update(unsealed_at=None, **change)
     assert olga.get(address).status_code == 200
     for stranger in (Client(), signed_in(room.user("ann"))):

@@ -220,7 +220,7 @@ def fix_credit(league: League) -> None:
         entry.credited = entry.author_ids
         if partners := [member for member in behind if member.user_id not in entry.credited]:
             entry.kept_by.add(*partners)
-    Entry.objects.bulk_update(entries, ["credited"])
+    Entry.objects.store(entries, "credited")
 
 
 def conflict(league: League, name: str, owners: Collection[User]) -> Message | None:

@@ -234,12 +234,6 @@ def visible_league(visitor: Visitor, slug: str) -> League:
     return get_object_or_404(visible_leagues(visitor), slug=slug)
 
 
-def watched_league(visitor: Visitor, slug: str) -> League:
-    """As `visible_league`. It does not ask who the visitor is, unless that matters."""
-    league = get_object_or_404(League, slug=slug)
-    return visible_league(visitor, slug) if league.access == League.Access.PRIVATE else league
-
-
 class Sight(NamedTuple):
     """What a league's own page shows of it."""
 

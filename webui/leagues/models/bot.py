@@ -1,5 +1,7 @@
 """A bot, its versions, and its entries in leagues."""
 
+from collections.abc import Sequence
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -145,6 +147,14 @@ class Version(models.Model):
         return self.participations.exists() or self.frozen_in.exists()
 
 
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def store(self, entries: Sequence["Entry"], *fields: str) -> None:
+        """Under `changing_leagues`. `bulk_update` would take minutes over 10,000."""
+        self.bulk_create(
+            entries, 1000, update_conflicts=True, update_fields=fields, unique_fields=["id"]
+        )
+
+
 class Entry(models.Model):
     class State(models.TextChoices):
         ACTIVE = "active", _("Active")
@@ -173,6 +183,8 @@ class Entry(models.Model):
     absent_since = models.DateTimeField(null=True)
     byes = models.JSONField(default=list)
     """The rounds of a Swiss that it sat out, for a point each."""
+
+    objects = EntryQuerySet.as_manager()
 
     class Meta:
         ordering = ["seed", "id"]

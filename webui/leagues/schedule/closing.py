@@ -71,7 +71,7 @@ def fix_outcome(league: League) -> None:
         )
         for entry in entries:
             entry.frozen_id = last_played.get(entry.bot_id) or entry.bot.version_id
-    Entry.objects.bulk_update(entries, ["unranked_as", "frozen"])
+    Entry.objects.store(entries, "unranked_as", "frozen")
     league.touch(ended_at=timezone.now())
 
 

@@ -66,7 +66,7 @@ def start(league: League) -> None:
         entries.sort(key=lambda entry: qualified.get(entry.bot_id, len(qualified)))
         for seed, entry in enumerate(entries, start=1):
             entry.seed = seed
-        Entry.objects.bulk_update(entries, ["seed"])
+        Entry.objects.store(entries, "seed")
         fix_credit(league)
         freeze_uploads(league)
         # The others are frozen at their next answer. This also discards any probe under way.

@@ -78,7 +78,7 @@ def freeze_uploads(league: League) -> None:
             league.takes_only_uploads and not entry.bot.listed_in_id
         )
         entry.frozen_id = latest.get(entry.bot_id, entry.bot.version_id if is_too_late else None)
-    Entry.objects.bulk_update([entry for entry in entries if entry.frozen_id], ["frozen"])
+    Entry.objects.store([entry for entry in entries if entry.frozen_id], "frozen")
 
 
 def fall_back(failed: Upload) -> None:

@@ -16,9 +16,9 @@ from webui.leagues.members.access import (
     manages,
     own_sight,
     visible_league,
-    watched_league,
 )
 from webui.leagues.models import League
+from webui.pages import polls
 from webui.pages.brackets import bracket_of, is_decided, rounds_in_view
 from webui.pages.drawings import Drawing, shared_drawing
 from webui.pages.leaderboard import PAGE_SIZE, leaderboard, search_in
@@ -31,13 +31,14 @@ POLL_SHARED, POLL_OWN = 2, 10
 
 
 def league_page(request: HttpRequest, slug: str) -> HttpResponse:
-    league = watched_league(request.user, slug)
+    league = visible_league(request.user, slug)
     context = {"live": _live(request, league).html, **_own(request, league)}
     return render(request, "pages/league.html", context)
 
 
 def live_part(request: HttpRequest, slug: str) -> HttpResponse:
-    return _live(request, watched_league(request.user, slug), is_poll=True).response(request)
+    league = visible_league(request.user, slug)
+    return polls.answer(request, league, _live(request, league))
 
 
 @never_cache
@@ -46,18 +47,18 @@ def own_part(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def projector(request: HttpRequest, slug: str) -> HttpResponse:
-    league = watched_league(request.user, slug)
+    league = visible_league(request.user, slug)
     wall = shared_drawing(league, "wall", partial(_draw_wall, league))
     return render(request, "pages/projector.html", {"league": league, "live": wall.html})
 
 
 def projector_part(request: HttpRequest, slug: str) -> HttpResponse:
-    league = watched_league(request.user, slug)
-    wall = shared_drawing(league, "wall", partial(_draw_wall, league), is_poll=True)
-    return wall.response(request)
+    league = visible_league(request.user, slug)
+    wall = shared_drawing(league, "wall", partial(_draw_wall, league))
+    return polls.answer(request, league, wall)
 
 
-def _live(request: HttpRequest, league: League, *, is_poll: bool = False) -> Drawing:
+def _live(request: HttpRequest, league: League) -> Drawing:
     number, search = number_in(request.GET, "page") or 1, search_in(request)
     if search or not has_common_sight(request.user, league):
         sight, is_staff = own_sight(request.user, league), manages(request.user, league)
@@ -67,7 +68,7 @@ def _live(request: HttpRequest, league: League, *, is_poll: bool = False) -> Dra
     def draw() -> SafeString:
         return _draw(league, common_sight(league), number, "", poll=POLL_SHARED)
 
-    return shared_drawing(league, f"page-{number}", draw, is_poll=is_poll)
+    return shared_drawing(league, f"page-{number}", draw)
 
 
 def _draw(league: League, sight: Sight, number: int, search: str, **more: object) -> SafeString:
