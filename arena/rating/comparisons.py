@@ -72,6 +72,10 @@ class Comparisons:
             keys = _scrambled(keys + np.rint(figures * _WHOLE).astype(np.uint64))
         block_keys = np.zeros(self.blocks.max(initial=0) + 1, dtype=np.uint64)
         np.add.at(block_keys, self.blocks, keys)
+        # Blocks of the same bot come together, which makes every later product quicker.
+        newest = np.zeros_like(block_keys)
+        np.maximum.at(newest, self.blocks, design.indices[design.indptr[1:] - 1].astype(np.uint64))
+        block_keys = newest << 40 | block_keys >> 24
         places = np.empty(len(block_keys), dtype=np.uint64)
         places[np.argsort(block_keys)] = np.arange(len(block_keys))
         order = np.argsort(places[self.blocks] << 32 | keys >> 32)

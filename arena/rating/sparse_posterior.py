@@ -12,8 +12,8 @@ from arena.rating.comparisons import Comparisons, scaled
 from arena.rating.likelihood import Array, Numbers, logistic
 
 DRAWS = 32
-DRAWS_FOR_DISPERSION = 2
-"""It is a sum over all the matches, so few will do."""
+SURPRISES = 100_000
+"""Made up for the dispersion. It is a sum over all the matches, so a long past needs few draws."""
 _DRAWS_AT_ONCE = 8
 _MOST_STEPS = 1000
 
@@ -63,9 +63,9 @@ class SparsePosterior:
         each, (surprise, information) = self.comparisons, self._terms(strengths)
         if not (at_even_odds := each.games @ self._squared.sum(axis=1) / 4):
             return 1.0
-        sign = _signs("dispersion")
-        made_up = sign(len(surprise), DRAWS_FOR_DISPERSION) * np.sqrt(information)[:, None]
-        pull = each.design.T @ made_up + self.prior**0.5 * sign(len(strengths), made_up.shape[1])
+        sign, draws = _signs("dispersion"), min(DRAWS, 1 + SURPRISES // len(surprise))
+        made_up = sign(len(surprise), draws) * np.sqrt(information)[:, None]
+        pull = each.design.T @ made_up + self.prior**0.5 * sign(len(strengths), draws)
         moved = _solved(self._precision(information), pull, 1e-4)
         left = made_up - information[:, None] * (each.design @ moved)
         observed, *expected = ((each.by_block(x).data ** 2).sum() for x in (surprise, *left.T))

@@ -33,6 +33,8 @@ class Box:
     """The latest, since a drawn tie plays on."""
 
 
+BOXES_IN_A_COLUMN = 8
+
 Bracket = list[tuple[str, list[Box]]]
 """The title and the boxes of each round."""
 
@@ -80,9 +82,12 @@ def is_decided(rounds: Bracket) -> bool:
 
 
 def rounds_in_view(rounds: Bracket) -> Bracket:
-    """The three that fit on a wall: the latest to be drawn, and its neighbours."""
-    drawn = sum(any(box.match for box in boxes) for _title, boxes in rounds)
-    first = max(0, min(drawn - 2, len(rounds) - 3))
+    """What fits on a wall: the latest round to be drawn, and if it is small, its neighbours."""
+    drawn = max(1, sum(any(box.match for box in boxes) for _title, boxes in rounds))
+    crowded = sum(len(boxes) > BOXES_IN_A_COLUMN for _title, boxes in rounds)
+    if drawn <= crowded:
+        return rounds[drawn - 1 : drawn]
+    first = max(crowded, min(drawn - 2, len(rounds) - 3))
     return rounds[first : first + 3]
 
 

@@ -80,6 +80,7 @@ def _facts(league: League) -> object:
     running = league.matches.filter(state=Match.State.RUNNING).order_by("-pk")
     return (
         model_to_dict(league, exclude=["deal_secret"]),
+        league.seed_from and (league.seed_from.access, league.seed_from.rated_revision),
         (league.is_early, league.has_closed),
         list(league.matches.order_by("-pk").values_list("pk", "state")[:NEWEST]),
         list(running.values_list("pk", flat=True)[:NEWEST]),

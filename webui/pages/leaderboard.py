@@ -7,6 +7,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 
 from arena.text import clean_line
+from webui.accounts.models import User
+from webui.leagues.members.access import common_sight
 from webui.leagues.models import Entry, League, Standing
 from webui.leagues.standings.grades import out_of
 from webui.pages.charts import interval_bars
@@ -55,8 +57,24 @@ def leaderboard(
         "any_owed": any(row.owed for row in rows),
         "any_on_fresh_deals": any(row.fresh_deals for row in rows),
         "several_groups": any(row.group > 1 for row in rows),
+        "leaders": _leaders(league),
         **({} if page.has_next() else _unrated(league, search)),
     }
+
+
+def _leaders(league: League) -> list[Standing]:
+    """Those of its ladder who would qualify today, if anybody may know."""
+    ladder = league.seed_from
+    if league.started_at or not ladder or ladder.access == League.Access.PRIVATE:
+        return []
+    ranked = common_sight(ladder).standings.exclude(rank=None).filter(bot__retired=False)
+    rows = ranked.select_related("bot").prefetch_related("bot__owners")[: 4 * PAGE_SIZE]
+    leaders, taken = [], set[User]()
+    for row in rows:
+        if taken.isdisjoint(owners := row.bot.owners.all()):
+            leaders.append(row)
+            taken.update(owners)
+    return leaders[: league.qualifiers]
 
 
 def _unrated(league: League, search: str) -> dict[str, object]:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Collection, Iterator
+from datetime import datetime, timedelta
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 import django.conf
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.db.models import QuerySet
 from django.forms import BoundField
 from django.http import QueryDict
+from django.utils import timezone
 from django.utils.datastructures import MultiValueDict
 from django.utils.text import format_lazy
 from django.utils.translation import gettext, pgettext_lazy
@@ -38,6 +41,7 @@ _SECTIONS = {
     _("For a tournament"): "start wait_between_rounds rounds grace seed_from qualifiers",
     _("Your own bots"): "bots code",
 }
+JUST_NOW = timedelta(minutes=10)
 _FOR_A_COURSE = "instructions hide_marks hold_marks max_owners margin"
 _MARK = re.compile(r"(?i)\((?:(reference|secret)|(worth|needs) ([^()% ]{1,30}) ?(%)?)\)\Z")
 _MARKS = {"reference": "(reference)", "secret": "(secret)"}
@@ -45,6 +49,10 @@ _MARKS = {"reference": "(reference)", "secret": "(secret)"}
 
 def _text(label: "StrPromise", help_text: "StrPromise") -> forms.CharField:
     return forms.CharField(required=False, help_text=help_text, label=label)
+
+
+def _league(label: "StrPromise", help_text: "StrPromise") -> forms.CharField:
+    return forms.CharField(required=False, help_text=help_text, label=label, widget=forms.Select)
 
 
 def _number(label: "StrPromise", help_text: "StrPromise") -> forms.IntegerField:
@@ -77,8 +85,8 @@ class LeagueForm(forms.Form):
         required=False,
         help_text=_("An uploaded bot plays while its author’s machine is off."),
     )
-    roster_from = _text(
-        _("Roster from"), _("The slug of a league whose roster it shares. Nobody joins twice.")
+    roster_from = _league(
+        _("Roster from"), _("A league whose roster it shares. Nobody joins twice.")
     )
     opens = moment_field(
         _("Opens"),
@@ -117,9 +125,7 @@ class LeagueForm(forms.Form):
     )
     rounds = _number(_("Rounds"), _("Swiss rounds, or times through a round robin or a gauntlet."))
     grace = _text(_("Grace"), _("How long it waits for an absent bot: 5m."))
-    seed_from = _text(
-        _("Seed from"), _("The slug of a ladder whose leaders are entered and seeded.")
-    )
+    seed_from = _league(_("Seed from"), _("A ladder whose leaders are entered and seeded."))
     qualifiers = _number(_("Qualifiers"), _("How many of them. By default, all."))
 
     bots = forms.CharField(
@@ -176,13 +182,36 @@ class LeagueForm(forms.Form):
         league: League | None,
         data: QueryDict | None,
         files: "MultiValueDict[str, UploadedFile[bytes]]",
+        others: QuerySet[League],
         final_of: League | None = None,
     ) -> None:
+        """`others` are the leagues that it may name."""
         initial = _initial(league) if league else _final(final_of) if final_of else {}
         super().__init__(data.copy() if data else None, files or None, initial=initial)
         self._paths = set(league.listed_bots.values_list("path", flat=True)) if league else set()
         self._league, self._is_new = league, league is None
         self.fields["slug"].disabled = not self._is_new
+        others = others.exclude(pk=league.pk) if league else others
+        ladders = others.filter(format=League.Format.LADDER)
+        for key, leagues in [("roster_from", others), ("seed_from", ladders)]:
+            choices = {"": "–", **dict(leagues.values_list("slug", "name"))}
+            # An organiser may have named a league that its staff do not manage.
+            choices.setdefault(own := initial.get(key) or "", own)
+            self.fields[key].widget.choices = choices.items()  # type: ignore[attr-defined]
+
+    def clean_closes(self) -> datetime | None:
+        closes: datetime | None = self.cleaned_data["closes"]
+        if closes and "closes" in self.changed_data and closes < timezone.now() - JUST_NOW:
+            problem = gettext("that has passed: give a later time, or the present one to close now")
+            raise forms.ValidationError(problem)
+        return closes
+
+    def _in_its_own_words(self, problem: str) -> str:
+        """The checks name a file's keys, which a form has labels for."""
+        labels = {key: field.label for key, field in self.fields.items() if "_" in key}
+        return re.sub(
+            r"\w+", lambda word: f"“{labels[word[0]]}”" if word[0] in labels else word[0], problem
+        )
 
     def sections(self) -> Iterator[tuple["StrPromise", list[BoundField]]]:
         return ((title, [self[key] for key in keys.split()]) for title, keys in _SECTIONS.items())
@@ -233,7 +262,7 @@ class LeagueForm(forms.Form):
                     self._propose_privacy(source)
                 return applied
         except SpecError as error:
-            self.add_error(str(error.place[0]), translated(error.message))
+            self.add_error(str(error.place[0]), self._in_its_own_words(translated(error.message)))
             return None
 
     def _propose_privacy(self, source: League) -> None:

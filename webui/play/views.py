@@ -33,7 +33,8 @@ def sitting(request: HttpRequest, token: str) -> HttpResponse:
     game = resume(token, address_of(request))
     if game is None:
         return render(request, "play/forgotten.html", status=404)
-    context = {"sitting": game.sitting, "game": game.plan.game, "replay": turn_of(game)}
+    turn = turn_of(game, for_a_page=True)
+    context = {"sitting": game.sitting, "game": game.plan.game, "replay": turn}
     return render(request, "play/table.html", context)
 
 

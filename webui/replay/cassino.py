@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, pgettext
 
 from arena.games.cards import spell
 from arena.games.cassino.moves import Move, Verb
@@ -120,6 +120,7 @@ class Narrator:
             "pending": _("Points in this round, as the piles stand"),
             "build": _("Build"),
             "capture": _("Capture"),
+            "taken": pgettext("cards that have just been captured", "Taken"),
             "pile": _("Pile"),
             "capturedBy": _("Captured by"),
             "aside": _("Set aside"),

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from arena.games.cassino.scoring import Award, ForCards, Majority
+from arena.games.cassino.values import Values
 from arena.games.cassino.variant import Variant
 from webui.replay.cassino_score import title
 from webui.replay.schema import Guide
@@ -27,6 +29,7 @@ def _aim(variant: Variant) -> str:
 
 def _terms(variant: Variant) -> Iterator[tuple[str, str]]:
     yield _("To take"), _("Play a card, and win those of its value, or that add up to it.")
+    yield _("Values"), _values(variant.values)
     yield _("To trail"), _("Leave a card on the table, and take nothing.")
     if variant.building:
         yield _("To build"), _("Join cards into a sum, to take it later. A rival may get it first.")
@@ -39,6 +42,23 @@ def _terms(variant: Variant) -> Iterator[tuple[str, str]]:
     else:
         figures = _("Cards and spades taken, and the score if the game ended now. It can fall.")
     yield _("By each name"), figures
+
+
+def _values(values: Values) -> str:
+    """Of each card that does not simply count for its number."""
+    words, lines = common_words(), {}
+    for card in sorted(values.in_hand, key=lambda card: card.rank):
+        on_the_table, in_hand = values.in_sum.get(card), values.in_hand[card]
+        name = words.get(f"rank{str(card)[0]}")
+        parts = {"card": capfirst(name) or spelt(str(card), words), "table": on_the_table}
+        if on_the_table is None:
+            lines[_("%(card)s: none. It takes only its own kind.") % parts] = True
+        elif in_hand != (on_the_table,):
+            parts["hand"] = " / ".join(map(str, in_hand))
+            lines[_("%(card)s: %(table)d on the table, %(hand)s from the hand") % parts] = True
+        elif name:
+            lines[_("%(card)s: %(table)d") % parts] = True
+    return "\n".join(lines)
 
 
 def _worth(award: Award) -> str:

@@ -19,6 +19,7 @@ def common_words() -> dict[str, str]:
         "forfeited": _("forfeited"),
         "team": _("Team {number}"),
         "stepOf": _("Step {step} of {steps}"),
+        "copied": _("Link copied"),
         "legalMoves": _("Legal moves: {count}"),
         "someLegalMoves": _("Legal moves: the {count} listed, of more"),
         "answeredIn": _("answered in {time}"),

@@ -22,25 +22,25 @@ def match() -> Iterator[Callable[[float], float]]:
 @contextmanager
 def gateway() -> Iterator[Callable[[float], float]]:
     """Matches for each second of the gateway's processor."""
+    from django.utils import timezone
+
     from benchmarks.rig.process import wait_for
     from benchmarks.rig.stack import done, new_league, stack
-    from webui.leagues.schedule.rulings import pause, proceed, resume
 
     with stack() as rig:
         rig.use_servers()
         league, relay = new_league([], start="manual"), rig.gateway()
         rig.host(rig.dialling_guests(league, DIALLERS))
+        league.touch(start="automatic", opens=timezone.now(), paused=True)
         rig.service("scheduler")
         rig.service("worker", slots=SLOTS)
-        proceed(league, None)
 
         def rate(seconds: float) -> float:
             before, spent = done(league), relay.cpu_seconds()
-            if league.paused:
-                resume(league, None)
+            league.touch(paused=False)
+            wait_for(lambda: done(league) > before, "a match")
             time.sleep(seconds)
-            pause(league, None)
-            league.refresh_from_db()
+            league.touch(paused=True)
             wait_for(lambda: not league.matches.filter(state="running").exists(), "a pause")
             return (done(league) - before) / (relay.cpu_seconds() - spent)
 

@@ -145,3 +145,24 @@ def test_ones_own_bot_is_pinned_and_the_buttons_follow_the_league(crowd, live_se
     expect(page.get_by_role("button", name="Start the next round")).to_be_visible(timeout=20_000)
     expect(page.get_by_role("link", name="Enter this league")).to_have_count(0, timeout=20_000)
     expect(page.get_by_text("Page 2 of 3")).to_be_visible()
+
+
+def test_a_seeded_final_says_who_would_qualify_unless_that_is_private(room, client):
+    room.play(ladder := room.league(PAIR | {"Third": "random"}, name="Ladder"))
+    room.league(format="knockout", seed_from="ladder", qualifiers=2)
+    named = re.findall("<bdi>(.*?)</bdi>", client.get("/leagues/cup/").text.split("stand:")[1])
+    assert named == [row.bot.name for row in ladder.standings.all()[:2]]
+    ladder.touch(access="private")
+    assert "Greedy" not in client.get("/leagues/cup/").text
+
+
+def test_the_league_form_offers_leagues_by_name_and_refuses_a_past_closing_time(room):
+    room.league(name="Spring ladder")
+    olga = signed_in(room.user("olga", is_organiser=True))
+    assert olga.get("/new-league/").text.count('"spring-ladder">Spring ladder</option>') == 2
+    typed = {"name": "A", "game": "cassino", "format": "swiss", "access": "open", "start": "manual"}
+    assert (
+        "that has passed" in olga.post("/new-league/", typed | {"closes": "2020-01-01T10:00"}).text
+    )
+    [problem] = olga.post("/new-league/", typed | {"qualifiers": 2}).context["form"].errors.values()
+    assert "“Seed from”" in problem[0]

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -83,3 +84,36 @@ def test_a_whole_game_is_played_by_picking_cards(page, sit_down, monkeypatch, ga
         m for m in chosen if m != "end turn"
     ]
     assert serious_findings(page) == []
+
+
+@pytest.mark.slow
+def test_a_double_click_plays_one_move_and_a_lost_answer_loses_nothing(page, sit_down, problems):
+    sit_down("crapaud")
+    button = page.locator(".play-offers button").first
+    take = button.get_attribute("data-move")
+    box = button.bounding_box()
+    page.mouse.click(box["x"] + 9, box["y"] + 9)
+    expect(page.get_by_role("button", name="Keep every card", exact=True)).to_be_visible()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.wait_for_timeout(300)
+    assert visitors_moves() == [take]
+
+    held = []
+    page.route("**/move/", lambda route: held.append(route), times=1)
+    page.locator("[data-move=keep]").click()
+    expect(page.get_by_text("Waiting for the site")).to_be_visible()
+    held[0].fetch()
+    held[0].abort()
+    expect(page.get_by_role("alert")).to_contain_text("will not be played twice")
+    with page.expect_navigation():
+        page.locator("[data-move=keep]").click()
+    expect(page.get_by_role("log")).to_contain_text(re.compile("Round 1 is dealt.*Guest", re.S))
+    assert visitors_moves() == [take, "keep"]
+    assert all("Failed to load resource" in each for each in problems)
+    problems.clear()
+
+    page.get_by_role("link", name="Rules", exact=True).last.click()
+    page.get_by_role("link", name="Back to your game").click()
+    page.get_by_text("Explain").click()
+    expect(page.get_by_text("An ace counts 1")).to_be_visible()

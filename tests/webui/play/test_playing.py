@@ -9,14 +9,17 @@ import pytest
 from django.utils import timezone
 
 from arena.games import GAMES
+from arena.match.seed import Seed
 from tests.support.games import FAMILIES, random_play
 from tests.webui.replay.logs import hoarding
+from webui.guards.limits import GAME_REQUESTS
 from webui.guards.models import Tally
 from webui.leagues.models import Match
 from webui.play import limits
 from webui.play.families import host_for
 from webui.play.games import VisitorsGame
 from webui.play.models import Sitting
+from webui.play.telling import MAX_SCENES
 from webui.replay.family import narrator_for
 
 pytestmark = pytest.mark.django_db
@@ -46,6 +49,10 @@ def test_a_visitor_plays_to_the_end_and_nothing_is_rated(client, game, table):
     assert {row["side"]: row["score"] for row in turn["outcome"]["standings"]} == dict(
         enumerate(scores)
     )
+    if "teams" in table:
+        assert set(turn["outcome"]["winners"]) <= {"Your team", "The other team"}
+        assert " team " in turn["frames"][-1]["say"]
+    assert "leads" in turn_at(client, address)["log"][0]
     assert "Play again" in client.get(address).text
     assert send(client, address, {"step": 1}, "keep").status_code == 409
     assert not Match.objects.exists()
@@ -174,3 +181,15 @@ def test_a_move_is_refused_in_the_visitors_language(client, game, move, english,
     refusal = client.post(f"{address}move/", sent, headers={"Accept-Language": "fr"}).json()
     assert french in refusal["refusal"]
     assert english not in refusal["refusal"]
+
+
+def test_a_visitor_who_is_knocked_out_is_shown_that_and_then_the_end(client, monkeypatch):
+    monkeypatch.setattr(Seed, "fresh", lambda: Seed.from_text("out early"))
+    monkeypatch.setattr(GAME_REQUESTS, "most", 10_000)
+    address = sit(client, "crapaud", "4").url
+    turn = turn_at(client, address)
+    while turn["offers"]:
+        passing = "take nothing" if turn["offers"][0]["move"].startswith("take") else "keep"
+        turn = send(client, address, turn, passing).json()
+    assert any(f"{{{turn['seat']}}} is out" in frame["say"] for frame in turn["frames"])
+    assert (len(turn["frames"]), turn["frames"][-1]["kind"]) == (MAX_SCENES + 1, "result")

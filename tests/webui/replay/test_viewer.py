@@ -4,10 +4,12 @@ from collections.abc import Callable
 import pytest
 from playwright.sync_api import Locator, Page, expect
 
+from arena.games.cassino import variant_of
 from arena.games.crapaud.view import View
 from arena.match.record import Log
 from arena.match.replay import positions
 from tests.webui.replay.logs import REASON, Strategy, Watch, at_random, hoarding, played, preferring
+from webui.replay.cassino_guide import guide
 
 Open = Callable[..., Locator]
 AWKWARD_NAMES = [f"<img src=x>{{1}}🐸 {letter}".ljust(60, "W") for letter in "abcdef"]
@@ -189,3 +191,30 @@ def test_a_link_to_a_deal_or_to_the_decision_after_it_opens_there(page, open_rep
     page.goto(page.locator(".replay-link").evaluate("link => link.href"))
     page.reload()
     expect(page.locator(".replay-hand [data-card]")).to_have_count(8)
+
+
+def test_one_seats_eyes_see_no_move_to_come_and_last_through_a_reload_and_the_next_game(
+    page, open_replay
+):
+    open_replay(played("cassino", games=2), "#step-3")
+    page.locator(".replay-eyes select").select_option("1")
+    expect(page.locator(".replay-turn:visible")).to_have_count(4)
+    expect(page).to_have_url(re.compile(r"seat=1#step-3$"))
+    page.reload()
+    name = page.locator("[data-chair='0'] .replay-name").inner_text()
+    expect(page.locator(".replay-eyes select")).to_have_value("1")
+    page.get_by_label("Game", exact=True).select_option("2")
+    press(page, "Watch")
+    expect(page.locator(".replay-eyes select")).to_have_value("0")
+    expect(page.locator("[data-chair='0'] .replay-name")).to_have_text(name)
+
+
+@pytest.mark.parametrize(
+    ("game", "lines"),
+    [
+        ("cassino", ["Ace: 1", "King: none. It takes only its own kind."]),
+        ("kasino-finnish", ["10♦: 10 on the table, 16 from the hand", "Queen: 12"]),
+    ],
+)
+def test_explain_gives_the_values(game, lines):
+    assert set(lines) <= set(guide(variant_of(game))["terms"]["Values"].splitlines())

@@ -48,6 +48,14 @@ def with_cards(text: str) -> SafeString:
     )
 
 
+@register.simple_tag
+def notation_key() -> str:
+    return gettext(
+        "In a written move, a card is its rank and its suit: T is 10, J jack, Q queen, K king and "
+        "A ace; C is ♣, D ♦, H ♥ and S ♠."
+    )
+
+
 @register.filter
 def table_sizes(game: Game[Move]) -> list[int]:
     return sorted({seating.seats for seating in game.seatings})

@@ -27,6 +27,8 @@ _DEMO_DESCRIPTIONS = {
     ),
 }
 
+_DEMO_NAMES = {gettext_noop("Cassino ladder"), gettext_noop("Crapaud ladder")}
+
 register = template.Library()
 register.filter("duration", in_words)
 register.filter(wording.translated)
@@ -40,6 +42,11 @@ register.filter(out_of)
 def description(league: League) -> str:
     """An organiser's words stay as they were written."""
     return _(league.description) if league.description in _DEMO_DESCRIPTIONS else league.description
+
+
+@register.filter
+def name(league: League) -> str:
+    return _(league.name) if league.name in _DEMO_NAMES else league.name
 
 
 @register.filter

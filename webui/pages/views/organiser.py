@@ -54,7 +54,8 @@ def edit_league(request: HttpRequest, slug: str) -> HttpResponse:
 def _settings_page(
     request: HttpRequest, league: League | None, final_of: League | None = None
 ) -> HttpResponse:
-    form = LeagueForm(league, request.POST or None, request.FILES, final_of)
+    others = managed_leagues(request.user)
+    form = LeagueForm(league, request.POST or None, request.FILES, others, final_of)
     if league is None and not is_organiser(request.user):
         course = final_of or managed_leagues(request.user).filter(roster_from=None).latest("pk")
         form.initial = {"access": course.access, **form.initial, "roster_from": course.slug}

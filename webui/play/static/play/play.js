@@ -7,6 +7,8 @@ import { dataOf, mountStage } from "../replay/stage.js";
 import { includes, Picker } from "./picking.js";
 
 const SPEED = 1.3;
+const SLOW_MS = 600;
+const PATIENCE_MS = 30_000;
 
 const root = document.querySelector(".play");
 const part = (name) => root.querySelector(`.play-${name}`);
@@ -15,7 +17,7 @@ let turn = dataOf(root);
 const playhead = new Playhead(turn);
 const drawStage = mountStage(root, turn, playhead);
 const picker = new Picker(root.querySelector(".replay-felt"));
-let logged = -1;
+let logged = playhead.lastIndex;
 let hasMoved = false;
 
 const said = (frame) => sentence(frame, turn, turn.seat);
@@ -41,7 +43,8 @@ function listOffers() {
     const button = element("button", `play-offer ${stress}`, ...said(offer));
     button.type = "button";
     button.dataset.move = offer.move;
-    button.addEventListener("click", () => send(offer.move));
+    // The second half of a double click would land on whatever button has taken this one's place.
+    button.addEventListener("click", ({ detail }) => detail > 1 || send(offer.move));
     return button;
   });
   part("offers").replaceChildren(...buttons);
@@ -64,10 +67,17 @@ async function answerTo(move) {
   const body = new FormData(form);
   body.set("move", move);
   body.set("step", turn.step);
+  const slow = setTimeout(() => (part("sending").hidden = false), SLOW_MS);
   try {
-    return await (await fetch(form.action, { method: "POST", body })).json();
+    const response = await fetch(form.action, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE_MS) });
+    // The game is ahead of this page: a move was played whose answer was lost, or in another tab.
+    if (response.status === 409) location.reload();
+    return await response.json();
   } catch {
     return { refusal: form.dataset.offline };
+  } finally {
+    clearTimeout(slow);
+    part("sending").hidden = true;
   }
 }
 
@@ -108,6 +118,7 @@ form?.addEventListener("submit", (event) => {
   send(form.elements.move.value);
 });
 
+part("log").append(...turn.log.map((say) => element("p", "", ...said({ say }))));
 playhead.eyes = turn.seat;
 playhead.speed = SPEED;
 playhead.seek(playhead.lastIndex);

@@ -3,7 +3,7 @@
 import { cardsOf, suitIcon } from "./cards.js";
 import { element, labelled } from "./dom.js";
 import { fan, figure, shrinkToFit, spot, stack, stock } from "./furniture.js";
-import { nameOf } from "./sentence.js";
+import { nameOf, nameOfSide } from "./sentence.js";
 
 function pileOf(cards, isOpen, label, pieces) {
   const pile = stack(cards.map((card) => pieces.card(card, isOpen)), label);
@@ -45,6 +45,7 @@ function cluster({ replay, pieces }, className, label, { groups, seat: owner, pl
     played ? element("div", "replay-played", pieces.card(played)) : null,
     ...groups.map(fanOf),
     element("span", "replay-owner", nameOf(replay, owner)),
+    value ? null : element("b", "replay-taken", replay.words.taken),
   );
   made.dataset.entrant = replay.seats[owner].entrant;
   made.setAttribute("role", "group");
@@ -59,7 +60,7 @@ function count({ table, replay }) {
     element(
       "tr",
       "",
-      element("th", "", nameOf(replay, side)),
+      element("th", "", nameOfSide(replay, side)),
       ...table.count.map(({ cells }) => cell(cells[side])),
     );
   const titles = table.count.map(({ title }) => element("th", "", title));
@@ -98,7 +99,7 @@ export function fit(felt) {
 export function memory({ table, replay }) {
   const sides = replay.seats.filter(({ side }, number) => side === number);
   const piles = sides.map(({ side }) => [
-    [replay.words.capturedBy, " ", nameOf(replay, side)],
+    [replay.words.capturedBy, " ", nameOfSide(replay, side)],
     [table[`pile${side}`], ...capturedNow(table, replay, side)].filter(Boolean).join(" "),
   ]);
   return [

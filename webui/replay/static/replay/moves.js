@@ -55,7 +55,12 @@ export function mountMoves(root, replay, playhead) {
     chapter.details.open = true;
     chapters.forEach(write);
     const told = playhead.index - (playhead.moment.frame.brief ? 1 : 0);
-    const row = rows.get(chapter.turns.find((index) => index >= told));
+    const isAhead = playhead.eyes === null;
+    const row = rows.get(isAhead ? chapter.turns.find((index) => index >= told) : chapter.turns.findLast((index) => index <= told));
+    // The moves to come would name the cards that this seat cannot see.
+    const lastShown = playhead.eyes === null ? Infinity : playhead.index;
+    for (const [index, each] of rows) each.parentElement.hidden = index > lastShown;
+    for (const { start, details } of chapters) details.hidden = start > lastShown;
     current.row?.removeAttribute("aria-current");
     row.setAttribute("aria-current", "step");
     current = { chapter, row };

@@ -1,7 +1,7 @@
 // The server's sentences, with names and cards put in their places.
 
 import { cardChip } from "./cards.js";
-import { element } from "./dom.js";
+import { element, fill } from "./dom.js";
 
 const PLACEHOLDER = /\{([^{}]+)\}([.,:…]?)/;
 
@@ -10,6 +10,14 @@ export function nameOf(replay, seat) {
   const made = element("bdi", "replay-name", name);
   made.dataset.entrant = entrant;
   made.title = name;
+  return made;
+}
+
+/** A team's, if its seats have different names. */
+export function nameOfSide(replay, side) {
+  const made = nameOf(replay, side);
+  const isMixed = replay.seats.some((seat) => seat.side === side && seat.name !== made.textContent);
+  if (isMixed) made.textContent = made.title = fill(replay.words.team, { number: side + 1 });
   return made;
 }
 
