@@ -197,7 +197,7 @@ class LeagueForm(forms.Form):
             choices = {"": "–", **dict(leagues.values_list("slug", "name"))}
             # An organiser may have named a league that its staff do not manage.
             choices.setdefault(own := initial.get(key) or "", own)
-            self.fields[key].widget.choices = choices.items()  # type: ignore[attr-defined]
+            self.fields[key].widget.choices = choices.items()
 
     def clean_closes(self) -> datetime | None:
         closes: datetime | None = self.cleaned_data["closes"]
