@@ -131,7 +131,8 @@ PAGES = [
     ),
     *((f"POST /{BOT}/{verb}/", OWNER) for verb in ("invite/cancel", "owners/remove")),
     (f"POST /{BOT}/leave-league/", OWNER, {"league": "cup"}),
-    (f"POST /{MATCH}/review/", OWNER),
+    # Staff may review its other bot, which the league lists.
+    (f"POST /{MATCH}/review/", OWNER | STAFF),
 ]
 API = [
     *((f"GET {route}", ANYBODY) for route in ("docs", "openapi.json", "leagues", "gateway")),
@@ -187,7 +188,7 @@ API = [
     *((f"GET bots/{{uploaded}}/uploads{route}", OWNER) for route in ("", "/1", "/1/code.zip")),
     ("POST bots/{uploaded}/uploads/1/choose", OWNER),
     (f"GET {MATCH}/output", WATCHERS),
-    *((f"{verb} {MATCH}/review", OWNER) for verb in ("GET", "POST")),
+    *((f"{verb} {MATCH}/review", OWNER | STAFF) for verb in ("GET", "POST")),
     (f"GET {BOT}/logs.zip", OWNER),
     *((f"POST {BOT}/{verb}", OWNER) for verb in ("invitation/cancel", "entries/cup/leave")),
     (f"POST {BOT}/owners/remove", OWNER, {"username": "nobody"}),

@@ -33,7 +33,7 @@ def test_it_gives_up_at_the_cap_and_tells_of_forfeits(serve):
     done = arena("compare", "cassino", old, silent, "--teams", "--max-games", 6, "--json")
     report = json.loads(done.stdout)
     assert (report["verdict"], report["games"], done.returncode) == ("inconclusive", 6, 0)
-    assert "NEW forfeited 8 games: it gave no answer" in done.stderr
+    assert "NEW forfeited 6 games: it gave no answer" in done.stderr
 
 
 @pytest.mark.slow

@@ -306,13 +306,14 @@ def test_local_play_and_league_play_send_the_same_decisions(room, serve, dial, m
     assert room.work() == [True]
 
     relayed = [call.decide for call in dialler.calls if call.HasField("decide")]
+    [finish] = [call.finish for call in dialler.calls if call.HasField("finish")]
     assert len(one.requests) > 10
     assert without_ids_and_clock(hosted.script.requests) == without_ids_and_clock(one.requests)
     assert without_ids_and_clock(relayed) == without_ids_and_clock(other.requests)
     for local, in_league, same in [
         (one.requests[0], hosted.script.requests[0], ("time_allowed_ms", "bank_ms")),
         (one.finished[0], hosted.script.finished[0], ("seed", "entrant", "results")),
-        (other.finished[0], dialler.calls[-1].finish, ("seed", "entrant", "results")),
+        (other.finished[0], finish, ("seed", "entrant", "results")),
     ]:
         assert [getattr(local, key) for key in same] == [getattr(in_league, key) for key in same]
 
