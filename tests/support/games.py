@@ -18,11 +18,17 @@ def names_of(tables):
     return [f"{game.id}-{s.seats}{'-teams' * s.teams}" for game, s in tables]
 
 
+_MARKS = {
+    **{family: [] for family in ("crapaud", "cassino")},
+    **{odd: [pytest.mark.slow] for odd in ("cassino-royal", "cassino-swazi", "krypkasino")},
+}
 EVERY_GAME = [
-    pytest.param(game, id=game.id, marks=[] if game.id == game.family else [pytest.mark.slow])
+    pytest.param(game, id=game.id, marks=_MARKS[game.id])
+    if game.id in _MARKS
+    else thorough(game, id=game.id)
     for game in GAMES.values()
 ]
-"""For costly tests: `make test` takes one game of each family, and CI takes the rest."""
+"""For costly tests: `make test` takes one game of each family, and CI the most unlike variants."""
 
 
 def in_a_browser(game_id, *values, **options):

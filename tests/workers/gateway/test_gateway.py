@@ -180,7 +180,8 @@ def test_a_bot_that_loses_its_connection_and_dials_again_plays_on(room, league, 
     match = play_one(room, league)
     assert (match.state, match.attempts, heron.participations.get().forfeits) == ("done", 1, 0)
     retried = next(call.decide for call in again[0].calls if call.HasField("decide"))
-    assert retried.decisions == first.calls[-1].decide.decisions
+    lost = [call.decide for call in first.calls if call.HasField("decide")][-1]
+    assert retried.decisions == lost.decisions
     assert retried.time_charged_ms > 0
 
 
