@@ -2,11 +2,7 @@ FROM python:3.11-slim-bookworm
 
 ENV PYTHONUNBUFFERED=1 PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
 
-# Caddy is the proxy of compose/tls.yml.
-RUN apt-get update -qq \
-    && apt-get install -y -qq --no-install-recommends caddy \
-    && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 10001 --create-home arena \
+RUN useradd --uid 10001 --create-home arena \
     && install -d -o arena -g arena /data /secrets /runner /certificates
 
 # The dependencies alone first, so that a change of code does not fetch them again.
@@ -19,8 +15,7 @@ RUN python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))
 ENV ARENA_WHEEL_DIR=/wheel
 COPY . .
 RUN pip wheel --no-deps --wheel-dir $ARENA_WHEEL_DIR . \
-    && pip install --no-deps $ARENA_WHEEL_DIR/*.whl \
-    && install -m 644 compose/Caddyfile /etc/caddy/Caddyfile
+    && pip install --no-deps $ARENA_WHEEL_DIR/*.whl
 
 # The organiser's games: folders or wheels under plugins/ or examples/, or git URLs. Their wheels
 # are handed to authors too.

@@ -11,7 +11,7 @@ GENERATE = $(BIN)/python -m grpc_tools.protoc \
 	--python_out=$(1) --grpc_python_out=$(1) --mypy_out=quiet:$(1) --mypy_grpc_out=quiet:$(1)
 PROTOC = $(GENERATE) -I proto proto/arena/v1/*.proto && $(GENERATE) -I . arena/sandbox/proto/*.proto
 
-.PHONY: up test test-slow bench faults check format proto translations pictures
+.PHONY: up test test-slow platforms bench faults check format proto translations pictures
 
 up: $(VENV)/installed ## Run the whole platform; pass options in ARGS="--port 8080"
 	exec $(BIN)/arena up $(ARGS)
@@ -21,6 +21,9 @@ test: $(VENV)/installed-dev ## Run the tests; pass options in ARGS="-k cassino"
 
 test-slow: $(VENV)/installed-dev ## Run the tests that make test leaves out
 	$(BIN)/pytest --numprocesses $(JOBS) --dist loadfile -m slow $(ARGS)
+
+platforms: $(VENV)/installed-dev ## Try Windows under Wine, Firefox, WebKit, spawned slots and the upgrade
+	$(BIN)/pytest tests/platforms $(ARGS)
 
 bench: $(VENV)/installed-dev ## Measure speed and memory; pick groups with ARGS="pages refit"
 	$(BIN)/python -m benchmarks.speed $(ARGS)

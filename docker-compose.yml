@@ -1,7 +1,6 @@
 # The whole platform: `docker compose up`, then http://localhost:8000.
 # With `--profile uploads` it also runs the bots that authors upload.
-# Nothing here needs editing. docs/deployment.md lists the settings that a .env file may hold, and
-# the files that add TLS, bots and other hosts.
+# Nothing here needs editing: settings go in a .env file. See docs/operator/first-server.md.
 
 name: card-arena
 

@@ -1,5 +1,5 @@
 # Publishes what workers on other hosts need. None of it has TLS, so the address must be private.
-# See "A worker on another host" in docs/deployment.md.
+# See "A worker on another host" in docs/operator/networks.md.
 
 services:
   house:

@@ -1,4 +1,4 @@
-# The site and the gateway behind one TLS port. See "TLS on one port" in docs/deployment.md.
+# The site and the gateway behind one TLS port. See "TLS on one port" in docs/operator/first-server.md.
 
 x-site-url: &site-url
   ARENA_SITE_URL: https://${ARENA_DOMAIN:?put the site's host name in .env}${ARENA_TLS_PORT:+:${ARENA_TLS_PORT}}
@@ -20,11 +20,14 @@ services:
   gateway:
     ports: !reset []
 
+  # A new volume takes its owner from the image that first mounts it, and Caddy's has no such user.
+  passwords:
+    volumes: [certificates:/certificates]
+
   proxy:
-    image: card-arena
-    pull_policy: never
+    image: caddy:2
+    user: "10001:10001"
     restart: unless-stopped
-    command: caddy run --config /etc/caddy/Caddyfile
     environment:
       ARENA_DOMAIN: ${ARENA_DOMAIN}
       ARENA_CERTIFICATE: ${ARENA_CERTIFICATE:-automatic}
@@ -32,11 +35,12 @@ services:
       XDG_CONFIG_HOME: /tmp
     ports: ["${ARENA_TLS_IP:+${ARENA_TLS_IP}:}${ARENA_TLS_PORT:-443}:8443"]
     networks: [inner]
-    volumes: [certificates:/certificates]
+    volumes: [certificates:/certificates, ./compose/Caddyfile:/etc/caddy/Caddyfile:ro]
     # Caddy does not ping. This drops a client that acknowledges nothing for some 6 s, not 15 min.
     sysctls: {net.ipv4.tcp_retries2: 4}
     healthcheck:
-      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/8443"]
+      # Something listens on port 8443, which is 20FB.
+      test: grep -Eqs ':20FB 0+:0000 0A' /proc/net/tcp /proc/net/tcp6
       interval: 5s
       start_period: 2m
     depends_on:
@@ -45,6 +49,8 @@ services:
     read_only: true
     tmpfs: [/tmp]
     cap_drop: [ALL]
+    # The image's program is marked with this capability, and cannot be started without it.
+    cap_add: [NET_BIND_SERVICE]
     security_opt: ["no-new-privileges:true"]
     logging:
       driver: json-file

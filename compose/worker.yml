@@ -1,5 +1,5 @@
 # A worker alone, for an arena that runs on another host with other-hosts.yml.
-# See "A worker on another host" in docs/deployment.md.
+# See "A worker on another host" in docs/operator/networks.md.
 
 name: card-arena-worker
 

@@ -85,10 +85,11 @@ def desk(site):
     folder = site.data.parent
     for name in ("bot.py", "old.py"):
         (folder / name).write_text(TWO_LINE_BOT)
-    (folder / "new.py").write_text(blocks("docs/sdk.md", "python")[0])
-    request = json_format.Parse(blocks("docs/protocol.md", "json")[0], DecideRequest())
+    (folder / "new.py").write_text(blocks("docs/author/python.md", "python")[0])
+    request = json_format.Parse(blocks("docs/reference/protocol.md", "json")[0], DecideRequest())
     (folder / "game-3-step-17.decision").write_bytes(request.SerializeToString())
     shutil.copytree(ROOT / "examples", folder / "examples")
+    (folder / "cup.toml").write_text(blocks("docs/organiser/first-league.md", "toml")[0])
     (folder / "people.csv").write_text("name,id\nAda,s1234567\n")
     assert arena("league", "roster", "cassino", "people.csv", cwd=folder).returncode == 0
     arena("play", "cassino", "greedy", "random", "--log", "match.arenalog", cwd=folder)

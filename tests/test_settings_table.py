@@ -1,4 +1,4 @@
-"""The first table of settings in docs/deployment.md is whole, and has nothing stale."""
+"""The first table of settings in docs/reference/settings.md is whole, and has nothing stale."""
 
 import runpy
 

@@ -1,4 +1,4 @@
-"""Django's settings, fed by the environment. docs/deployment.md describes each variable."""
+"""Django's settings, fed by the environment. docs/reference/settings.md describes each variable."""
 
 from contextlib import suppress
 from ipaddress import ip_network
@@ -178,7 +178,7 @@ if "@" not in DEFAULT_FROM_EMAIL or not DEFAULT_FROM_EMAIL.isprintable():
         f"ARENA_EMAIL_FROM is {quoted(DEFAULT_FROM_EMAIL)}: write it like arena@example.org"
     )
 
-# Signing in. docs/sign-in.md describes it.
+# Signing in. docs/operator/sign-in.md describes it.
 
 OIDC_ISSUER = _site_url("ARENA_OIDC_ISSUER", "https://login.example.org").removesuffix(
     "/.well-known/openid-configuration"

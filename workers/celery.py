@@ -12,6 +12,7 @@ app = Celery(
     broker=settings.BROKER_URL or "memory://",
     include=["workers.tasks", "workers.builds"],
     fixups=[],
+    loader="workers.celery_slot:Loader",
 )
 app.conf.update(
     task_default_queue=MATCHES,
@@ -24,6 +25,8 @@ app.conf.update(
     worker_disable_prefetch=True,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
+    # A spawned slot must first load Django, and all of them do so at once.
+    worker_proc_alive_timeout=120,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     broker_transport_options={"max_retries": 0, "socket_timeout": 10, "socket_connect_timeout": 5},

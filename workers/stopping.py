@@ -2,7 +2,9 @@
 
 import multiprocessing
 import threading
+from collections.abc import Callable
 from multiprocessing.connection import wait
+from typing import Any
 
 STOPPED_TOGETHER = 0.5
 """Seconds."""
@@ -14,14 +16,14 @@ stopping = threading.Event()
 class StopOrder:
     """Made before the slots are. Unlike a shared lock, a pipe outlives a slot that is killed."""
 
-    def __init__(self) -> None:
-        self._receiver, self._sender = multiprocessing.Pipe(duplex=False)
+    def __init__(self, make_pipe: Callable[..., tuple[Any, Any]] = multiprocessing.Pipe) -> None:
+        self._receiver, self._sender = make_pipe(duplex=False)
 
     def give(self) -> None:
         self._sender.send("stop")
 
     def is_given(self, within: float = 0.0) -> bool:
-        return self._receiver.poll(within)
+        return bool(self._receiver.poll(within))
 
     def obey(self, *sentinels: int) -> None:
         """In a slot: set `stopping` on the order, or when the process of a sentinel ends."""

@@ -14,6 +14,13 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from arena.processes.lifeline import take_standard_input
+
+if sys.platform == "win32":
+    from arena.processes.windows_job import Group
+else:
+    from arena.processes.posix_session import Group
+
 logger = logging.getLogger(__name__)
 
 PATIENCE = 5.0
@@ -29,12 +36,9 @@ class Child:
     def _start(self) -> None:
         command = [sys.executable, "-P", "-m", "arena.cli", "service", "--supervised"]
         # In a group of its own, so that Ctrl-C reaches only us, and its children go with it.
-        self._process = subprocess.Popen(
-            [*command, *self._arguments],
-            stdin=subprocess.PIPE,
-            stdout=sys.__stderr__,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        self._group = Group()
+        self._process = self._group.start(
+            [*command, *self._arguments], stdin=subprocess.PIPE, stdout=sys.__stderr__
         )
         self._started_at = time.monotonic()
 
@@ -58,7 +62,7 @@ class Child:
     def finish(self, deadline: float) -> None:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(max(0.0, deadline - time.monotonic()))
-        _kill_group(self._process.pid)
+        self._group.kill()
         self._process.kill()
         self._process.wait()
 
@@ -86,21 +90,18 @@ def supervising(services: Sequence[Sequence[str]]) -> Iterator[list[Child]]:
 
 def stop_with_supervisor() -> None:
     """The child's half of the arrangement."""
+    lifeline = take_standard_input()
 
     def watch() -> None:
-        os.read(0, 1)
-        if os.name == "posix":
-            os.kill(os.getpid(), signal.SIGTERM)
-        else:
+        os.read(lifeline, 1)
+        if sys.platform == "win32":
             signal.raise_signal(signal.SIGTERM)
-        time.sleep(PATIENCE)
-        _kill_group(os.getpid())
+            time.sleep(PATIENCE)
+        else:
+            os.kill(os.getpid(), signal.SIGTERM)
+            time.sleep(PATIENCE)
+            with suppress(ProcessLookupError):
+                os.killpg(os.getpid(), signal.SIGKILL)
         os._exit(1)
 
     threading.Thread(target=watch, name="lifeline", daemon=True).start()
-
-
-def _kill_group(leader: int) -> None:
-    if sys.platform != "win32":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(leader, signal.SIGKILL)

@@ -14,6 +14,7 @@ import threading
 
 from arena.cli.local import open_player
 from arena.errors import InputError
+from arena.processes.lifeline import take_standard_input
 from arena.sdk.main_thread import MainThread
 from arena.sdk.server import start_server
 
@@ -27,9 +28,9 @@ def main(player: str, random_seed: str) -> None:
     # Or Python would go through all our modules' objects several times as it ends.
     gc.freeze()
     main_thread = MainThread()
-    watcher = threading.Thread(target=_end_with_parent, args=[os.dup(0), main_thread], daemon=True)
+    lifeline = take_standard_input()
+    watcher = threading.Thread(target=_end_with_parent, args=[lifeline, main_thread], daemon=True)
     with os.fdopen(os.dup(1), "w", encoding="utf-8") as parent:
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         # Standard output chose its encoding for a pipe, in which Windows cannot write a suit.
         sys.stdout = sys.stderr

@@ -1,4 +1,4 @@
-"""Whole games, step by step, for those who port the rules. docs/protocol.md gives the format."""
+"""Whole games, step by step, for those who port the rules: see docs/reference/protocol.md."""
 
 from random import Random
 from typing import Any

@@ -1,7 +1,7 @@
 """A match's seed, and everything that is drawn from it.
 
-Each draw has a stream of its own, so no game disturbs another. docs/fairness.md specifies the
-method, with test vectors.
+Each draw has a stream of its own, so no game disturbs another.
+docs/reference/fairness.md specifies the method, with test vectors.
 """
 
 import hashlib

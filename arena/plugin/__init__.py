@@ -1,4 +1,4 @@
-"""What a game's designer imports. Public. docs/adding-a-game.md shows how."""
+"""What a game's designer imports. Public. docs/designer/first-game.md shows how."""
 
 from arena.games.cards import PACK, Card, parse_card, parse_cards, spell
 from arena.games.family import GameFamily

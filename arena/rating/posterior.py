@@ -1,4 +1,4 @@
-"""What the results and the prior say of the strengths. docs/ratings.md gives the formulas."""
+"""What the results and the prior say of the strengths: see docs/reference/ratings.md."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

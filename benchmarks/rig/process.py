@@ -52,7 +52,8 @@ def is_alive(process: psutil.Process) -> bool:
 class Process:
     """It leads a process group. Our own programs stop if we die, since their input then closes."""
 
-    STOP = signal.SIGKILL
+    STOP = "SIGKILL"
+    """By name, so that this module can be imported on Windows."""
 
     def __init__(
         self,
@@ -95,7 +96,7 @@ class Process:
 
     def stop(self, number: int | None = None) -> None:
         if self._child.returncode is None:
-            self.signal(number or self.STOP)
+            self.signal(number or signal.Signals[self.STOP])
             self.signal(signal.SIGCONT)
             self._child.communicate()
 

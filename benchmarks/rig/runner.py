@@ -3,7 +3,6 @@
 import hashlib
 import io
 import secrets
-import signal
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -79,7 +78,7 @@ def code_of(files: str | Mapping[str, str | bytes]) -> Code:
 class RunnerProcess(Process):
     """`arena service runner`. It keeps its address, secret and cache when it is started again."""
 
-    STOP = signal.SIGTERM
+    STOP = "SIGTERM"
 
     def __init__(
         self,

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import subprocess
 import tempfile
 import uuid
@@ -26,7 +25,7 @@ def _program(name: str) -> Path:
 
 
 class Postgres(Process):
-    STOP = signal.SIGINT
+    STOP = "SIGINT"
 
     def __init__(self, log: Path, host: str = "127.0.0.1", *, durable: bool = True) -> None:
         """A server that is not `durable` does not wait for its disk."""

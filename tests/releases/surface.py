@@ -125,4 +125,4 @@ def _settings():
 
     read = named(r'"(ARENA_\w+)"', "arena/**/*.py", "webui/**/*.py", "workers/**/*.py")
     read |= named(r"\$\{(ARENA_\w+)", "docker-compose*.yml")
-    return read & named(r"ARENA_\w+", "docs/*.md")
+    return read & named(r"ARENA_\w+", "docs/**/*.md")

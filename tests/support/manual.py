@@ -21,6 +21,6 @@ def pages_with(language):
 
 def settings_listed(table, mark=""):
     """The variables in that table of settings, counting from 0, which have `mark` after them."""
-    rows = read("docs/deployment.md").split("| Variable |")[1 + table]
+    rows = read("docs/reference/settings.md").split("| Variable |")[1 + table]
     first_cells = " ".join(re.findall(r"(?m)^\| (`ARENA_[^|]*)", rows))
     return set(re.findall(rf"`(ARENA_\w+)`{re.escape(mark)}", first_cells))

@@ -16,6 +16,7 @@ LIKE_WINDOWS = {
     "PYTHONPATH": os.pathsep.join(map(str, [_HERE / "like_windows", _HERE.parents[1]])),
     "PYTHONWARNDEFAULTENCODING": "1",
 }
+LIKE_A_MAC = {"PYTHONPATH": str(_HERE / "like_a_mac")}
 
 
 def require(*names, also_in=()):

@@ -7,141 +7,37 @@ with its only worker in another project.
 import json
 import os
 import re
-import ssl
 import subprocess
 import sys
-import uuid
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import ExitStack
 from types import SimpleNamespace
-from urllib.parse import urlencode, urlsplit
-from urllib.request import HTTPCookieProcessor, HTTPSHandler, ProxyHandler, Request, build_opener
 
 import pytest
 
-from benchmarks.rig.process import free_ports
-from tests.support.arenas import Site, league_file
+from tests.support.arenas import league_file
+from tests.support.certificates import make_certificate
 from tests.support.class_lists import exported
+from tests.support.compose import (
+    PASSWORD,
+    ROOT,
+    UP,
+    Project,
+    Visitor,
+    dialling_out,
+    require_image,
+    steady_port,
+)
 from tests.support.manual import settings_listed
-from tests.support.programs import ARENA, LIKE_WINDOWS, arena, eventually, refusal, require
+from tests.support.programs import arena, eventually, refusal
 
 pytestmark = pytest.mark.slow
 
-ROOT = Path(__file__).parents[2]
 EXAMPLE = (ROOT / "examples/containers/league.toml").read_text()
-UP = ("up", "--detach", "--wait", "--wait-timeout", "180", "--no-build")
-PASSWORD = "a long password"
-
-
-def steady_port():
-    """No outgoing connection takes it while the containers are down."""
-    return free_ports(1)[0]
-
-
-class Project:
-    def __init__(self, *files, **settings):
-        self.name, self.files = f"card-arena-test-{uuid.uuid4().hex[:8]}", list(files)
-        self.settings = {"ARENA_MATCH_SLOTS": "1", "ARENA_PRIVATE_IP": "127.0.0.1", **settings}
-
-    def attempt(self, *arguments, given=b""):
-        files = [word for file in self.files for word in ("--file", file)]
-        command = ["docker", "compose", "--env-file", os.devnull, "-p", self.name, *files]
-        environment = os.environ | self.settings
-        return subprocess.run(
-            [*command, *arguments], cwd=ROOT, env=environment, input=given, capture_output=True
-        )
-
-    def __call__(self, *arguments, given=b""):
-        done = self.attempt(*arguments, given=given)
-        assert done.returncode == 0, done.stderr.decode() + self.attempt("logs").stdout.decode()
-        return done.stdout
-
-    def arena(self, *arguments, given=""):
-        return self("exec", "-T", "site", "arena", *arguments, given=given.encode()).decode()
-
-    def apply(self, league):
-        return self.arena("league", "apply", "/dev/stdin", given=league)
-
-    def containers(self):
-        ids = self("ps", "--quiet").decode().split()
-        found = json.loads(subprocess.check_output(["docker", "inspect", *ids]))
-        return {each["Name"].removeprefix(f"/{self.name}-"): each for each in found}
-
-    def published(self):
-        return {
-            (name, port)
-            for name, container in self.containers().items()
-            for port in container["HostConfig"]["PortBindings"] or ()
-        }
-
-    def remove(self):
-        self("--profile", "uploads", "down", "--volumes", "--remove-orphans", "--timeout", "1")
-
-
-class Visitor(Site):
-    """Keeps cookies, fills in forms, and may trust a certificate of ours."""
-
-    def __init__(self, url, authority=None):
-        super().__init__(url)
-        tls = HTTPSHandler(context=ssl.create_default_context(cafile=authority))
-        self._opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(), tls)
-        self.trust = {
-            name: str(authority)
-            for name in ("SSL_CERT_FILE", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH")
-            if authority
-        }
-
-    def download(self, path, form=None):
-        request = Request(self.url + path, form, {"Origin": self.url})
-        with self._opener.open(request, timeout=30) as response:
-            return response.read()
-
-    def send(self, path, **fields):
-        guard = re.search(r'csrfmiddlewaretoken" value="(\w+)', self.download(path).decode())[1]
-        form = urlencode(fields | {"csrfmiddlewaretoken": guard})
-        return self.download(path, form.encode()).decode()
-
-    def standings(self, slug):
-        """They are fitted a moment after a result is stored."""
-        places = sum(len(match["entrants"]) for match in self.matches(slug, "done"))
-
-        def fitted():
-            rows = self.api(f"leagues/{slug}/standings")["items"]
-            return sum(row["matches"] for row in rows) == places and rows
-
-        return eventually(fitted)
-
-    def finished(self, slug):
-        eventually(lambda: self.api(f"leagues/{slug}")["state"] == "finished", 120)
-        matches = self.matches(slug, "done")
-        assert {entrant["forfeits"] for each in matches for entrant in each["entrants"]} == {0}
-        return {each["id"]: self.download(f"/api/v1/matches/{each['id']}/log") for each in matches}
-
-
-@contextmanager
-def dialling_out(site, api_token, name, slug):
-    """Enters a bot and connects it from this machine. It must never have to dial twice."""
-    environment = os.environ | LIKE_WINDOWS | site.trust | {"ARENA_API_TOKEN": api_token}
-    bot = ["random", "--site", site.url, "--name", name]
-    submitted = arena("bot", "submit", *bot, "--league", slug, env=environment)
-    assert submitted.returncode == 0, submitted.stderr
-    command = [*ARENA, "bot", "connect", *bot]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            assert f"Connected as {name}" in process.stderr.readline()
-            yield
-        finally:
-            process.kill()
-        assert "Dialling again" not in process.stderr.read()
 
 
 @pytest.fixture(scope="module")
 def compose():
-    found = subprocess.run(
-        [require("docker"), "image", "inspect", "card-arena"], capture_output=True
-    )
-    if found.returncode:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("run docker compose build first")
+    require_image()
     project = Project(
         "docker-compose.yml",
         "examples/containers/bots.yml",
@@ -163,10 +59,7 @@ def first(compose):
     ]
     seen.removal = compose.arena("league", "remove-demos")
 
-    link = urlsplit(compose.arena("invite").strip()).path
-    site.send(link, username="organiser", password1=PASSWORD, password2=PASSWORD)
-    seen.account = site.send("/account/", name="tests")
-    seen.token = re.search(r'id="token">(\w+)', seen.account)[1]
+    seen.account, seen.token = site.become_organiser(compose)
     compose.apply(f'start = "manual"\n{EXAMPLE}')
     with dialling_out(site, seen.token, "Laptop", "container-cup"):
         compose.apply(EXAMPLE)
@@ -286,10 +179,7 @@ def test_a_bots_container_reaches_neither_postgresql_nor_redis(compose, first):
 def second(compose, first, tmp_path_factory):
     """After `down`: behind TLS with the organiser's certificate, and with a worker elsewhere."""
     folder = tmp_path_factory.mktemp("compose")
-    certificate, key = folder / "certificate.pem", folder / "key.pem"
-    make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext"
-    names = ["subjectAltName=DNS:localhost", "-out", certificate, "-keyout", key]
-    subprocess.run([require("openssl"), *make.split(), *names], check=True, capture_output=True)
+    certificate, key = make_certificate(folder)
     compose("down", "--timeout", "3")
 
     port = steady_port()
@@ -302,7 +192,7 @@ def second(compose, first, tmp_path_factory):
     }
     store = ["sh", "-c", "cat > /certificates/own.pem"]
     both = certificate.read_bytes() + key.read_bytes()
-    compose("run", "--rm", "--no-deps", "-T", "proxy", *store, given=both)
+    compose("run", "--rm", "-T", "proxy", *store, given=both)
     compose(*UP, "--scale", "worker=0")
 
     # The private address is this machine's loopback, which only its own network has.
@@ -348,7 +238,8 @@ def test_behind_tls_the_plain_ports_are_closed(compose, second):
 @pytest.mark.parametrize("certificate", ["automatic", "internal"])
 def test_caddy_accepts_the_other_kinds_of_certificate(compose, certificate):
     settings = ["-e", "ARENA_DOMAIN=arena.example.org", "-e", f"ARENA_CERTIFICATE={certificate}"]
-    validate = ["card-arena", "caddy", "validate", "--config", "/etc/caddy/Caddyfile"]
+    settings += ["--volume", f"{ROOT}/compose/Caddyfile:/etc/caddy/Caddyfile:ro"]
+    validate = ["caddy:2", "caddy", "validate", "--config", "/etc/caddy/Caddyfile"]
     command = ["docker", "run", "--rm", "--network", "none", *settings, *validate]
     done = subprocess.run(command, capture_output=True, text=True)
     assert "Valid configuration" in done.stdout, done.stderr

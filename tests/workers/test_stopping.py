@@ -11,7 +11,7 @@ import pytest
 from tests.support.arenas import league_file
 from tests.support.bots import ScriptedBot, hang
 from tests.support.marks import thorough
-from tests.support.programs import eventually
+from tests.support.programs import LIKE_A_MAC, eventually
 
 
 def stop_the_arena(running, worker):
@@ -33,12 +33,23 @@ def stop_every_process(running, worker):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("with_celery", [True, False])
 @pytest.mark.parametrize(
-    "stop", [stop_the_arena, thorough(stop_the_parent), thorough(press_ctrl_c), stop_every_process]
+    ("stop", "slots"),
+    [
+        (stop_the_arena, "no broker"),
+        (stop_the_parent, "spawned"),
+        (stop_every_process, "forked"),
+        (stop_every_process, "no broker"),
+        thorough(stop_the_arena, "forked"),
+        thorough(stop_the_parent, "forked"),
+        thorough(stop_the_parent, "no broker"),
+        thorough(press_ctrl_c, "forked"),
+        thorough(press_ctrl_c, "no broker"),
+        thorough(stop_every_process, "spawned"),
+    ],
 )
 def test_a_stopped_worker_hands_its_match_back_with_no_attempt_spent(
-    start_arena, redis_url, serve, stop, with_celery
+    start_arena, redis_url, serve, stop, slots
 ):
     asked = threading.Event()
 
@@ -49,7 +60,8 @@ def test_a_stopped_worker_hands_its_match_back_with_no_attempt_spent(
     bots = {"Heron": serve(ScriptedBot(thinks_for_ever)).endpoint, "Greedy": "greedy"}
     running = start_arena(
         league=league_file(bots, format="round-robin", bank="2m"),
-        ARENA_BROKER_URL=redis_url if with_celery else "",
+        ARENA_BROKER_URL="" if slots == "no broker" else redis_url,
+        **(LIKE_A_MAC if slots == "spawned" else {}),
     )
     assert asked.wait(60)
     children = psutil.Process(running.process.pid).children()

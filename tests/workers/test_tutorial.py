@@ -1,21 +1,20 @@
-"""docs/tutorial.md, followed in a browser and on a terminal."""
+"""docs/author/first-bot.md, followed in a browser and on a terminal."""
 
 import os
-import pty
 import re
 import select
 import signal
 import subprocess
-import termios
 from pathlib import Path
 
 import pytest
 
 from tests.support.programs import ARENA, eventually, require
 
+pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
 pytestmark = pytest.mark.slow
 
-TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
+TUTORIAL = Path(__file__).parents[2] / "docs/author/first-bot.md"
 
 
 class Terminal:

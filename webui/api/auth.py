@@ -17,9 +17,16 @@ class Token(HttpBearer):
         return user
 
 
-def _anybody(request: HttpRequest) -> Visitor:
+def anybody(request: HttpRequest) -> Visitor:
+    return request.user
+
+
+def _browser(request: HttpRequest) -> Visitor:
     return request.user
 
 
 WRITER = Token()
-READER = [WRITER, _anybody]
+READER = [WRITER, _browser]
+"""For reading what is private. A browser that is signed in needs no token."""
+PUBLIC = [WRITER, anybody]
+"""The same, but the API's description says that the token may be left out."""

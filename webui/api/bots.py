@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from webui.accounts.models import signed_in
 from webui.addresses import absolute, gateway_endpoint
-from webui.api.auth import READER, WRITER
+from webui.api.auth import PUBLIC, WRITER
 from webui.api.lists import Listing, Paging
 from webui.api.schemas import Code, LeagueOut, MatchOut
 from webui.leagues.bots import entering, owning
@@ -158,12 +158,12 @@ def submit_bot(request: HttpRequest, body: Submission) -> BotOut:
     )
 
 
-@router.get("bots/{int:id}", response=BotOut, auth=READER)
+@router.get("bots/{int:id}", response=BotOut, auth=PUBLIC)
 def get_bot(request: HttpRequest, id: int) -> BotOut:
     return _bot(request, id)
 
 
-@router.get("bots/{int:id}/matches", response=Listing[MatchOut], auth=READER)
+@router.get("bots/{int:id}/matches", response=Listing[MatchOut], auth=PUBLIC)
 def list_matches_of_bot(request: HttpRequest, id: int, paging: Query[Paging]) -> object:
     """The newest first, each with the time that was charged."""
     bot = visible_bot(request.user, id)
@@ -216,7 +216,7 @@ def get_token(request: HttpRequest, id: int) -> TokenOut:
     return TokenOut(token=owning.dial_out_token(owned_bot(request.user, id)))
 
 
-@router.get("gateway", response=GatewayOut, auth=READER)
+@router.get("gateway", response=GatewayOut, auth=PUBLIC)
 def get_gateway(request: HttpRequest) -> GatewayOut:
     """Where bots dial out to."""
     return GatewayOut(endpoint=gateway_endpoint(request))

@@ -6,7 +6,7 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse, Stream
 from ninja import Body, Query, Router
 
 from arena.wire.logfile.log import SUFFIX, decode_header
-from webui.api.auth import READER, WRITER
+from webui.api.auth import PUBLIC, WRITER
 from webui.api.files import CSV, export_response, log_response, sheet_response
 from webui.api.lists import Listing, Paging
 from webui.api.schemas import (
@@ -37,7 +37,7 @@ from webui.leagues.members.access import (
 from webui.leagues.models import EarlierHash, Match, MatchLog
 from webui.leagues.standings import exports
 
-router = Router(auth=READER, tags=["Leagues and matches"])
+router = Router(auth=PUBLIC, tags=["Leagues and matches"])
 
 
 @router.get("leagues", response=Listing[LeagueOut])

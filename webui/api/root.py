@@ -3,7 +3,7 @@
 from csp.decorators import csp_update
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
-from ninja import NinjaAPI, Swagger
+from ninja import Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from arena.errors import InputError
@@ -21,6 +21,7 @@ from webui.api import (
     uploads,
     workbench,
 )
+from webui.api.description import DescribedAPI
 from webui.guards.meters import TooFastError
 from webui.wording import error_json
 
@@ -29,7 +30,7 @@ _NOT_FOUND = Phrase("not-found", "there is no such thing, or it is private")
 _INVALID_FIELD = Phrase("invalid-field", "%(field)s: %(problem)s")
 _BAD_REQUEST = Phrase("bad-request", "%(problem)s")
 
-api = NinjaAPI(
+api = DescribedAPI(
     title="Card Arena",
     version="1",
     description="Reading is open to all, but for private leagues. Writing takes a token from your "

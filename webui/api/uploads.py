@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from arena.folders.packing import Packed, pack_file
 from webui.accounts.models import signed_in
-from webui.api.auth import READER, WRITER
+from webui.api.auth import PUBLIC, READER, WRITER
 from webui.api.files import export_response
 from webui.api.lists import Listing, Paging
 from webui.api.schemas import Code
@@ -80,7 +80,7 @@ def _as_it_is_now(upload: Upload) -> UploadOut:
     return UploadOut.of(Upload.objects.get(pk=upload.pk))
 
 
-@router.get("runtimes", response=RuntimesOut, auth=READER)
+@router.get("runtimes", response=RuntimesOut, auth=PUBLIC)
 def get_runtimes(request: HttpRequest) -> object:
     facts = runners.latest_facts()
     runtimes = facts["runtimes"] if facts else []

@@ -1,1 +1,1 @@
-"""What stands between strangers and the site. docs/security.md lists it all."""
+"""What stands between strangers and the site. docs/operator/security.md lists it all."""

@@ -137,7 +137,7 @@ def worker(league: OnlyLeague = None) -> None:
 
     set_up_django()
 
-    from workers.services import run_celery_worker
+    from workers.celery_worker import run_celery_worker
     from workers.slots import run_slots
 
     if settings.BROKER_URL:
@@ -151,7 +151,7 @@ def refitter() -> None:
     """The child that a Celery worker keeps for refits."""
     set_up_django()
 
-    from workers.services import run_celery_refitter
+    from workers.celery_worker import run_celery_refitter
 
     run_celery_refitter()
 

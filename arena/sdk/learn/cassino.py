@@ -1,4 +1,4 @@
-"""Cassino as numbers. docs/learning.md has the layout, which trained models rely on."""
+"""Cassino as numbers. docs/reference/encoding.md has the layout, which trained models rely on."""
 
 from arena.games.cassino.moves import Move, Verb
 from arena.games.cassino.view import View

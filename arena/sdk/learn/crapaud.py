@@ -1,4 +1,4 @@
-"""Crapaud as numbers. docs/learning.md has the layout, which trained models rely on."""
+"""Crapaud as numbers. docs/reference/encoding.md has the layout, which trained models rely on."""
 
 from arena.games.crapaud.moves import Move, Verb
 from arena.games.crapaud.toad import is_toad, totals

@@ -1,4 +1,4 @@
-"""A plug-in's game as numbers. docs/learning.md has the layout, which trained models rely on."""
+"""A plug-in's game as numbers. Trained models rely on the layout of docs/reference/encoding.md."""
 
 from collections.abc import Iterable
 from hashlib import sha256

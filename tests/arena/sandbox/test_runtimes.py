@@ -148,7 +148,7 @@ def test_a_lines_program_that_prints_no_move_is_told_so(runner, serve):
 def test_an_organiser_adds_a_package_a_language_and_an_image_as_the_manual_shows(
     start_runner, tmp_path, serve
 ):
-    package, java, image = blocks("docs/sandbox.md", "dockerfile")
+    package, java, image = blocks("docs/operator/sandbox.md", "dockerfile")
     folders = {"python": package, "java": java, "shell": image}
     write_folder(tmp_path, {f"{name}/Dockerfile": text for name, text in folders.items()})
     runner = start_runner(extra_runtimes=tmp_path, runtimes="python,java,shell")
@@ -160,8 +160,8 @@ def test_an_organiser_adds_a_package_a_language_and_an_image_as_the_manual_shows
         code_of(f"import sortedcontainers\n{TWO_LINE_BOT}"),
         code_of(
             {
-                "bot.toml": blocks("docs/sandbox.md", "toml")[0],
-                "Bot.java": blocks("docs/sandbox.md", "java")[0],
+                "bot.toml": blocks("docs/operator/sandbox.md", "toml")[0],
+                "Bot.java": blocks("docs/operator/sandbox.md", "java")[0],
             }
         ),
         code_of({"bot.toml": shell, "bot.sh": "while read -r; do echo 0; done"}),

@@ -40,7 +40,7 @@ def test_the_manual_lists_exactly_the_settings_that_are_read():
 
 
 def test_the_manual_gives_the_usual_limits():
-    rows = re.findall(r"\| ([\d,]+)[^|]* \| `ARENA_RUNNER_(\w+)`", read("docs/sandbox.md"))
+    rows = re.findall(r"\| ([\d,]+)[^|]* \| `ARENA_RUNNER_(\w+)`", read("docs/operator/sandbox.md"))
     assert {name.lower(): int(n.replace(",", "")) for n, name in rows} == vars(Limits())
 
 

@@ -70,7 +70,7 @@ def test_the_metrics_tell_the_same_story(room, client, organiser):
 
 def test_the_manual_names_every_metric_and_no_other(room, client, organiser):
     note_failure(Failure.Duty.REFIT, room.league(), "a gauge with no sample is not listed")
-    manual = (Path(__file__).parents[3] / "docs/monitoring.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/operator/monitoring.md").read_text(encoding="utf-8")
     assert set(re.findall(r"\barena_\w+", manual)) == {name for name, *_ in scrape(client)}
 
 

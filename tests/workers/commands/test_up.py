@@ -47,7 +47,7 @@ def test_a_first_start_rates_both_demo_ladders_and_a_restart_loses_nothing(start
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("stop", [thorough(signal.SIGINT), signal.SIGKILL])
+@pytest.mark.parametrize("stop", [thorough("SIGINT"), "SIGKILL"])
 def test_a_child_that_dies_is_restarted_and_none_outlives_the_arena(start_arena, stop):
     running = start_arena(league=league_file(PAIR, matches_per_version=1))
     assert [league["slug"] for league in running.api("leagues")["items"]] == ["cup"]
@@ -66,7 +66,7 @@ def test_a_child_that_dies_is_restarted_and_none_outlives_the_arena(start_arena,
     eventually(lambda: len(set(those("worker")) - set(slots)) == 4)
     running.wait_for("cup", "idle")
     children = running.descendants()
-    running.process.send_signal(stop)
+    running.process.send_signal(signal.Signals[stop])
     eventually(lambda: not any(map(is_running, children)))
 
 

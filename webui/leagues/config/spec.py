@@ -125,7 +125,7 @@ class ListedBot(pydantic.BaseModel, extra="forbid"):
 
 
 class LeagueSpec(pydantic.BaseModel, extra="forbid"):
-    """docs/leagues.md describes each key. `read_spec` fills in those that depend on others."""
+    """See docs/reference/league-file.md. `read_spec` fills in the keys that depend on others."""
 
     name: Annotated[str, _checked(lambda text: tidy_name(text, 80))]
     slug: Slug = ""

@@ -84,7 +84,7 @@ class League(models.Model):
         FINISHED = "finished", _("Finished")
 
     class RatingMethod(models.TextChoices):
-        """How the intervals are worked out: see docs/ratings.md."""
+        """How the intervals are worked out: see docs/reference/ratings.md."""
 
         EXACT = "exact"
         SAMPLED = "sampled"

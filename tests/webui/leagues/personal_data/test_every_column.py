@@ -1,7 +1,7 @@
 """What erasure does to each column that can hold text, or that points at a person.
 
 To add such a column, decide here. If it can be about a person, teach `personal_data` to erase and
-export it, put a name into it in test_erasing.py, and add it to docs/personal-data.md.
+export it, put a name into it in test_erasing.py, and add it to docs/organiser/personal-data.md.
 """
 
 from django.apps import apps

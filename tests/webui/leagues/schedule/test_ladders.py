@@ -52,7 +52,8 @@ def test_the_audit_notices_a_result_or_a_log_that_has_been_altered(room):
     league = room.league(PAIR)
     room.play(league)
     for seat in Participation.objects.filter(bot__name="Random"):
-        seat.points = [2 * (position != seat.position) for position in range(2)]
+        rival = 1 - seat.position
+        seat.points[rival] += 2
         seat.save()
     league.touch()
     assert discrepancies(league)
