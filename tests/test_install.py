@@ -1,5 +1,6 @@
 """The wheel, and then Scopa's, installed in an empty environment far from the checkout."""
 
+import json
 import os
 import re
 import subprocess
@@ -150,3 +151,17 @@ def test_no_file_of_the_platform_names_scopa():
     sources = ["arena", "webui", "workers", "proto", "starters", "pyproject.toml", "Dockerfile"]
     found = subprocess.run(["git", "grep", "-il", "scopa", *sources], cwd=ROOT, capture_output=True)
     assert (found.returncode, found.stdout) == (1, b"")
+
+
+@pytest.mark.thorough
+def test_installed_from_a_git_url_it_rates_an_uploaded_bot(engine, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    venv.create("venv", symlinks=True)
+    install = ["install", "--no-compile", "--constraint", ROOT / "constraints.txt"]
+    subprocess.run([*PIP, "--python", "venv", *install, f"git+{ROOT.as_uri()}"], check=True)
+    Path("mine.py").write_text(TWO_LINE_BOT)
+    league = league_file({"Random": "random"}, format="round-robin")
+    Path("cup.toml").write_text(f'{league}\n[[bots]]\nname = "Mine"\npath = "mine.py"')
+    said = subprocess.check_output(["venv/bin/arena", "league", "run", "cup.toml", "--json"])
+    rows = {row["bot"]: (row["status"], row["games"]) for row in json.loads(said)["standings"]}
+    assert rows == {"Mine": ("ranked", 2), "Random": ("ranked", 2)}

@@ -40,10 +40,17 @@ def take_reading() -> Reading:
     allowed = psutil.Process().cpu_affinity() if hasattr(psutil.Process, "cpu_affinity") else None
     ours = [core for number, core in enumerate(times) if number in (allowed or ())] or times
     idle = sum(core.idle + getattr(core, "iowait", 0) for core in ours)
-    load = psutil.getloadavg()[0]
+    return Reading(time.monotonic(), len(ours), idle, _load_average(len(ours)), *_quota_periods())
+
+
+def _load_average(cores: int) -> float:
+    try:
+        load: float = psutil.getloadavg()[0]
+    except RuntimeError:
+        # Windows' performance counters can be switched off. It then never counts as overloaded.
+        return 0.0
     # Windows counts only the tasks that wait, and not those that run.
-    load += len(ours) if psutil.WINDOWS else 0
-    return Reading(time.monotonic(), len(ours), idle, load, *_quota_periods())
+    return load + cores if psutil.WINDOWS else load
 
 
 def _quota_periods() -> tuple[int, int]:

@@ -7,7 +7,10 @@ from pathlib import Path
 
 import pytest
 from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.common.exceptions import (
+    ElementClickInterceptedException,
+    StaleElementReferenceException,
+)
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
@@ -18,6 +21,7 @@ from tests.support.programs import eventually, require
 
 pytestmark = [pytest.mark.slow, pytest.mark.thorough]
 
+PASSING = (ElementClickInterceptedException, StaleElementReferenceException)
 OVERFLOW = "return document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 
@@ -65,7 +69,7 @@ def webkit(environment):
 class Window:
     def __init__(self, driver, site):
         self.driver, self._site = driver, site
-        self._wait = WebDriverWait(driver, 90, 0.1, [StaleElementReferenceException])
+        self._wait = WebDriverWait(driver, 30, 0.1, PASSING)
 
     def open(self, path):
         self.driver.get(self._site.url + path)
@@ -82,6 +86,10 @@ class Window:
             return next((each for each in fitting if each.is_displayed()), None)
 
         return self.until(found)
+
+    def click(self, selector):
+        """Once nothing covers it, as a card that is being dealt may."""
+        self.until(lambda: self.shown(selector).click() is None)
 
     def press(self, key):
         ActionChains(self.driver).send_keys(key).perform()
@@ -122,6 +130,7 @@ def test_a_replay_steps_plays_hides_a_hand_and_ends_with_its_winner(window, site
     dealt = faces()
     Select(window.shown(".replay-eyes select")).select_by_value("1")
     window.until(lambda: faces() == dealt / 2 > 0)
+    window.until(lambda: "seat=1" in window.driver.current_url)
     window.driver.refresh()
     window.until(lambda: faces() == dealt / 2)
     window.press(Keys.END)
@@ -143,7 +152,7 @@ def test_a_game_of_cassino_is_played_to_its_end_by_picking_cards(window):
             break
         else:
             step = state.get_attribute("data-step")
-            window.shown(".replay-hand [data-pick]").click()
+            window.click(".replay-hand [data-pick]")
             card = window.shown(".replay-hand [aria-pressed=true]").get_attribute("data-card")
             if (turns := turns + 1) == 5:
                 window.look("by-hand")

@@ -74,7 +74,7 @@ def test_a_bot_plays_at_home_connects_and_is_rated(site):
     wine.run(ARENA, "bot", "submit", *bot, ARENA_API_TOKEN=token)
     with wine.start(ARENA, "bot", "connect", *bot, ARENA_API_TOKEN=token) as connected:
         try:
-            eventually(lambda: "heron" in site.leaders("cassino"), 300)
+            eventually(lambda: "heron" in site.leaders("cassino"))
         finally:
             connected.kill()
     played = [each for match in site.matches("cassino", "done") for each in match["entrants"]]
@@ -83,7 +83,7 @@ def test_a_bot_plays_at_home_connects_and_is_rated(site):
 
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"], ids=["Ctrl-C", "ended"])
 def test_stopping_leaves_no_process_and_no_port(site, stop):
-    eventually(lambda: site.leaders("cassino"), 300)
+    eventually(lambda: site.leaders("cassino"))
     # The command starts the environment's python.exe, and that starts the real one.
     commands = [each for each in wine.programs() if "--data" in each.cmdline()]
     max(commands, key=psutil.Process.create_time).send_signal(signal.Signals[stop])

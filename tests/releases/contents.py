@@ -2,8 +2,10 @@
 
 import csv
 import hashlib
+import io
 import json
 import sys
+import zipfile
 from pathlib import Path
 
 from workers.environment import open_arena
@@ -44,6 +46,11 @@ def contents():
     user = User.objects.get(username="author")
     for bot in user.bots.all():
         get(f"bots/{bot.pk}")
+        for upload in get(f"bots/{bot.pk}/uploads")["items"]:
+            code = zipfile.Path(
+                io.BytesIO(download(f"bots/{bot.pk}/uploads/{upload['version']}/code.zip"))
+            )
+            found[f"code of {bot.name}"] = (code / "bot.py").read_text()
         found[f"token of {bot.name}"] = hashlib.sha256(bot.token.encode()).hexdigest()
     found["signs in"] = user.check_password(PASSWORD)
     found["organisers"] = [each.username for each in User.objects.filter(is_organiser=True)]

@@ -1,7 +1,7 @@
 """python -m tests.releases.keep: makes the folder of the version in pyproject.toml.
 
-The bot and the league files are written by hand, and start as copies of the last release's. All
-else is made anew, so never run this for a version that has been released.
+The bot, the game and the league files are written by hand, and start as copies of the last
+release's. All else is made anew, so never run this for a version that has been released.
 """
 
 import logging

@@ -18,25 +18,30 @@ from tests.releases.shelf import (
     SHELF,
     apply_league,
     command,
+    play_assignment,
     play_league,
     serve_bot,
     transcript,
 )
-from tests.releases.surface import LEAGUE_KEYS, ROOT, SDK_NAMES, surface
+from tests.releases.surface import LEAGUE_KEYS, PLUGIN_NAMES, ROOT, SDK_NAMES, surface
 from tests.support.bots import serving
+from tests.support.exams import Exam
 from tests.support.leagues import Room
+from tests.support.uploads import Desk
 from webui.accounts.tokens import token_hash
+from workers import sandboxes
 from workers.backup.files import back_up_to
 
 
 def keep(version, scratch):
     release = SHELF / version
     (release / "logs").mkdir(parents=True, exist_ok=True)
-    for name in ("bot.py", "ladder.toml", "cup.toml"):
+    for name in ("bot.py", "game.py", "ladder.toml", "cup.toml", "assignment.toml"):
         if not (release / name).exists():
             shutil.copy(RELEASES[-1] / name, release)
     _require_all({name for _, name in SDK_NAMES} | set(GAMES), release / "bot.py")
-    _require_all(LEAGUE_KEYS, release / "ladder.toml", release / "cup.toml")
+    _require_all({name for _, name in PLUGIN_NAMES}, release / "game.py")
+    _require_all(LEAGUE_KEYS, *release.glob("*.toml"))
     with serving() as serve:
         lines = sorted(surface(serve, scratch))
         (release / "surface.txt").write_text("".join(f"{line}\n" for line in lines))
@@ -72,6 +77,9 @@ def _keep_arena(release, serve):
     room.enter(author, "Héron", ladder)
     play_league(room, ladder)
     play_league(room, apply_league(release / "cup.toml", veteran))
+    exam = Exam(room, Desk())
+    settings.RUNNER_ADDRESS, sandboxes.our_runner = "127.0.0.1:1", lambda: exam
+    play_assignment(exam, release / "assignment.toml", author)
     _write(release / "contents.json", contents())
     back_up_to(str(release / "arena.arenabackup"))
     connection.close()

@@ -10,7 +10,8 @@ from arena.cli.main import build_app
 from arena.sdk.bot import load_bot
 from arena.sdk.service import BotService
 from webui.leagues.config.league_file import LeagueFile
-from webui.leagues.models import League
+from webui.leagues.models import League, Upload
+from webui.leagues.schedule.releasing import release
 from webui.leagues.schedule.rulings import proceed
 
 SHELF = Path(__file__).parent
@@ -32,8 +33,8 @@ def command_json(*arguments, code=0):
     return json.loads(command(*arguments, "--json", code=code))
 
 
-def serve_bot(release, serve):
-    return serve(BotService(load_bot(release / "bot.py"))).endpoint
+def serve_bot(folder, serve):
+    return serve(BotService(load_bot(folder / "bot.py"))).endpoint
 
 
 def apply_league(file, endpoint):
@@ -47,6 +48,15 @@ def play_league(room, league):
     while league.state in (League.State.WAITING, League.State.BETWEEN_ROUNDS):
         proceed(league, by=None)
         room.play(league)
+
+
+def play_assignment(exam, file, author):
+    """One bot is handed in and marked, and the marks are released."""
+    exam.league = LeagueFile.open(file).apply().league
+    exam.desk.accept(Upload.objects.get())
+    exam.hand_in("Homework", author)
+    exam.play()
+    release(exam.league, None)
 
 
 def as_far_as(now, then):

@@ -1,5 +1,6 @@
 """What each release left behind still works. If one of these fails, mend the code, not the file."""
 
+import importlib
 import json
 import runpy
 import shutil
@@ -10,10 +11,12 @@ import pytest
 
 from tests.releases.shelf import (
     RELEASES,
+    SHELF,
     apply_league,
     as_far_as,
     command,
     command_json,
+    play_assignment,
     play_league,
     serve_bot,
     transcript,
@@ -29,12 +32,21 @@ def release(request):
     return request.param
 
 
+def having(name):
+    return pytest.mark.parametrize(
+        "file", sorted(SHELF.glob(f"*/{name}")), ids=lambda file: file.parent.name
+    )
+
+
 def assert_whole(data, release):
     opening = [sys.executable, "-m", "tests.releases.contents", data]
     now = json.loads(subprocess.check_output(opening, cwd=ROOT, timeout=120))
     then = json.loads((release / "contents.json").read_text())
     assert as_far_as(now, then) == then
-    assert (now["signs in"], now["audit"]) == (True, {"ladder": [], "cup": []})
+    assert (now["signs in"], now["audit"]) == (
+        True,
+        {file.stem: [] for file in release.glob("*.toml")},
+    )
 
 
 def test_nothing_public_is_gone(release, serve, tmp_path):
@@ -76,3 +88,20 @@ def test_its_bot_plays_each_of_its_games_and_trains(release, serve):
         report = command_json("play", game, *players, "--games", 2, "--seed", "kept")
         assert (report["players"][0]["name"], report["players"][0]["forfeits"]) == (bot["NAME"], 0)
     bot["train"](release / "logs" / "cassino.arenalog")
+
+
+@having("assignment.toml")
+def test_its_assignment_applies_and_gives_a_mark(file, exam):
+    play_assignment(exam, file, exam.room.user("author"))
+    assert (exam.league.state, discrepancies(exam.league)) == ("finished", [])
+    assert exam.league.standings.get(bot__name="Homework").games == 4
+
+
+@having("game.py")
+def test_its_plug_in_passes_its_check_and_is_played(file, plugins, serve):
+    plugins.write(file.read_text(), "veteran")
+    importlib.import_module("arena_veteran").check()
+    players = serve("greedy").endpoint, serve("random").endpoint
+    for game in ("veteran", "veteran-cassino"):
+        report = command_json("play", game, *players, "--games", 2, "--seed", "kept")
+        assert [player["forfeits"] for player in report["players"]] == [0, 0]

@@ -107,3 +107,11 @@ def test_a_machine_that_is_really_overloaded_is_found_so(room, monkeypatch):
         league = play_once(room, [hang], [hang], bank="10s")
     assert league.matches.get().state == "queued"
     assert Incident.objects.get().kind == "overloaded"
+
+
+def test_a_windows_with_no_performance_counters_still_gives_a_reading(monkeypatch):
+    def switched_off():
+        raise RuntimeError("PdhAddEnglishCounterW failed. Performance counters may be disabled.")
+
+    monkeypatch.setattr("psutil.getloadavg", switched_off)
+    assert take_reading().load_average == 0

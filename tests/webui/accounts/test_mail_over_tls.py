@@ -25,14 +25,9 @@ resets.mail_reset_links("ann@example.org")
 """
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("mail")
-
-
 @pytest.fixture(params=["smtp+tls", "smtp+ssl"])
-def server(request, folder):
-    certificate, key = make_certificate(folder)
+def server(request, tmp_path):
+    certificate, key = make_certificate(tmp_path)
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     tls.load_cert_chain(certificate, key)
     passwords, mails = [], []
@@ -59,10 +54,10 @@ def server(request, folder):
     running.stop()
 
 
-def ask_for_a_link(server, folder, **trust):
+def ask_for_a_link(server, tmp_path, **trust):
     """What the site logs. Its process ends only when the mail has gone."""
     settings = {
-        "ARENA_DATA": str(folder / "data"),
+        "ARENA_DATA": str(tmp_path / "data"),
         "ARENA_SITE_URL": "https://arena.example.org",
         "ARENA_EMAIL_URL": server.url,
     }
@@ -70,11 +65,11 @@ def ask_for_a_link(server, folder, **trust):
     return subprocess.check_output(command, env=environment, stderr=subprocess.STDOUT, text=True)
 
 
-def test_a_link_is_mailed_only_to_a_server_whose_certificate_is_trusted(server, folder):
-    assert "CERTIFICATE_VERIFY_FAILED" in ask_for_a_link(server, folder)
+def test_a_link_is_mailed_only_to_a_server_whose_certificate_is_trusted(server, tmp_path):
+    assert "CERTIFICATE_VERIFY_FAILED" in ask_for_a_link(server, tmp_path)
     assert (server.passwords, server.mails) == ([], [])
 
-    assert ask_for_a_link(server, folder, SSL_CERT_FILE=str(server.certificate)) == ""
+    assert ask_for_a_link(server, tmp_path, SSL_CERT_FILE=str(server.certificate)) == ""
     assert server.passwords == [(b"arena@example.org", b"p/w")]
     (mail,) = server.mails
     assert (mail["From"], mail["To"]) == ("arena@arena.example.org", "ann@example.org")
