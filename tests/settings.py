@@ -26,7 +26,9 @@ for _name in _ours:
 
 if not _database:
     # A file, because threads lock one another out of an in-memory database.
-    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+    # It is named as in a data folder, so that a service can be started on it.
+    (DATA_DIR / "test").mkdir()
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test/arena.sqlite3"}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise every test client begins by listing all the static files.

@@ -111,12 +111,6 @@ class ReservedBot:
         request, metadata = runner_pb2.ReadOutputRequest(), self._route.metadata
         return runner.ReadOutput(request, metadata=metadata, timeout=PATIENCE).output
 
-    def _restart(self, runner: runner_pb2_grpc.RunnerServiceStub) -> None:
-        if self._place.has_containers:
-            reply = runner.Restart(runner_pb2.RestartRequest(), metadata=self._route.metadata)
-            self._place.failure = unpack(reply.failure)
-            self._describe()
-
 
 class Reservation:
     """Of use only within the block of `Runner.reserve`."""
@@ -129,12 +123,6 @@ class Reservation:
         """What that bot has printed so far, or else its failed build. For its owners alone."""
         with _as_our_failure():
             return self.bots[index]._output(self._runner)
-
-    def restart(self) -> None:
-        """Give every seat a new container."""
-        with _as_our_failure():
-            for bot in self.bots:
-                bot._restart(self._runner)
 
 
 class Runner:

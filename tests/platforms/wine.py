@@ -17,6 +17,7 @@ FOLDER = ROOT / "build/wine"
 PYTHON, WHEELS, CLONE = FOLDER / "python/python.exe", FOLDER / "wheels", FOLDER / "card-arena"
 SETTINGS = {
     "WINEPREFIX": str(FOLDER / "prefix"),
+    "LANG": "C.UTF-8",
     "WINEDEBUG": "-all",
     # NumPy needs more of the C library than Wine 8 has. Python brings a whole one.
     "WINEDLLOVERRIDES": "ucrtbase=n,b",
@@ -30,7 +31,7 @@ ALSO_NEEDED = ["cffi", "colorama", "pywin32", "tzdata", "editables", "hatchling"
 
 
 def environment():
-    kept = {name: value for name, value in os.environ.items() if name in ("PATH", "HOME", "LANG")}
+    kept = {name: value for name, value in os.environ.items() if name in ("PATH", "HOME")}
     return kept | SETTINGS
 
 

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import threading
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 
 import grpc
@@ -24,7 +25,7 @@ from tests.support.programs import ARENA, eventually
 class Gateway:
     def __init__(self, folder, **environment):
         self.port = free_port("127.0.0.1")
-        self._environment = os.environ | environment | _test_database(folder)
+        self._environment = os.environ | environment | _test_database()
         self._environment["ARENA_SECRET_KEY"] = settings.SECRET_KEY
         self._errors = folder / "gateway.errors"
         self.start()
@@ -48,11 +49,10 @@ class Gateway:
         return self._errors.read_text()
 
 
-def _test_database(folder):
+def _test_database():
     database = connection.settings_dict
     if connection.vendor == "sqlite":
-        (folder / "arena.sqlite3").symlink_to(database["NAME"])
-        return {"ARENA_DATA": str(folder)}
+        return {"ARENA_DATA": str(Path(database["NAME"]).parent)}
     url = "postgres://{USER}:{PASSWORD}@{HOST}:{PORT}/{NAME}".format_map(database)
     return {"ARENA_DATABASE_URL": url}
 

@@ -1,6 +1,10 @@
-"""Cases that only `make test-slow` runs."""
+"""Tests and cases that do not run everywhere."""
+
+import os
 
 import pytest
+
+unix_only = pytest.mark.skipif(os.name == "nt", reason="it needs the signals or the files of Unix")
 
 
 def thorough(*values, **options):

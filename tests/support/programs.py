@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 ARENA = [sys.executable, "-P", "-m", "arena.cli"]
@@ -58,5 +59,7 @@ def eventually(condition, seconds=120):
 
 def is_running(pid):
     """A process that has ended but has not been reaped does not count."""
-    status = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
-    return status.stdout.strip()[:1] not in ("", "Z")
+    try:
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

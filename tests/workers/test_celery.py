@@ -9,9 +9,11 @@ import redis
 
 from tests.support.arenas import league_file
 from tests.support.bots import ScriptedBot, first_moves
+from tests.support.marks import unix_only
 from tests.support.programs import arena, eventually, is_running
 
 
+@unix_only
 def test_a_league_survives_repeated_tasks_a_flushed_broker_and_a_killed_worker(
     start_arena, postgres_url, redis_url, serve
 ):

@@ -8,6 +8,7 @@ import pytest
 
 from tests.releases.shelf import command
 from tests.support.bots import TWO_LINE_BOT, ScriptedBot
+from tests.support.marks import unix_only
 from tests.support.programs import arena, arena_json, refusal
 
 
@@ -42,6 +43,7 @@ def test_a_table_that_does_not_exist_is_refused():
     assert "2 to 6 players" in refusal(done)
 
 
+@unix_only
 def test_ctrl_c_keeps_the_estimate_and_the_log_and_a_pipe_hears_of_progress(tmp_path):
     log = tmp_path / "compared.arenalog"
     hasty = "from arena.cli import main, output; output.SILENCE = 0; main.main()"

@@ -12,6 +12,7 @@ from arena.match.seed import Seed
 from arena.wire.client.describe import describe
 from tests.support.bots import TWO_LINE_BOT
 from tests.support.folders import LINES_TOML, lines_program, served, write_decision, write_folder
+from tests.support.marks import unix_only
 from tests.support.programs import (
     ARENA,
     arena,
@@ -56,6 +57,7 @@ def survivors(folder):
     return list(filter(is_running, pids))
 
 
+@unix_only
 def test_every_kind_plays_in_its_own_folder_and_leaves_no_process(tmp_path):
     folders = [folder_of(kind, tmp_path / kind) for kind in KINDS]
     script = write_folder(tmp_path, {"pike": f"#!{sys.executable}\n{lines_program()}"}) / "pike"

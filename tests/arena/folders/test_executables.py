@@ -4,10 +4,12 @@ from arena.errors import InputError
 from arena.folders.executables import is_program
 from tests.support.bots import TWO_LINE_BOT
 from tests.support.folders import lines_program, write_folder
+from tests.support.marks import unix_only
 
 PYTHON = "#!/usr/bin/env python3\n"
 
 
+@unix_only
 @pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
@@ -26,6 +28,7 @@ def test_an_executable_is_a_program_unless_it_is_a_python_bot(tmp_path, name, co
     assert is_program(tmp_path / name) == expected
 
 
+@unix_only
 @pytest.mark.parametrize(
     ("files", "told"),
     [

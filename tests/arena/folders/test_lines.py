@@ -17,6 +17,7 @@ from arena.wire.codec.decisions import decode_answer, encode_question
 from tests.support.bots import plan_for
 from tests.support.folders import lines_program
 from tests.support.games import EVERY_GAME
+from tests.support.marks import unix_only
 from tests.support.programs import eventually
 
 PLAN = plan_for()
@@ -103,7 +104,9 @@ def test_one_program_answers_call_after_call_and_may_print_blank_lines(program):
         ("print('x' * 10_000, flush=True)", "printed a line of over 4 KiB"),
         ("sys.exit(3)", "ended with exit code 3 before it answered: look for the cause"),
         ("break", "ended before it answered: answer line after line"),
-        ("os.close(1); time.sleep(60)", "closed its output before it answered"),
+        pytest.param(
+            "os.close(1); time.sleep(60)", "closed its output before it answered", marks=unix_only
+        ),
     ],
 )
 def test_a_mistake_costs_one_game_and_the_next_answers_are_in_step(program, mistake, told):

@@ -154,13 +154,11 @@ def test_a_bot_sees_no_network_no_secret_no_other_bot_and_nothing_of_its_past(ru
     codes = [
         code_of({"bot.py": f"NAME = {name!r}{LOOK_AROUND}", f"{name}.txt": ""}) for name in "ab"
     ]
-    plan, sights = plan_for(), []
-    for passes in (2, 1):
+    sights = []
+    # The first has two passes.
+    for plan in (plan_for(same_deals=True), plan_for()):
         with runner.client.reserve(codes, plan.seating) as reservation:
-            for number in range(passes):
-                if number:
-                    reservation.restart()
-                assert faults_in(referee(plan, *remotes(reservation))) == [[], []]
+            assert faults_in(referee(plan, *remotes(reservation))) == [[], []]
             for index, name in enumerate("ab"):
                 lines = reservation.output(index).splitlines()
                 sights += [(name, json.loads(line)) for line in lines]

@@ -11,6 +11,7 @@ from arena.sdk import CassinoMove, CassinoView, Decision
 from arena.wire.client.channel import bearer
 from arena.wire.client.describe import BotUnavailableError, describe
 from tests.support.bots import TWO_LINE_BOT, ScriptedBot, plan_for, referee
+from tests.support.marks import unix_only
 from tests.support.programs import arena, refusal, require
 
 
@@ -89,6 +90,7 @@ def test_grpcurl_can_list_and_call_a_bot(serve_file):
     assert json.loads(reply) == {"answers": [{"game_number": 1, "step": 1, "index": 0}]}
 
 
+@unix_only
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_serve_refuses_a_busy_port_and_stops_when_asked(serve_file, stop):
     process, endpoint = serve_file(TWO_LINE_BOT)

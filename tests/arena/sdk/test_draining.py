@@ -15,6 +15,7 @@ from arena.wire.client.describe import BotUnavailableError, describe
 from arena.wire.client.trial import run_trial
 from arena.wire.codec.decisions import encode_question
 from tests.support.bots import TWO_LINE_BOT, ScriptedBot, Served, first_moves, plan_for, referee
+from tests.support.marks import unix_only
 from tests.support.programs import eventually
 
 
@@ -34,6 +35,7 @@ def start_a_match(served):
         bot_pb2_grpc.BotServiceStub(channel).Decide(bot_pb2.DecideRequest(match_id="m"))
 
 
+@unix_only
 def test_a_bot_finishes_its_match_and_then_stops(serve, serve_file, capfd):
     process, endpoint = serve_file(TWO_LINE_BOT)
 
@@ -49,6 +51,7 @@ def test_a_bot_finishes_its_match_and_then_stops(serve, serve_file, capfd):
     assert process.wait(60) == 0
 
 
+@unix_only
 def test_a_second_ctrl_c_quits(serve_file):
     process, endpoint = serve_file(TWO_LINE_BOT)
     start_a_match(at(endpoint))

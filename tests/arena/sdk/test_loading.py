@@ -56,7 +56,10 @@ def sqlite_file(path, number):
     [
         ("weights.json", "(here / 'weights.json').read_text()"),
         ("net/weights.txt", "import numpy; numpy.loadtxt(here / 'net' / '..' / 'net/weights.txt')"),
-        ("engine.so", "import ctypes\ntry: ctypes.CDLL(here / 'engine.so')\nexcept OSError: pass"),
+        (
+            "engine.so",
+            "import ctypes\ntry: ctypes.CDLL(str(here / 'engine.so'))\nexcept OSError: pass",
+        ),
         ("book.db", "import sqlite3; sqlite3.connect(here / 'book.db').close()"),
         ("tuning.py", "import runpy; runpy.run_path(str(here / 'tuning.py'))"),
     ],

@@ -6,12 +6,14 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from arena.errors import InputError
+from tests.support.marks import unix_only
 from tests.webui.replay.logs import Watch, played
 from webui.replay.watch import watch
 
 fetch = build_opener(ProxyHandler({})).open
 
 
+@unix_only
 def test_watch_serves_the_games_of_a_log_until_ctrl_c(watching: Watch) -> None:
     url, process = watching(played("cassino", games=2))
     assert url.startswith("http://127.0.0.1:")

@@ -20,6 +20,7 @@ from django.utils import timezone
 from arena.errors import InputError
 from arena.folders.packing import pack_joined
 from tests.releases.shelf import RELEASES
+from tests.support.marks import unix_only
 from webui.accounts.tokens import create_api_token, user_of_api_token
 from webui.leagues.bots.dial_out import bot_with_token
 from webui.leagues.models import Bot, League, Match, MatchLog, Ruling, Service, Standing
@@ -86,6 +87,7 @@ def with_header(path, **changes):
     return sealed([header.encode() + b"\n", *rest])
 
 
+@unix_only
 def test_every_row_and_the_key_come_back_exactly(room, backup, key_file, settings):
     league = room.league({"A": "greedy", "B": "random"}, format="round-robin", move_time="33ms")
     room.play(league)

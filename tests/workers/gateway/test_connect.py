@@ -18,6 +18,7 @@ from arena.wire.ports import free_port
 from tests.releases.shelf import command
 from tests.support.bots import ScriptedBot, first_moves
 from tests.support.folders import LINES_TOML, lines_program, write_folder
+from tests.support.marks import unix_only
 from tests.support.programs import ARENA, arena, refusal
 from webui.accounts.tokens import create_api_token
 from webui.leagues.bots import entering, owning
@@ -86,6 +87,7 @@ def interrupted_once(script, interruption):
     script.answer = answer
 
 
+@unix_only
 def test_ctrl_c_finishes_the_running_match_and_takes_no_other(room, league, heron, connect, serve):
     script, reasons = ScriptedBot(), []
     process = connect(serve(script).endpoint, "--token", heron.token)

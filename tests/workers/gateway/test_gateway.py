@@ -17,6 +17,7 @@ from arena.wire.client.channel import Route, bearer
 from tests.support.bots import ScriptedBot
 from tests.support.games import EVERY_GAME
 from tests.support.gateways import play_first_moves
+from tests.support.marks import unix_only
 from tests.support.programs import arena_json, eventually
 from webui.leagues.bots import entering, owning
 from webui.leagues.bots.dial_out import gateway_route
@@ -205,6 +206,7 @@ def test_a_bot_cannot_pass_its_failure_off_as_the_gateways(room, heron, dial, re
     assert fault in seat.fault
 
 
+@unix_only
 def test_a_gateway_that_stalls_for_longer_than_the_bank_costs_nothing(room, heron, dial, gateway):
     league = room.league({"Greedy": "greedy"}, matches_per_version=1, bank="500ms")
 
@@ -218,6 +220,7 @@ def test_a_gateway_that_stalls_for_longer_than_the_bank_costs_nothing(room, hero
     assert (match.state, heron.participations.get().forfeits) == ("done", 0)
 
 
+@unix_only
 def test_a_gateway_that_stays_frozen_means_a_new_deal(room, heron, dial, gateway, monkeypatch):
     league = room.league({"Greedy": "greedy"}, matches_per_version=1, bank="0s")
     monkeypatch.setattr(relay, "PATIENCE", 1.0)

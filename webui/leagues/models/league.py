@@ -1,4 +1,4 @@
-"""A league, its roster, and the record of what its organisers did."""
+"""A league, its roster and its staff."""
 
 import secrets
 from datetime import datetime, timedelta

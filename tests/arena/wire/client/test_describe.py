@@ -4,6 +4,7 @@ import sys
 import time
 
 from tests.support.bots import ScriptedBot
+from tests.support.marks import unix_only
 
 ASKS = """
 import sys
@@ -16,6 +17,7 @@ print(describe.describe(Route(vet(parse_endpoint(sys.argv[1]), LOOPBACK))).name)
 """
 
 
+@unix_only
 def test_a_bot_is_not_taken_for_absent_because_we_were_frozen(serve):
     class FreezesItsFirstCaller(ScriptedBot):
         calls = 0
