@@ -77,15 +77,18 @@ def _judge(lease: BuildLease) -> None:
     with runner.reserve([code], Seating(2)) as reservation:
         [started] = reservation.bots
         try:
-            said = _put_on_trial(started, upload.version.bot)
+            said, warning = _put_on_trial(started, upload.version.bot)
         except BotUnavailableError as error:
             lease.refuse(error.public, _joined(built.output, reservation.output(0), error.words))
         else:
-            lease.accept(said, _joined(built.output, reservation.output(0)))
+            lease.accept(said, _joined(built.output, reservation.output(0)), warning)
 
 
-def _put_on_trial(started: ReservedBot, bot: Bot) -> Description:
-    """In each game of its leagues that it says it plays. There must be one."""
+def _put_on_trial(started: ReservedBot, bot: Bot) -> tuple[Description, str]:
+    """In each game of its leagues that it says it plays, of which there must be one.
+
+    Gives what it says of itself, and any warning for its author.
+    """
     if (said := started.description) is None:
         raise BotUnavailableError(remarks.UPLOAD_FAILED(fault=started.failure or ""))
     leagues = list(bot.current_leagues())
@@ -93,9 +96,8 @@ def _put_on_trial(started: ReservedBot, bot: Bot) -> Description:
     for league in () if plans else leagues:
         said.require_game(league.game)
         said.require_table_size(league.players)
-    for plan in plans:
-        run_trial(started.remote(Entrant(bot.name)), plan)
-    return said
+    warnings = [run_trial(started.remote(Entrant(bot.name)), plan) for plan in plans]
+    return said, next(filter(None, warnings), "")
 
 
 def _joined(*outputs: str) -> str:

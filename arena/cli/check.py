@@ -131,7 +131,7 @@ def _document(alike: Sequence[Finding]) -> dict[str, object]:
 
 
 def _report(rows: list[dict[str, object]], faults: list[list[Finding]], move_time: int) -> None:
-    headings = ["Trial", "Decisions", "Mean ms", "Worst call's mean", "Faults"]
+    headings = ["Part", "Decisions", "Mean ms", "Slowest batch, ms", "Faults"]
     print_table(headings, ([*row.values()] for row in rows))
     for number, alike in enumerate(faults[:FAULTS_SHOWN], start=1):
         first = alike[0]

@@ -101,12 +101,12 @@ def _print_tables(header: Header, rows: list[Row]) -> None:
         for side in range(header.seating.sides)
     ]
     lines += [
-        [f"A game: {each['source']}", *(f"{row['points'][n]['mean']:.2f}" for row in rows)]
+        [f"Points a game: {each['source']}", *(f"{row['points'][n]['mean']:.2f}" for row in rows)]
         for n, each in enumerate(rows[0]["points"])
     ]
     allowed = f"{1000 * header.time_control.move_time:g}"
     each_took = (1000 * row["seconds"] / max(row["decisions"], 1) for row in rows)
-    lines.append([f"A decision: ms, of {allowed}", *(f"{ms:.1f}" for ms in each_took)])
+    lines.append([f"ms a decision (limit {allowed})", *(f"{ms:.1f}" for ms in each_took)])
     typer.echo()
     print_table(["", *(row["name"] for row in rows)], lines)
 

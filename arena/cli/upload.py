@@ -108,6 +108,8 @@ def _tell(account: Account, verdict: Any, page: str) -> None:
         say(f"{version} is ready, and plays while your machine is off: {page}")
         for entry in bot["entries"]:
             say(f"  {entry['league']}: {entry['obstacle'] or 'entered'}")
+        if verdict["reason"]:
+            say(f"Warning: {verdict['reason']}.")
         return
     if verdict["output"]:
         say(clean(verdict["output"], MAX_OUTPUT_BYTES).rstrip())

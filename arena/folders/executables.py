@@ -29,6 +29,8 @@ def is_program(file: Path) -> bool:
         raise InputError(f"{file} is not executable: run chmod +x on it")
     if (file.parent / FILE_NAME).exists():
         raise InputError(f"{file} is only a part of a bot: give its folder, {file.parent}")
+    if file.suffix.lower() == ".zip":
+        raise InputError(f"{file} is a ZIP: unpack it, and give the bot's folder")
     if file.suffix:
         raise InputError(
             f"{file} is neither a Python bot nor an executable: put it in a folder with a "

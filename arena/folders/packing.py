@@ -40,7 +40,9 @@ _BAD_NAME = Phrase(
 _LINK = Phrase("upload-link", "%(name)s is a link: put a copy of the file in its place")
 _TWICE = Phrase("upload-name-twice", "%(name)s is there twice: keep one")
 _NO_BOT = Phrase(
-    "upload-no-bot", "there is no bot.py and no bot.toml at its top: add one, or give that folder"
+    "upload-no-bot",
+    "there is no bot.py and no bot.toml in its top folder: "
+    "call the file that has decide bot.py, or for another language add a bot.toml",
 )
 _TOO_MANY = Phrase(
     "upload-too-many-files", "it has over %(most)d files: leave out what the bot does not need"

@@ -28,9 +28,9 @@ class Desk:
     def upload(self, owner, name, *leagues, text=BOT):
         return handing_in.upload_bot(owner, name, lambda: packed(text), leagues)
 
-    def accept(self, upload, games=(), output=""):
+    def accept(self, upload, games=(), output="", warning=""):
         said = Description("", "", frozenset(games or GAMES), None, 1, "", listed_games=games)
-        builds.claim_build(upload.pk).accept(said, output)
+        builds.claim_build(upload.pk).accept(said, output, warning)
         upload.refresh_from_db()
         return upload
 

@@ -40,6 +40,10 @@ class SignUpForm(auth.UserCreationForm):  # type: ignore[type-arg]
         if not settings.EMAIL_URL:
             del self.fields["email"]
 
+    def validate_password_for_user(self, user: User, **_: object) -> None:
+        """Django would blame the second field."""
+        super().validate_password_for_user(user, password_field_name="password1")
+
     def clean_username(self) -> str:
         name: str = self.cleaned_data["username"]
         if User.objects.called(name).exists():

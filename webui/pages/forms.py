@@ -11,10 +11,12 @@ from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from arena.wire.client.describe import own_games
 from webui.accounts.models import User
 from webui.leagues.members.access import common_sight, leagues_taking_entries
 from webui.leagues.models import Bot, Entry, League
 from webui.leagues.models.bot import MAX_NAME_LENGTH
+from webui.pages.templatetags.arena import name as name_of
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrPromise
@@ -31,6 +33,11 @@ def moment_field(
 NEAREST = 100
 
 
+class LeaguesField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, league: League) -> str:
+        return name_of(league)
+
+
 class EntryForm(forms.Form):
     name = forms.CharField(
         max_length=MAX_NAME_LENGTH, label=_("Name"), help_text=_("What the leaderboard calls it.")
@@ -40,7 +47,8 @@ class EntryForm(forms.Form):
         super().__init__(data)
         accepting = self._leagues_for(user)
         ladders = [league.slug for league in accepting if league.is_ladder]
-        self.fields["leagues"] = forms.ModelMultipleChoiceField(
+        self._user, self._is_for_any_ladder = user, not preferred
+        self.fields["leagues"] = LeaguesField(
             accepting,
             label=_("Leagues"),
             to_field_name="slug",
@@ -48,6 +56,14 @@ class EntryForm(forms.Form):
             widget=forms.CheckboxSelectMultiple,
             error_messages={"required": _("Choose at least one league.")},
         )
+
+    def chosen_for_an_upload(self) -> list[League]:
+        """None if our own ticks were left as they were: the bot then enters those that it plays."""
+        leagues = list(self.cleaned_data["leagues"])
+        is_untouched = self._is_for_any_ladder and "leagues" not in self.changed_data
+        is_new = not self._user.bots.filter(name__iexact=self.cleaned_data["name"]).exists()
+        are_ours = {league.game for league in leagues} <= own_games(())
+        return [] if is_untouched and is_new and are_ours else leagues
 
     def _leagues_for(self, user: User) -> QuerySet[League]:
         return leagues_taking_entries(user)

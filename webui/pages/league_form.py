@@ -106,7 +106,9 @@ class LeagueForm(forms.Form):
     )
     move_time = _text(_("Move time"), _("For each decision: 200ms."))
     bank = _text(_("Bank"), _("For overruns, in each match: 10s."))
-    match_time = _text(_("Match time"), _("After this a bot’s move time drops to a tenth: 10m."))
+    match_time = _text(
+        _("Match time"), _("By default 10m. After that, a bot gets a tenth of its move time.")
+    )
 
     precision = _number(
         _("Precision"), _("A version rests once its interval is within this many points: 25.")
@@ -277,7 +279,10 @@ def _final(ladder: League) -> dict[str, Any]:
     table = {key: getattr(ladder, key) for key in ("game", "players", "teams", "access")}
     has_a_roster = ladder.access != League.Access.OPEN or ladder.roster.exists()
     return table | {
+        "name": gettext("Final of %(name)s") % {"name": ladder.name},
         "format": League.Format.KNOCKOUT,
+        # By itself it would start when the ladder closes, and this one never does.
+        "start": League.Start.AUTOMATIC if ladder.closes else League.Start.MANUAL,
         "seed_from": ladder.slug,
         "roster_from": ladder.slug if has_a_roster else "",
     }

@@ -141,7 +141,7 @@ class Narrator:
             "faceUp": _("Face up"),
             "discards": _("Discards"),
             "reshuffled": _("Shuffled into the stock"),
-            "passes": _("Passes in a row"),
+            "passes": _("Passes in a row:"),
             "pot": _("Pot"),
             "red": _("Red total"),
             "black": _("Black total"),

@@ -11,7 +11,7 @@ from arena.match.player import Question
 from arena.match.referee import PlatformError
 from arena.match.stopwatch import running_stopwatch
 from arena.match.table import Table
-from arena.messages import Phrase
+from arena.messages import Message, Phrase
 from arena.text import clean_line
 from arena.v1 import bot_pb2
 from arena.wire.client.describe import BotUnavailableError, GatewayDownError
@@ -31,17 +31,23 @@ _FAILED_SAYING = Phrase(
     "trial-failed-saying",
     "the bot failed every trial move: it %(fault)s (%(words)s). Try it with: %(command)s",
 )
+_PARTLY_FAILED = Phrase(
+    "trial-partly-failed",
+    "it failed %(count)d of its %(asked)d trial moves in %(game)s, and may forfeit many games: "
+    "find out why with arena bot check",
+)
 
 
-def run_trial(bot: RemoteBot, plan: Plan) -> None:
+def run_trial(bot: RemoteBot, plan: Plan) -> Message | None:
     """Raises `BotUnavailableError`, with the reason, unless the bot makes one legal move.
 
+    Gives a warning if it failed some of the others.
     If the runner of an uploaded bot fails, it raises that runner's `PlatformError`.
     """
-    asyncio.run(run_trial_async(bot, plan))
+    return asyncio.run(run_trial_async(bot, plan))
 
 
-async def run_trial_async(bot: RemoteBot, plan: Plan) -> None:
+async def run_trial_async(bot: RemoteBot, plan: Plan) -> Message | None:
     """`run_trial`, for a caller that has an event loop."""
     control = plan.time_control
     slow_league = control.move_time > LONGEST_MOVE
@@ -52,10 +58,11 @@ async def run_trial_async(bot: RemoteBot, plan: Plan) -> None:
         if bot.sandbox:
             raise
         raise GatewayDownError from None
-    if any(isinstance(verdict, Chosen) for verdict in verdicts):
-        return
     if contestant.out_of_time and slow_league:
-        return
+        return None
+    if legal := sum(isinstance(verdict, Chosen) for verdict in verdicts):
+        warning = _PARTLY_FAILED(count=GAMES - legal, asked=GAMES, game=plan.game.id)
+        return warning if legal < GAMES else None
     blame = contestant.out_of_time or next(v for v in verdicts if isinstance(v, Blame))
     player = YOUR_BOT if bot.route.relayed else bot.route
     command = f"arena play {plan.game.id} {player} random"

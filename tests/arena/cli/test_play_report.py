@@ -21,7 +21,7 @@ def test_the_clock_can_be_set_and_ask_shows_the_move_that_was_played(serve, tmp_
     bot, path = serve("random").endpoint, tmp_path / "match.arenalog"
     clock = ["--move-time", 1500, "--bank", 2.5, "--match-time", 30]
     said = command("play", "cassino", bot, bot, "--games", 2, "--log", path, *clock)
-    assert "A decision: ms, of 1500" in said
+    assert "ms a decision (limit 1500)" in said
     log, _ = read_log(path)
     control = log.header.time_control
     assert (control.move_time, control.bank, control.match_time) == (1.5, 2.5, 30)

@@ -33,6 +33,7 @@ def test_an_executable_is_a_program_unless_it_is_a_python_bot(tmp_path, name, co
     ("files", "told"),
     [
         ({"heron": "#!/bin/sh\necho $1"}, "run chmod"),
+        ({"heron.ZIP": b"PK\3\4\0"}, "unpack it"),
         ({"bot.cc": "int main() {}"}, "put it in a folder with a bot.toml"),
         ({"bot.cc": "int main() {}", "bot.toml": ""}, "give its folder"),
     ],

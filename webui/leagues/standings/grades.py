@@ -4,10 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from math import inf
 
+from django.db.models import Q
+
 from webui.leagues.bots.hand_ins import WITH_HAND_INS
 from webui.leagues.members.deadlines import Deadlines
 from webui.leagues.members.groups import Groups
-from webui.leagues.models import Bot, Entry, League, Member, Standing
+from webui.leagues.models import Bot, Entry, League, Match, Member, Standing
 from webui.leagues.standings.marking import Against
 from webui.leagues.standings.work import Work, work_of
 
@@ -44,12 +46,13 @@ def grades_of(league: League) -> list[Grade]:
         for member in deadlines.groups.behind(entry):
             own[member.pk].append(entry)
 
-    grades = []
+    grades, stale = [], stale_rows(league)
     for member in deadlines.groups.members.values():
         best = _best(league, own[member.pk], rows)
         deadline = deadlines.of_entry(best) if best else deadlines.of([member])
         work = work_of(league, best, deadline) if league.is_assignment else None
-        grades.append(grade_of(league, member, best, rows.get(best.bot_id) if best else None, work))
+        row = rows.get(best.bot_id) if best else None
+        grades.append(grade_of(league, member, best, row, work, stale))
     return grades
 
 
@@ -74,11 +77,33 @@ def _best(league: League, entries: list[Entry], rows: dict[int, Standing]) -> En
     return min(entries, key=best_first, default=None)
 
 
+def stale_rows(league: League) -> set[int]:
+    """The bots whose stored line may be about to change, in a league that had ended.
+
+    A ruling or late code takes effect at once, but the standings follow only with the next refit.
+    """
+    is_behind = league.rated_revision < league.revision and league.state != League.State.FINISHED
+    if not (league.ended_at and is_behind):
+        return set()
+    if league.state == League.State.COUNTING:
+        return set(league.entries.values_list("bot", flat=True))
+    since = Q(state__in=Match.UNFINISHED) | Q(finished_at__gt=league.ended_at)
+    return set(
+        league.matches.filter(since, rated=True).values_list("participations__bot", flat=True)
+    )
+
+
 def grade_of(
-    league: League, member: Member, entry: Entry | None, row: Standing | None, work: Work | None
+    league: League,
+    member: Member,
+    entry: Entry | None,
+    row: Standing | None,
+    work: Work | None,
+    stale: set[int],
 ) -> Grade:
-    status = _status(league, member, entry, row, work)
     bot = entry.bot if entry else None
+    is_stale = bot is not None and bot.pk in stale
+    status = Standing.Status.WAITING if is_stale else _status(league, member, entry, row, work)
     return Grade(member, status, bot, row, _mark(league, status, row), work)
 
 

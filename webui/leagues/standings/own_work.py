@@ -6,7 +6,7 @@ from webui.accounts.models import User
 from webui.leagues.members.access import sees_own_mark
 from webui.leagues.members.deadlines import Deadlines
 from webui.leagues.models import Bot, Entry, League, Member, Standing
-from webui.leagues.standings.grades import Grade, entry_of, grade_of
+from webui.leagues.standings.grades import Grade, entry_of, grade_of, stale_rows
 from webui.leagues.standings.work import Work, work_of
 
 
@@ -31,6 +31,6 @@ def own_work(league: League, user: User) -> OwnWork:
     grade = None
     if league.started_at and (member or entry) and sees_own_mark(user, league):
         row = Standing.objects.filter(league=league, bot=entry.bot).first() if entry else None
-        grade = grade_of(league, member or Member(user=user), entry, row, work)
+        grade = grade_of(league, member or Member(user=user), entry, row, work, stale_rows(league))
     partners = [each for each in group if each != member]
     return OwnWork(work, entry.bot if entry else None, partners, grade)

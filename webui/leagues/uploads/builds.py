@@ -44,10 +44,10 @@ class BuildLease:
         waiting = {"state": Upload.State.QUEUED, "not_before": Now() + delay}
         self._held.update(reason=reason, **waiting, **_UNLEASED)
 
-    def accept(self, said: Description, output: str) -> None:
+    def accept(self, said: Description, output: str, warning: str = "") -> None:
         facts = {"games": sorted(said.games), "table_sizes": list(said.table_sizes)}
         with changing_leagues():
-            if self._close(Upload.State.READY, "", output, **facts):
+            if self._close(Upload.State.READY, warning, output, **facts):
                 bot = Bot.objects.get(versions=self.version_id)
                 _leave_other_ladders(bot, said)
                 follow_verdict(Upload(pk=self.version_id))

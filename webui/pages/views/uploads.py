@@ -30,7 +30,7 @@ def new_bot(request: HttpRequest) -> HttpResponse:
     user, slug = signed_in(request.user), request.GET.get("league", "")
     form, refusal = EntryForm(user, request.POST or None, slug), None
     if form.is_valid():
-        name, leagues = form.cleaned_data["name"], list(form.cleaned_data["leagues"])
+        name, leagues = form.cleaned_data["name"], form.chosen_for_an_upload()
         try:
             return redirect(handing_in.upload_bot(user, name, partial(dropped, request), leagues))
         except InputError as error:

@@ -23,3 +23,12 @@ def test_a_reason_with_none_of_the_bots_words_is_the_same_for_everybody(dead_bot
         describe(dead_bot.route)
     assert failure.value.public is failure.value.message
     assert failure.value.public.code == "bot-unreachable"
+
+
+def test_a_bot_that_fails_some_of_its_trial_passes_with_a_warning(serve):
+    def plays_only_the_first(decision):
+        return decision.moves[0] if decision.game_number == 1 else None
+
+    warning = run_trial(serve(plays_only_the_first).as_bot(), plan_for())
+    assert "failed 2 of its 3 trial moves in cassino" in warning
+    assert run_trial(serve("random").as_bot(), plan_for()) is None

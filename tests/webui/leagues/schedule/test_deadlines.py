@@ -7,10 +7,11 @@ from tests.support.assignments import CRASHING, GOOD, OTHER, in_hours
 from tests.support.uploads import packed
 from webui.leagues.bots import entering
 from webui.leagues.members.access import readable_record
-from webui.leagues.models import Upload
+from webui.leagues.models import League, Upload
 from webui.leagues.schedule import extensions, rulings, undoing
 from webui.leagues.standings.audit import discrepancies
 from webui.leagues.uploads import handing_in, storage
+from workers.scheduler import Scheduler
 
 
 @pytest.fixture
@@ -159,6 +160,27 @@ def test_an_extension_after_the_marking_can_be_undone_and_given_again(assignment
     assert assignment.marks()["Ada"] == mark
     assert league.matches.count() == (3 if earlier else 2), "each version had one chance"
     assert discrepancies(league) == []
+
+
+def test_no_mark_is_final_between_the_end_of_an_extension_and_the_new_standings(assignment):
+    league = assignment.create("Ada", "Ben")
+    assignment.desk.refuse(assignment.upload("Ada", OTHER))
+    assignment.hand_in("Ben")
+    assignment.wait(2)
+    assignment.play()
+    assert assignment.marks() == {"Ada": 0, "Ben": 100}
+    extensions.extend(league, assignment.members["Ada"], in_hours(1), None, "")
+    assignment.hand_in("Ada")
+    assignment.play()
+    assignment.wait(2)
+    # The scheduler's turns and the match, with no refit between them.
+    scheduler = Scheduler(League.objects.all())
+    for step in (scheduler.tend_leagues, scheduler.tend_leagues, assignment.room.work):
+        step()
+        assert assignment.marks()["Ada"] is None
+    assert (league.state, assignment.marks()["Ben"]) == ("running", 100)
+    assignment.play()
+    assert assignment.marks() == {"Ada": 100, "Ben": 100}
 
 
 def test_an_extension_that_could_not_be_used_is_refused(assignment):

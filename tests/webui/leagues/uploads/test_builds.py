@@ -3,8 +3,10 @@
 from datetime import timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from tests.support.uploads import BOT
 from webui.leagues.matches.leases import startable
 from webui.leagues.models import League, Match, Upload
 from webui.leagues.uploads import builds, runners
@@ -68,3 +70,22 @@ def test_an_arena_with_no_uploads_misses_no_runner_and_says_how_to_get_one(room,
         page = client.get(path).text
         assert "arena up --uploads" in page
         assert "No runner is working" not in page
+
+
+def test_a_warning_of_the_trial_is_on_the_versions_page_and_the_assignments(assignment, client):
+    assignment.create("Ada")
+    upload = assignment.desk.accept(assignment.upload("Ada"), warning="it limps")
+    client.force_login(assignment.users["Ada"])
+    for path in (upload.get_absolute_url(), "/leagues/exam/assignment/"):
+        assert "Version 1 runs, but it limps." in client.get(path).text
+
+
+def test_with_the_forms_own_ticks_a_new_bot_enters_only_the_ladders_that_it_plays(
+    room, desk, ladder, client
+):
+    room.league(name="Toads", game="crapaud")
+    client.force_login(room.user("ann"))
+    file = SimpleUploadedFile("bot.py", BOT.encode())
+    client.post("/upload/", {"name": "Heron", "leagues": ["cup", "toads"], "file": file})
+    upload = desk.accept(Upload.objects.get(), games=("cassino",))
+    assert [entry.league for entry in upload.version.bot.entries.all()] == [ladder]

@@ -47,7 +47,7 @@ if (zone) {
     zone.classList.remove("refused");
     output.value = parts ? `${name} · ${zone.dataset.files} ${parts.length}` : name;
     if (nameInput && nameInput.value === suggestedName) {
-      nameInput.value = suggestedName = name.replace(/\.(py|zip)$/i, "").replace(/^bot$/i, "");
+      nameInput.value = suggestedName = name.replace(/\.(py|zip)$/i, "").replace(/ ?\(\d+\)$/, "").replace(/^bot$/i, "");
     }
   }
 

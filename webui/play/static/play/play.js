@@ -56,6 +56,7 @@ function ask() {
   root.dataset.step = turn.step;
   form.hidden = false;
   part("more").hidden = turn.complete;
+  form.elements.move.placeholder = turn.offers.at(-1).move;
   picker.offer(turn.offers);
   listOffers();
   if (!hasMoved) return;
@@ -111,7 +112,10 @@ playhead.addEventListener("change", () => {
   if (form) passTheTurn();
   writeLog();
 });
-picker.addEventListener("change", listOffers);
+picker.addEventListener("change", () => {
+  part("refusal").textContent = "";
+  listOffers();
+});
 part("wait")?.addEventListener("click", () => playhead.seek(playhead.lastIndex, { glide: true }));
 form?.addEventListener("submit", (event) => {
   event.preventDefault();

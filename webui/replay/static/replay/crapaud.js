@@ -71,6 +71,6 @@ export function memory({ table, replay: { words } }) {
   return [
     [[words.discards], table.discards],
     [[words.reshuffled], table.reshuffled],
-    [[`${words.passes}: ${table.passes}`], null],
+    [[`${words.passes} ${table.passes}`], null],
   ];
 }
