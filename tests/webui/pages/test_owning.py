@@ -91,6 +91,21 @@ def test_a_challenge_offers_no_paused_bot(room, client, ann):
     assert (">Greedy<" in page, ">Pike<" in page) == (True, False)
 
 
+def test_in_a_large_field_a_challenge_offers_the_listed_the_leaders_and_the_near(
+    room, client, ann, monkeypatch
+):
+    monkeypatch.setattr("webui.pages.forms.NEAREST", 1)
+    league = room.league({"Greedy": "greedy"})
+    rivals = [room.enter(room.user(f"user{n}"), f"Rival {n}", league) for n in range(1, 7)]
+    bot = room.enter(ann, "Heron", league)
+    room.play(league)
+    for position, each in enumerate([*rivals[:4], bot, *rivals[4:]], start=1):
+        league.standings.filter(bot=each).update(position=position)
+    page = client.get(f"/bots/{bot.pk}/challenge/cup/").text
+    offered = re.findall(r'<option value="\d+">([^<]+)', page)
+    assert offered == ["Greedy", "Rival 1", "Rival 4", "Rival 5"]
+
+
 def test_the_match_shows_each_kind_of_error(room, client, ann):
     def failing(decision):
         if decision.game_number == 70:
