@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.webui.test_access import PAGES, WATCHERS, attempt, world  # noqa: F401
+from tests.support.routes import PAGES, WATCHERS
+from tests.webui.test_access import attempt, world  # noqa: F401
 
 
 @pytest.mark.slow
