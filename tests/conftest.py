@@ -42,6 +42,13 @@ def pytest_collection_finish():
     gc.set_threshold(20_000)
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """On SQLite each of pytest's workers has a folder of its own, so the file keeps its name."""
+    if os.environ.get("ARENA_TEST_DATABASE_URL"):
+        request.getfixturevalue("django_db_modify_db_settings_parallel_suffix")
+
+
 @pytest.fixture(autouse=True)
 def in_english():
     """A request leaves its language active in the thread that made it."""

@@ -24,11 +24,12 @@ MAKE, INSTALL, UP, TEST = (
 ARENA = UP[0]
 CORE = [
     "tests/arena/cli/test_play.py",
+    "tests/arena/folders",
     "tests/arena/games/crapaud",
     "tests/arena/match",
-    "tests/arena/sdk",
     "tests/releases",
     "tests/webui/api",
+    "tests/workers/gateway",
 ]
 
 
@@ -62,7 +63,10 @@ def site(tmp_path):
 def test_the_tests_are_collected_and_a_core_of_them_passes():
     collected = re.search(r"(\d+)/\d+ tests collected", wine.run(*TEST, "--collect-only", "-q"))
     assert int(collected[1]) > 2500
-    assert int(re.search(r"(\d+) passed", wine.run(*TEST, "-n", 2, *CORE))[1]) > 200
+    assert (
+        int(re.search(r"(\d+) passed", wine.run(*TEST, "-n", 2, "--dist", "loadfile", *CORE))[1])
+        > 200
+    )
 
 
 def test_a_bot_plays_at_home_connects_and_is_rated(site):

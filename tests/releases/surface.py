@@ -121,7 +121,7 @@ def _settings():
 
     def named(pattern, *globs):
         files = [file for glob in globs for file in ROOT.glob(glob)]
-        return {name for file in files for name in re.findall(pattern, file.read_text())}
+        return {name for file in files for name in re.findall(pattern, file.read_text("utf-8"))}
 
     read = named(r'"(ARENA_\w+)"', "arena/**/*.py", "webui/**/*.py", "workers/**/*.py")
     read |= named(r"\$\{(ARENA_\w+)", "docker-compose*.yml")
