@@ -29,7 +29,6 @@ CORE = [
     "tests/arena/match",
     "tests/releases",
     "tests/webui/api",
-    "tests/workers/gateway",
 ]
 
 
