@@ -42,7 +42,7 @@ class SignUpForm(auth.UserCreationForm):  # type: ignore[type-arg]
 
     def validate_password_for_user(self, user: User, **_: object) -> None:
         """Django would blame the second field."""
-        super().validate_password_for_user(user, password_field_name="password1")
+        super().validate_password_for_user(user, password_field_name="password1")  # type: ignore[misc]
 
     def clean_username(self) -> str:
         name: str = self.cleaned_data["username"]
