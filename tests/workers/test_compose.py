@@ -15,6 +15,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support.arenas import league_file
+from tests.support.bots import TWO_LINE_BOT
 from tests.support.certificates import make_certificate
 from tests.support.class_lists import exported
 from tests.support.compose import (
@@ -160,6 +161,8 @@ def test_the_command_reads_and_writes_the_hosts_folder(compose, first, tmp_path)
     assert first.site.download(re.search(r"/join/[\w-]+/", links)[0])
     compose(*run, "export", "container-cup", "--gradebook", "canvas")
     assert (tmp_path / "container-cup/grades-canvas.csv").stat().st_uid == os.getuid()
+    (tmp_path / "heron.py").write_text(TWO_LINE_BOT)
+    assert b"heron" in compose(*run[:-1], "play", "cassino", "heron.py", "greedy", "--games", "2")
 
 
 def test_a_bots_container_reaches_neither_postgresql_nor_redis(compose, first):
@@ -255,6 +258,7 @@ def test_a_backup_goes_out_through_exec_and_comes_back_through_run(compose, seco
     assert re.search(rb"Restored \d leagues?, 1 account", done.stderr), done.stderr
 
 
+@pytest.mark.thorough
 def test_stopping_everything_in_mid_match_spends_no_attempt(compose, request):
     own = Project("docker-compose.yml", ARENA_MATCH_SLOTS="4")
     for port in ("ARENA_PORT", "ARENA_GATEWAY_PORT"):
