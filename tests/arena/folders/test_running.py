@@ -9,9 +9,11 @@ from arena.errors import InputError
 from arena.folders import grpc_service, running
 from arena.folders.manifest import Manifest
 from arena.v1.bot_pb2 import DescribeResponse
+from tests.support.marks import unix_only
 from tests.support.programs import eventually, is_running
 
 
+@unix_only
 def test_what_a_build_leaves_running_is_ended(tmp_path):
     running.build(tmp_path, Manifest("sh", "lines", "sleep 120 & echo $! > build/pid"))
     eventually(lambda: not is_running(int((tmp_path / "build/pid").read_text())))
