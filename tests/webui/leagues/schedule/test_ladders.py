@@ -51,10 +51,11 @@ def test_larger_tables_and_teams_are_rated_as_their_logs_say(room, table):
 def test_the_audit_notices_a_result_or_a_log_that_has_been_altered(room):
     league = room.league(PAIR)
     room.play(league)
-    for seat in Participation.objects.filter(bot__name="Random"):
-        rival = 1 - seat.position
-        seat.points[rival] += 2
-        seat.save()
+    # Both seats of one match, so that it is another result whoever won it and whoever sat first.
+    first, second = league.matches.first().participations.order_by("position")
+    won = 0 if first.points[1] else 2
+    first.points, second.points = [0, won], [2 - won, 0]
+    Participation.objects.bulk_update([first, second], ["points"])
     league.touch()
     assert discrepancies(league)
     MatchLog.objects.update(sha256="0")
