@@ -156,10 +156,14 @@ def links_sheet(league: League, absolute: Callable[[str], str]) -> Sheet:
 
 
 def write_logs(league: League, file: IO[bytes]) -> None:
-    """A ZIP archive. Logs that do not count, or are pruned, are in folders of their own."""
+    """A ZIP archive, with the same bytes whenever it is asked for.
+
+    Logs that do not count, or are pruned, are in folders of their own.
+    """
     logs = MatchLog.objects.filter(match__league=league).select_related("match").order_by("match")
     with zipfile.ZipFile(file, "w") as archive:
         for log in logs.iterator(50):
             folder = "void/" if log.match.void else "" if log.match.rated else "challenges/"
             folder += "pruned/" * log.pruned
-            archive.writestr(f"{folder}match-{log.pk}{SUFFIX}", bytes(log.data))
+            undated = zipfile.ZipInfo(f"{folder}match-{log.pk}{SUFFIX}")
+            archive.writestr(undated, bytes(log.data))
