@@ -1,15 +1,12 @@
 """A `BotService` that passes each call on to a bot's own server, in whatever language."""
 
-import logging
 from typing import TypeVar
 
 import grpc
 
-from arena.sdk.service import summary
+from arena.sdk.results import Results
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client.channel import Route
-
-logger = logging.getLogger(__name__)
 
 Request = TypeVar("Request")
 Reply = TypeVar("Reply")
@@ -18,6 +15,7 @@ Reply = TypeVar("Reply")
 class Forwarding(bot_pb2_grpc.BotServiceServicer):
     def __init__(self, route: Route) -> None:
         self._stub = bot_pb2_grpc.BotServiceStub(route.open())
+        self._results = Results()
 
     def Describe(
         self, request: bot_pb2.DescribeRequest, context: grpc.ServicerContext
@@ -27,13 +25,13 @@ class Forwarding(bot_pb2_grpc.BotServiceServicer):
     def Decide(
         self, request: bot_pb2.DecideRequest, context: grpc.ServicerContext
     ) -> bot_pb2.DecideResponse:
+        self._results.note(request)
         return _forward(self._stub.Decide, request, context)
 
     def Finish(
         self, request: bot_pb2.FinishRequest, context: grpc.ServicerContext
     ) -> bot_pb2.FinishResponse:
-        if request.results:
-            logger.info("%s", summary(request))
+        self._results.tell(request)
         return _forward(self._stub.Finish, request, context)
 
 

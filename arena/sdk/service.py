@@ -12,7 +12,8 @@ from arena.match.contestant import MAX_NOTE_BYTES
 from arena.sdk.answering import Answerer, Answers
 from arena.sdk.bot import Bot
 from arena.sdk.main_thread import MainThread
-from arena.text import clean, cut
+from arena.sdk.results import Results
+from arena.text import cut
 from arena.v1 import bot_pb2, bot_pb2_grpc
 from arena.wire.client.channel import bearer
 
@@ -23,6 +24,7 @@ class Service(bot_pb2_grpc.BotServiceServicer):
     def __init__(self, description: bot_pb2.DescribeResponse, secret: str) -> None:
         self.description = description
         self._secret = secret
+        self._results = Results()
 
     @abstractmethod
     def _answers(
@@ -39,6 +41,7 @@ class Service(bot_pb2_grpc.BotServiceServicer):
         self, request: bot_pb2.DecideRequest, context: grpc.ServicerContext
     ) -> bot_pb2.DecideResponse:
         self._admit(context)
+        self._results.note(request)
         try:
             answers = self._answers(request, context)
         except InputError as error:
@@ -54,8 +57,7 @@ class Service(bot_pb2_grpc.BotServiceServicer):
         self, request: bot_pb2.FinishRequest, context: grpc.ServicerContext
     ) -> bot_pb2.FinishResponse:
         self._admit(context)
-        if request.results:
-            logger.info("%s", summary(request))
+        self._results.tell(request)
         return bot_pb2.FinishResponse()
 
     def _admit(self, context: grpc.ServicerContext) -> None:
@@ -101,14 +103,3 @@ def failed(decision: bot_pb2.Decision, error: str) -> bot_pb2.Answer:
     return bot_pb2.Answer(
         game_number=decision.game_number, step=decision.step, error=cut(error, MAX_NOTE_BYTES)
     )
-
-
-def summary(request: bot_pb2.FinishRequest) -> str:
-    firsts, reasons = 0, []
-    for result in request.results:
-        sides = [side for side, who in enumerate(result.entrants) if who == request.entrant]
-        firsts += any(result.places[side] == 1 for side in sides)
-        reasons += [fault.reason for fault in result.faults if fault.side in sides]
-    rivals = ", ".join(name for i, name in enumerate(request.entrants) if i != request.entrant)
-    forfeits = f"; forfeited {len(reasons)}: {reasons[0]}" if reasons else ""
-    return clean(f"Against {rivals}: first in {firsts} of {len(request.results)}{forfeits}", 1000)

@@ -100,7 +100,7 @@ def test_ctrl_c_finishes_the_running_match_and_takes_no_other(room, league, hero
 
     interrupted_once(script, press_ctrl_c)
     assert play(room, league, heron).state == "done"
-    wait_for_line(process, "Against Greedy: first in")
+    wait_for_line(process, "Against Greedy at cassino: first in")
     assert process.wait(60) == 0
     assert reasons == ["the bot is stopping, and takes no new match: start it again"]
     assert play(room, league, heron).state == "cancelled"
