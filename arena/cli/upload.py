@@ -42,11 +42,13 @@ def upload(
     """Have a site run the bot. If you have one of that name there, this is its new version."""
     site = Site(site_url)
     packed = pack_path(path, _megabytes_allowed(site))
-    name = name or _name_of(path, packed)
+    called = name or _name_of(path, packed)
     account = sign_in(site)
-    fields: list[Field] = [("name", name), ("file", ("bot.zip", packed.data))]
+    fields: list[Field] = [("name", called), ("file", ("bot.zip", packed.data))]
     sent = account.send_file("uploads", fields + [("league", slug) for slug in league or ()])
     page = f"{site.url}/bots/{sent['bot_id']}/"
+    if not name and (own := account.facts["bot_ids"]) and sent["bot_id"] not in own:
+        typer.echo(f"{called} is a new bot. To update one of your others, add --name.", err=True)
     if sent["state"] in _UNDER_WAY:
         news = f"Uploaded. The site goes on if you stop waiting: {page}versions/{sent['version']}/"
         typer.echo(news, err=True)

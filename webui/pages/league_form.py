@@ -89,7 +89,7 @@ class LeagueForm(forms.Form):
         _("Roster from"), _("A league whose roster it shares. Nobody joins twice.")
     )
     opens = moment_field(
-        _("Opens"),
+        _("Opening, or deadline"),
         _("In {zone} time. A tournament closes its entries and starts then: it is the deadline."),
     )
     closes = moment_field(_("Closes"), _("In {zone} time. No match starts after it."))

@@ -10,7 +10,7 @@ from tests.support.assignments import CRASHING, GOOD, OTHER, in_hours
 from tests.support.uploads import packed
 from webui.leagues.config.spec import LeagueSpec
 from webui.leagues.models import League, Participation, RatingPoint, Standing, Upload
-from webui.leagues.schedule import releasing
+from webui.leagues.schedule import extensions, releasing
 from webui.pages.markdown import markdown
 
 PAGE, HAND_IN = "/leagues/exam/assignment/", "/leagues/exam/hand-in/"
@@ -154,3 +154,23 @@ def test_the_form_keeps_the_weights_and_says_what_a_precision_takes(assignment):
     assert spec.instructions == "One\ntwo"
     page = teacher.get("/leagues/second/settings/").text
     assert "A = greedy (reference) (worth 30) (needs 0.45)" in page
+
+
+def test_it_is_not_called_finished_to_those_who_know_of_an_extension(assignment):
+    league = assignment.create("Ada:pair", "Ben:pair", "Cy", max_owners=2)
+    assignment.hand_in("Cy")
+    extensions.extend(league, assignment.members["Ada"], in_hours(5), None, "Ill")
+    readers = {name: (signed_in(user), "/") for name, user in assignment.users.items()}
+    teacher = signed_in(assignment.room.user("olga", is_organiser=True))
+    readers["staff"] = teacher, "/leagues/exam/marks/"
+
+    def told():
+        tag = re.compile(">(Finished|Extension running)<")
+        return {name: tag.search(who.get(path).text)[1] for name, (who, path) in readers.items()}
+
+    assignment.wait(2)
+    assignment.play()
+    assert told() == dict.fromkeys(readers, "Extension running") | {"Cy": "Finished"}
+    assignment.wait(4)
+    assignment.play()
+    assert told() == dict.fromkeys(readers, "Finished")

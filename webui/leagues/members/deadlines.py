@@ -6,6 +6,8 @@ from functools import cached_property
 
 from django.utils import timezone
 
+from webui.accounts.models import User
+from webui.leagues.members.access import visible_leagues
 from webui.leagues.members.groups import Groups
 from webui.leagues.models import Entry, League, Member
 
@@ -29,6 +31,17 @@ class Deadlines:
 
     def of_entry(self, entry: Entry) -> datetime | None:
         return self.of(self.groups.behind(entry) if self.extensions else [])
+
+
+def extended_for(user: User) -> list[int]:
+    """The assignments in which their own extension, or their group's, is still running."""
+    found = []
+    for league in visible_leagues(user).filter(extensions__until__gt=timezone.now()).distinct():
+        deadlines = Deadlines(league)
+        own = deadlines.of(deadlines.groups.of_account(user.pk))
+        if own != league.deadline and not has_passed(own):
+            found.append(league.pk)
+    return found
 
 
 def is_in_time(moment: datetime, deadline: datetime | None) -> bool:

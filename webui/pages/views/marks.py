@@ -35,6 +35,7 @@ def marks_page(request: HttpRequest, slug: str) -> HttpResponse:
         "grades": grades,
         "handed_in": sum(bool(each.work and each.work.hand_in) for each in grades),
         "final": sum(each.mark is not None for each in grades),
+        "extended": [league.pk] if any(each.work and each.work.is_open for each in grades) else [],
         "equal": equal_code(league),
         "may_release": not releasing.why_not_release(league),
     }

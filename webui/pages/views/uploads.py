@@ -40,6 +40,7 @@ def new_bot(request: HttpRequest) -> HttpResponse:
         "refusal": refusal,
         "uploads_are_on": runners.uploads_are_on(),
         "site": site_url(request),
+        "own_bots": user.bots.filter(retired=False).order_by("pk"),
         **drop_zone(),
         **bots_at_hand(user, slug),
     }
