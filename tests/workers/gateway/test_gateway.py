@@ -130,6 +130,9 @@ def test_one_bots_stream_cannot_answer_for_another(room, league, heron, dial):
     seen_by_forger = len(forger.calls)
 
     def answer_after_a_forgery(call):
+        # Each stream counts its own calls, and the forger must not hit its own next one.
+        while max(own.call_id for own in forger.calls) < call.call_id:
+            call_describe(rival_route)
         forger.send(DialRequest(call_id=call.call_id, failure=Failure(code=13)))
         # Its stream is in order, so the gateway has read the forgery once this is answered.
         assert call_describe(rival_route) is Status.OK
