@@ -124,11 +124,12 @@ class Container:
     def remove(self) -> None:
         """If the engine is away, the runner's next sweep does it."""
         self._judge(RunnerFailedError(failures.RESERVATION_LOST()))
-        with suppress(RunnerFailedError), engine_failures():
-            self._engine.remove_container(self.id, force=True, v=True)
+        # First, because Docker cannot end a container whose output waits for a reader.
         if self._socket:
             with suppress(OSError, RuntimeError):
                 self._socket.shutdown(socket.SHUT_RDWR)
+        with suppress(RunnerFailedError), engine_failures():
+            self._engine.remove_container(self.id, force=True, v=True)
         if self._events:
             with suppress(RunnerFailedError, AttributeError), engine_failures():
                 self._events.close()

@@ -8,6 +8,7 @@ import pytest
 from arena.errors import InputError
 from arena.match.record import Entrant
 from arena.match.tally import tally
+from arena.sandbox.containers import Containers
 from arena.sandbox.engine import require_engine
 from benchmarks.rig.runner import RunnerProcess, code_of
 from tests.support.bots import referee
@@ -24,6 +25,12 @@ def engine():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
     with closing(found):
         yield found
+
+
+@pytest.fixture
+def containers(engine):
+    """For a test that makes its own, with no runner."""
+    return Containers(engine, os.urandom(8).hex(), gvisor=False)
 
 
 @pytest.fixture(scope="session")

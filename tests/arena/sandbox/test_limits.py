@@ -2,11 +2,15 @@
 
 import json
 import textwrap
+import time
 
 import pytest
 
 from arena.match.clock import TimeControl
-from arena.sandbox.output import KEPT_BYTES
+from arena.sandbox.container import Container
+from arena.sandbox.images import find_images
+from arena.sandbox.limits import Limits
+from arena.sandbox.output import KEPT_BYTES, Output
 from arena.wire.logfile.log import decode_header, encode_log
 from tests.support.bots import TWO_LINE_BOT, plan_for, referee
 from tests.support.folders import LINES_TOML, lines_program
@@ -60,6 +64,18 @@ def test_a_bot_that_passes_a_limit_fails_alone_with_the_limit_named(strict, body
     assert ("bytes cut]" in output) == ("output" in reason)
     stored = decode_header(encode_log(played.log)).results[0].faults[0].reason
     assert stored.code == faults_in(played)[0][0].code
+
+
+def test_a_flood_that_has_filled_the_engines_buffers_does_not_keep_its_container(
+    engine, containers, monkeypatch
+):
+    remove, image = Container.remove, find_images(engine, ["python"], None)["python"]
+    monkeypatch.setattr(Container, "remove", lambda self: time.sleep(1) or remove(self))
+    with containers.new(image, ["bash", "-c", "yes >&2"], 0, Limits(output_mb=1)) as container:
+        container.start(Output(), lambda data: None)
+        # Sooner than the call to the engine would be given up.
+        eventually(lambda: not engine.containers(all=True, filters={"id": container.id}), 25)
+        assert container.verdict == "passed its limit of 1 MB of output"
 
 
 @pytest.mark.parametrize(
