@@ -1,6 +1,9 @@
 # Tries each restriction from inside a container with the small limits of proof.py, and names those
 # that hold.
 
+# One stream keeps the lines whole and in order, and proof.py stops reading at the last.
+exec 2>&1
+
 holds() { echo "holds: $1"; }
 status() { grep -q "^$1:[[:space:]]*$2\$" /proc/self/status; }
 overfills() { head -c "$2" /dev/zero >"$1/filler"; local code=$?; rm -f "$1/filler"; ((code)); }

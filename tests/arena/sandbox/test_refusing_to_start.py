@@ -1,11 +1,12 @@
 """A runner does not start on an engine that ignores a limit, or with an image that is unfit."""
 
-import os
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from arena.errors import InputError
-from arena.sandbox.containers import Containers
+from arena.sandbox.container import Container
 from arena.sandbox.images import find_images
 from arena.sandbox.proof import prove_restrictions
 from arena.sandbox.restrictions import Restrictions
@@ -13,11 +14,6 @@ from arena.sandbox.runtime import inspect_runtime
 from tests.support.folders import write_folder
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-def containers(engine):
-    return Containers(engine, os.urandom(8).hex(), gvisor=False)
 
 
 @pytest.mark.parametrize(
@@ -46,6 +42,25 @@ def test_a_restriction_that_is_ignored_is_noticed(
     image = find_images(engine, ["python"], None)["python"]
     with pytest.raises(InputError, match=f"the container engine does not {complaint}"):
         prove_restrictions(containers, image, 0, gvisor=False)
+
+
+def test_a_sound_engine_passes_though_its_standard_error_overtakes_its_output(
+    engine, containers, monkeypatch
+):
+    start, delivered = Container.start, []
+
+    def start_with_late_output(container, output, on_stdout):
+        # Only for the first container, which is read while it runs.
+        monkeypatch.undo()
+        late.submit(time.sleep, 1)
+        start(container, output, lambda data: delivered.append(late.submit(on_stdout, data)))
+
+    monkeypatch.setattr(Container, "start", start_with_late_output)
+    with ThreadPoolExecutor(1) as late:
+        prove_restrictions(
+            containers, find_images(engine, ["python"], None)["python"], 0, gvisor=False
+        )
+    assert delivered
 
 
 @pytest.mark.parametrize(
