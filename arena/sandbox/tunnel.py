@@ -3,6 +3,7 @@
 import socket
 import threading
 from contextlib import suppress
+from queue import SimpleQueue
 
 from arena.match import reasons
 from arena.messages import Message
@@ -18,20 +19,28 @@ class Tunnel:
         self._container = container
         self._socket = end
         self._output_mb = limits.output_mb
+        self._undelivered: SimpleQueue[bytes] = SimpleQueue()
         self.expect_reply()
+        threading.Thread(target=self._deliver, daemon=True).start()
 
     def expect_reply(self) -> None:
         """What a bot sends between two calls is bounded, or it could keep the runner busy."""
         self._room = _ROOM_FOR_A_REPLY + self._output_mb * MB
 
     def from_container(self, data: bytes) -> None:
+        """It never waits, because Docker freezes on a container that ends with output unread."""
         self._room -= len(data)
         if self._room < 0:
             self._container.stop(reasons.TOO_MUCH_OUTPUT(megabytes=self._output_mb))
-        if self._room < 0 or not data:
             self.close()
+        else:
+            self._undelivered.put(data)
+
+    def _deliver(self) -> None:
         with suppress(OSError):
-            self._socket.sendall(data)
+            while data := self._undelivered.get():
+                self._socket.sendall(data)
+        self.close()
 
     def open(self, if_closed: Message | None = None) -> None:
         """Start passing data to the container. If our side then gives up, `if_closed` is why."""
@@ -47,5 +56,6 @@ class Tunnel:
         threading.Thread(target=pass_on, daemon=True).start()
 
     def close(self) -> None:
+        self._undelivered.put(b"")
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
