@@ -17,14 +17,14 @@ from django.db import connection
 from arena.v1 import bot_pb2, gateway_pb2_grpc
 from arena.v1.gateway_pb2 import DialRequest
 from arena.wire.client.channel import bearer
-from arena.wire.ports import free_port
+from benchmarks.rig.process import free_ports
 from tests.support.bots import Served, first_moves
 from tests.support.programs import ARENA, eventually
 
 
 class Gateway:
     def __init__(self, folder, **environment):
-        self.port = free_port("127.0.0.1")
+        [self.port] = free_ports(1)
         self._environment = os.environ | environment | _test_database()
         self._environment["ARENA_SECRET_KEY"] = settings.SECRET_KEY
         self._errors = folder / "gateway.errors"
